@@ -1,148 +1,25 @@
 subdir('embedded')
 
-model_sources = files(
-  'model/catalog.c',
-  'model/document.c',
-  'model/error.c',
-  'model/facts.c',
-  'model/files.c',
-  'model/finding.c',
-  'model/hardware.c',
-  'model/icd-file.c',
-  'model/installation.c',
-  'model/pe-file.c',
-  'model/probe.c',
-  'model/progress.c',
-  'model/protection.c',
-  'model/record.c',
-  'model/redact.c',
-  'model/report.c',
-  'model/run.c',
-  'model/step.c',
-  'model/text.c',
-)
-linux_sources = files(
-  'os/linux/child.c',
-  'os/linux/command.c',
-  'os/linux/connection.c',
-  'os/linux/elf-file.c',
-  'os/linux/environment.c',
-  'os/linux/hardware.c',
-  'os/linux/install.c',
-  'os/linux/linker.c',
-  'os/linux/loaders.c',
-  'os/linux/manager-apt.c',
-  'os/linux/manager-pacman.c',
-  'os/linux/manager-rpm.c',
-  'os/linux/manager.c',
-  'os/linux/packages.c',
-  'os/linux/paths.c',
-  'os/linux/permissions.c',
-  'os/linux/registrations.c',
-  'os/linux/runtimes.c',
-  'os/linux/state.c',
-  'os/linux/steps.c',
-  'os/linux/system.c',
-  'os/linux/user.c',
-)
-windows_sources = files(
-  'os/windows/adapters.c',
-  'os/windows/child.c',
-  'os/windows/connection.c',
-  'os/windows/environment.c',
-  'os/windows/folders.c',
-  'os/windows/install.c',
-  'os/windows/loaders.c',
-  'os/windows/needs.c',
-  'os/windows/packages.c',
-  'os/windows/paths.c',
-  'os/windows/permissions.c',
-  'os/windows/proxy.c',
-  'os/windows/registrations.c',
-  'os/windows/registry.c',
-  'os/windows/runtimes.c',
-  'os/windows/state.c',
-  'os/windows/steps.c',
-  'os/windows/system.c',
-  'os/windows/trust.c',
-  'os/windows/win32.c',
-)
-core_sources = files(
-  'apply/apply.c',
-  'apply/download.c',
-  'apply/journal.c',
-  'apply/request.c',
-  'apply/tree.c',
-  'apply/undo.c',
-  'os/portable.c',
-  'os/verify.c',
-)
-engine_sources = files(
-  'collect/answers.c',
-  'collect/batch.c',
-  'collect/collect.c',
-  'collect/trials.c',
-  'diagnose/blame.c',
-  'diagnose/diagnose.c',
-  'diagnose/findings.c',
-  'diagnose/offer-step.c',
-  'diagnose/offer.c',
-  'diagnose/plan.c',
-  'diagnose/proposals.c',
-  'diagnose/rule-coexistence.c',
-  'diagnose/rule-gpu-access.c',
-  'diagnose/rule-gpus.c',
-  'diagnose/rule-kernels.c',
-  'diagnose/rule-loader.c',
-  'diagnose/rule-registrations.c',
-  'diagnose/rule-runtimes.c',
-  'diagnose/rule-search-path.c',
-  'diagnose/rule-unregistered.c',
-  'diagnose/rule-variables.c',
-  'diagnose/rule-windows.c',
-  'engine/changer.c',
-  'engine/downloads.c',
-  'engine/engine.c',
-  'engine/fix.c',
-  'engine/history.c',
-  'fetch/fetch.c',
-  'fetch/transfer.c',
-)
-cli_sources = files(
-  'cli/check.c',
-  'cli/download.c',
-  'cli/fix.c',
-  'cli/history.c',
-  'cli/main.c',
-  'cli/print.c',
-  'cli/terminal.c',
-)
-wizard_sources = files(
-  'wizard/apply-page.c',
-  'wizard/badge.c',
-  'wizard/check-page.c',
-  'wizard/chooser.c',
-  'wizard/job.c',
-  'wizard/main.c',
-  'wizard/review-page.c',
-  'wizard/rows.c',
-  'wizard/verify-page.c',
-  'wizard/window.c',
-)
-probe_sources = files(
-  'probe/api.c',
-  'probe/channel.c',
-  'probe/devices.c',
-  'probe/kernel-test.c',
-  'probe/main.c',
-)
+foreach name, patterns : {
+  'model': 'model/*.c',
+  'linux': 'os/linux/*.c',
+  'windows': 'os/windows/*.c',
+  'core': 'os/*.c apply/*.c',
+  'engine': 'collect/*.c diagnose/*.c fetch/*.c engine/*.c sdk/*.c',
+  'cli': 'cli/*.c',
+  'wizard': 'wizard/*.c',
+  'probe': 'probe/*.c',
+}
+  listing = run_command('sh', '-c', 'ls ' + patterns + ' | grep -v probe/system-', check: false)
+  set_variable(name + '_sources', files(listing.stdout().split()))
+endforeach
 
 source_root = declare_dependency(include_directories: '.')
 jansson = dependency('jansson', version: '>= 2.13')
 
 header_arguments = get_option('opencl_headers') == '' ? [] : ['-isystem', get_option('opencl_headers')]
 cc.has_header('CL/cl_icd.h', args: header_arguments, required: true)
-probe_sources += [files('probe/system-@0@.c'.format(os)), embedded['mix.cl']]
+probe_sources += [files('probe/system-@0@.c'.format(os)), embedded_kernels]
 probe_dependencies = [
   source_root,
   jansson,
@@ -170,8 +47,7 @@ core = declare_dependency(
   link_with: static_library(
     'core',
     model_sources + core_sources,
-    embedded['catalog.json'],
-    embedded['gpu-families.tsv'],
+    embedded_data,
     dependencies: core_dependencies,
   ),
 )
@@ -179,5 +55,5 @@ core = declare_dependency(
 engine_dependencies = [core, dependency('libcurl', version: '>= 7.85')]
 engine = declare_dependency(
   dependencies: engine_dependencies,
-  link_with: static_library('engine', engine_sources, dependencies: engine_dependencies),
+  link_with: static_library('engine', engine_sources, embedded_data, dependencies: engine_dependencies),
 )

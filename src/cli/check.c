@@ -1,4 +1,4 @@
-/* The commands that only look: check, verify and report. */
+/* The commands that only look: check and report. */
 #include "cli/cli.h"
 #include "cli/print.h"
 #include "model/document.h"
@@ -6,7 +6,7 @@
 
 #include <glib/gi18n.h>
 
-static int conclude(const OcsReport *report, const CliOptions *options, OcsSeverity mildest)
+int cli_conclude(const OcsReport *report, const CliOptions *options, OcsSeverity mildest)
 {
     if (options->json) {
         g_autoptr(json_t) document = ocs_report_to_document(report);
@@ -28,21 +28,7 @@ int cli_check(const OcsEngine *engine, const CliOptions *options, GError **error
         return EXIT_PROBLEM;
     if (!options->json)
         cli_print_checklist(report);
-    return conclude(report, options, OCS_NOTE);
-}
-
-int cli_verify(const OcsEngine *engine, const CliOptions *options, GError **error)
-{
-    gint64 device = 0;
-    if (options->device && !g_ascii_string_to_signed(options->device, 10, 0, G_MAXINT, &device, NULL))
-        return ocs_fail(error, OCS_ERROR_INPUT, _("--device takes a device's number, not “%s”."), options->device);
-    g_autoptr(OcsReport) report =
-        options->device ? ocs_engine_check_device(engine, device, error) : ocs_engine_check(engine, error);
-    if (!report)
-        return EXIT_PROBLEM;
-    if (!options->json)
-        cli_print_devices(report);
-    return conclude(report, options, OCS_WARNING);
+    return cli_conclude(report, options, OCS_NOTE);
 }
 
 int cli_report(const OcsEngine *engine, const CliOptions *options, GError **error)

@@ -18,6 +18,7 @@ typedef struct {
     gboolean dry_run;
     gboolean all;
     gboolean allow_driver;
+    gboolean bench;
     char *user;
     char **ignore;
     char **only;
@@ -41,3 +42,6 @@ int cli_download(const OcsEngine *engine, const CliOptions *options, GError **er
 int cli_check_catalog(const OcsEngine *engine, const CliOptions *options, GError **error);
 int cli_undo(const OcsEngine *engine, const CliOptions *options, GError **error);
 int cli_history(const OcsEngine *engine, const CliOptions *options, GError **error);
+
+/* Prints the report as JSON, or else its findings and verdict. Returns the exit code. */
+int cli_conclude(const OcsReport *report, const CliOptions *options, OcsSeverity mildest);

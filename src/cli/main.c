@@ -20,7 +20,7 @@ static const Command commands[] = {
     {"check", cli_check, " from ", NULL, N_("Look for problems and run a kernel; change nothing (the default)")},
     {"fix", cli_fix, " yes dry-run all only allow-driver from-dir file ", NULL,
      N_("Repair the problems, after showing the plan")},
-    {"verify", cli_verify, " device ", NULL, N_("Prove each device with a kernel")},
+    {"verify", cli_verify, " device bench ", NULL, N_("Prove each device with a kernel")},
     {"undo", cli_undo, " yes ", "[RUN]", N_("Take back a fix, by default the last")},
     {"history", cli_history, "", NULL, N_("List the fixes made on this computer")},
     {"download", cli_download, " dir for os ", NULL, N_("Fetch runtimes for a machine without a network")},
@@ -57,6 +57,7 @@ static void add_options(GOptionContext *context, const Command *command, CliOpti
          N_("VENDOR:DEVICE")},
         {"os", 0, 0, G_OPTION_ARG_FILENAME, &options->os, N_("For this system"), "linux|windows"},
         {"device", 0, 0, G_OPTION_ARG_FILENAME, &options->device, N_("Test only the device with this number"), "N"},
+        {"bench", 0, 0, G_OPTION_ARG_NONE, &options->bench, N_("Measure each device's speed too"), NULL},
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &options->output, N_("Write to this file"), N_("FILE")},
     };
     const GOptionEntry common[] = {
@@ -136,6 +137,8 @@ static int run(char ***arguments, CliOptions *options, GError **error)
     if (options->file && !g_file_test(options->file, G_FILE_TEST_IS_REGULAR))
         return ocs_fail(error, OCS_ERROR_INPUT, _("%s is not a file that can be read."), options->file);
     engine->supply_folder = options->from_dir;
+    if (command->run == cli_verify)
+        engine->depth = options->bench ? OCS_DEPTH_SPEED : OCS_DEPTH_FUNCTIONS;
     return command->run(engine, options, error);
 }
 

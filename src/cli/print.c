@@ -10,7 +10,7 @@ static CliStyle style_of(OcsSeverity severity)
     return styles[severity];
 }
 
-static void print_mark(CliStyle style)
+void cli_print_mark(CliStyle style)
 {
     const char *mark = style == CLI_GOOD ? "✓" : "!";
     cli_write(stdout, style, "[%s] ", style == CLI_BAD ? "✗" : mark);
@@ -21,23 +21,12 @@ void cli_print_checklist(const OcsReport *report)
     for (OcsSubject subject = 0; subject < OCS_SUBJECT_COUNT; subject++) {
         const OcsSeverity severity = ocs_report_rate(report, subject);
         g_autofree char *summary = ocs_facts_summarize(report->facts, subject);
-        print_mark(severity == OCS_NOTE ? CLI_GOOD : style_of(severity));
+        cli_print_mark(severity == OCS_NOTE ? CLI_GOOD : style_of(severity));
         cli_line(stdout, 0, "%s: %s", ocs_subject_describe(subject), summary);
     }
     OCS_EACH (const OcsDevice, device, report->facts->probe->devices)
         cli_line(stdout, 4, "%d. %s (%s): %s", (int)device->index, device->name, device->platform,
                  ocs_test_describe(device->test));
-}
-
-void cli_print_devices(const OcsReport *report)
-{
-    OCS_EACH (const OcsDevice, device, report->facts->probe->devices) {
-        g_autofree char *details = ocs_device_describe(device);
-        const CliStyle short_of_passing = device->test == OCS_TEST_FAILED ? CLI_BAD : CLI_WARNING;
-        print_mark(device->test == OCS_TEST_PASSED ? CLI_GOOD : short_of_passing);
-        cli_line(stdout, 0, "%d. %s: %s", (int)device->index, device->name, ocs_test_describe(device->test));
-        cli_line(stdout, 4, "%s", details);
-    }
 }
 
 static void print_finding(FILE *stream, const OcsFinding *finding)

@@ -5,7 +5,7 @@
 #include "model/report.h"
 
 void cli_print_checklist(const OcsReport *report);
-void cli_print_devices(const OcsReport *report);
+void cli_print_mark(CliStyle style);
 /* Those of that severity or graver. */
 void cli_print_findings(FILE *stream, const OcsReport *report, OcsSeverity mildest);
 void cli_print_verdict(const OcsReport *report);

@@ -8,6 +8,7 @@ typedef struct {
     const OcsCatalog *catalog;
     const OcsUser *user;
     const OcsProgress *progress;
+    OcsDepth depth;
 } OcsCollector;
 
 /* Fails only when cancelled or when the probe cannot be started: a broken machine is a result. */

@@ -75,7 +75,8 @@ static void read_journal(const OcsEngine *engine, OcsFacts *facts)
 
 OcsReport *ocs_engine_check(const OcsEngine *engine, GError **error)
 {
-    g_autoptr(OcsFacts) facts = ocs_collect(&(OcsCollector){engine->catalog, engine->user, engine->progress}, error);
+    g_autoptr(OcsFacts) facts =
+        ocs_collect(&(OcsCollector){engine->catalog, engine->user, engine->progress, engine->depth}, error);
     if (!facts)
         return NULL;
     read_journal(engine, facts);
@@ -85,8 +86,8 @@ OcsReport *ocs_engine_check(const OcsEngine *engine, GError **error)
 
 OcsReport *ocs_engine_check_device(const OcsEngine *engine, gint64 device, GError **error)
 {
-    g_autoptr(OcsFacts) facts =
-        ocs_collect_device(&(OcsCollector){engine->catalog, engine->user, engine->progress}, device, error);
+    g_autoptr(OcsFacts) facts = ocs_collect_device(
+        &(OcsCollector){engine->catalog, engine->user, engine->progress, engine->depth}, device, error);
     return facts ? ocs_diagnose(facts, engine->catalog, engine->ignored) : NULL;
 }
 

@@ -12,6 +12,7 @@ typedef struct {
     GPtrArray *ignored;
     const OcsProgress *progress;
     const char *supply_folder; /* where downloads are taken from in place of the network, or NULL */
+    OcsDepth depth;
 } OcsEngine;
 
 /* Reads the catalog and the settings files. `user` may be NULL. */

@@ -17,6 +17,13 @@ typedef enum {
 } OcsTest;
 extern const char *const ocs_test_names[];
 
+/* How much a device is asked to prove. Each includes the one before. */
+typedef enum {
+    OCS_DEPTH_KERNEL,
+    OCS_DEPTH_FUNCTIONS,
+    OCS_DEPTH_SPEED,
+} OcsDepth;
+
 typedef struct {
     OcsRecord record;
     gint64 index;

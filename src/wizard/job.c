@@ -145,6 +145,7 @@ static void *work(void *data)
     WizardJob *job = data;
     OcsEngine *engine = ocs_engine_new(NULL, &job->progress, &job->error);
     if (engine) {
+        engine->depth = job->depth;
         if (job->kind == WIZARD_JOB_CHECK)
             job->report = ocs_engine_check(engine, &job->error);
         else if (job->kind == WIZARD_JOB_FIX)

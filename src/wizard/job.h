@@ -24,6 +24,7 @@ typedef struct {
 
 struct WizardJob {
     WizardJobKind kind;
+    OcsDepth depth;
     OcsReport *report;   /* the check to start a fix from, and then the result */
     gboolean all;        /* fix warnings too */
     GPtrArray *approved; /* the keys of the steps agreed to */

@@ -60,3 +60,8 @@ void wizard_verify_page_show(WizardVerifyPage *self, const OcsReport *report)
     wizard_list_clear(self->findings);
     wizard_list_add_findings(self->findings, report, OCS_NOTE);
 }
+
+void wizard_verify_page_begin_measuring(WizardVerifyPage *self)
+{
+    adw_bin_set_child(self->sign, wizard_spinner_new());
+}

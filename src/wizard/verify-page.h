@@ -9,3 +9,5 @@
 G_DECLARE_FINAL_TYPE(WizardVerifyPage, wizard_verify_page, WIZARD, VERIFY_PAGE, AdwBin)
 
 void wizard_verify_page_show(WizardVerifyPage *self, const OcsReport *report);
+/* Shown until the next report. */
+void wizard_verify_page_begin_measuring(WizardVerifyPage *self);

@@ -231,6 +231,7 @@ static WizardJob *new_job(WizardWindow *self, WizardJobKind kind)
     wizard_label_set(self->notice, "");
     g_clear_pointer(&self->undownloaded, ocs_record_unref);
     self->job = wizard_job_new(kind, &listener, self);
+    self->job->depth = OCS_DEPTH_FUNCTIONS;
     return self->job;
 }
 
@@ -247,6 +248,17 @@ static void start_verify(WizardWindow *self)
 {
     self->wants_verify = TRUE;
     start_check(self);
+}
+
+static void start_measuring(WizardWindow *self)
+{
+    if (self->job)
+        return;
+    self->wants_verify = TRUE;
+    new_job(self, WIZARD_JOB_CHECK)->depth = OCS_DEPTH_SPEED;
+    wizard_job_start(self->job);
+    wizard_verify_page_begin_measuring(self->verify_page);
+    update_buttons(self);
 }
 
 static void answer(WizardWindow *self, GPtrArray *approved)
@@ -330,9 +342,10 @@ static const struct {
     const char *name;
     void (*run)(WizardWindow *self);
 } actions[] = {
-    {"wizard.check", start_check}, {"wizard.verify", start_verify}, {"wizard.back", show_checklist},
-    {"wizard.next", show_result},  {"wizard.review", show_review},  {"wizard.fix", start_fix},
-    {"wizard.cancel", cancel},     {"wizard.undo", ask_undo},       {"wizard.choose-file", choose_file},
+    {"wizard.check", start_check},       {"wizard.verify", start_verify}, {"wizard.back", show_checklist},
+    {"wizard.next", show_result},        {"wizard.review", show_review},  {"wizard.fix", start_fix},
+    {"wizard.cancel", cancel},           {"wizard.undo", ask_undo},       {"wizard.choose-file", choose_file},
+    {"wizard.measure", start_measuring},
 };
 
 static void on_action(GtkWidget *widget, const char *name, GVariant *parameter G_GNUC_UNUSED)

@@ -49,11 +49,6 @@ static gboolean read_path(const OcsChange *change, OcsState *state, GError **err
     return contents != NULL;
 }
 
-gboolean ocs_os_is_personal(const OcsChange *change)
-{
-    return change->kind == OCS_CHANGE_FILE || change->kind == OCS_CHANGE_FOLDER;
-}
-
 gboolean ocs_os_read_state(const OcsChange *change, OcsState *state, GError **error)
 {
     if (change->kind != OCS_CHANGE_MEMBERSHIP)

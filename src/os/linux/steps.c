@@ -236,3 +236,8 @@ gboolean ocs_os_expand_step(const OcsStep *step, const OcsUser *user, GPtrArray 
         return ocs_fail(error, OCS_ERROR_REFUSED, _("This kind of step does not apply here."));
     }
 }
+
+gboolean ocs_os_is_personal(const OcsChange *change)
+{
+    return change->kind == OCS_CHANGE_FILE || change->kind == OCS_CHANGE_FOLDER;
+}

@@ -24,11 +24,6 @@ static gboolean is_in_registry(const OcsChange *change)
     return change->kind == OCS_CHANGE_REGISTRY_KEY || change->kind == OCS_CHANGE_REGISTRY_VALUE;
 }
 
-gboolean ocs_os_is_personal(const OcsChange *change)
-{
-    return change->kind == OCS_CHANGE_REGISTRY_VALUE && g_str_equal(change->target, OCS_USER_ENVIRONMENT);
-}
-
 void ocs_os_add_new_folder(GPtrArray *changes, const char *folder)
 {
     OcsChange *change = ocs_change_of(OCS_CHANGE_FOLDER, folder, "");

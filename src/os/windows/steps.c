@@ -177,3 +177,8 @@ gboolean ocs_os_expand_step(const OcsStep *step, const OcsUser *user, GPtrArray 
         return switch_on(changes, step->target, step->bits, error);
     return ocs_fail(error, OCS_ERROR_REFUSED, _("This kind of step does not apply here."));
 }
+
+gboolean ocs_os_is_personal(const OcsChange *change)
+{
+    return change->kind == OCS_CHANGE_REGISTRY_VALUE && g_str_equal(change->target, OCS_USER_ENVIRONMENT);
+}
