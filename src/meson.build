@@ -5,7 +5,7 @@ foreach name, patterns : {
   'linux': 'os/linux/*.c',
   'windows': 'os/windows/*.c',
   'core': 'os/*.c apply/*.c',
-  'engine': 'collect/*.c diagnose/*.c fetch/*.c engine/*.c sdk/*.c',
+  'engine': 'collect/*.c diagnose/*.c fetch/*.c engine/*.c sdk/*.c app/*.c explain/*.c',
   'cli': 'cli/*.c',
   'wizard': 'wizard/*.c',
   'probe': 'probe/*.c',
@@ -35,7 +35,7 @@ endif
 core_dependencies = [source_root, jansson, dependency('glib-2.0', version: '>= 2.74'), dependency('libarchive')]
 if os == 'windows'
   core_sources += windows_sources
-  foreach name : ['intl', 'bcrypt', 'cfgmgr32', 'crypt32', 'ntdll', 'powrprof', 'setupapi', 'userenv', 'winhttp', 'wintrust']
+  foreach name : ['intl', 'bcrypt', 'cfgmgr32', 'crypt32', 'ntdll', 'powrprof', 'setupapi', 'userenv', 'uuid', 'winhttp', 'wintrust']
     core_dependencies += cc.find_library(name)
   endforeach
 else

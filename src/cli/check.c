@@ -3,6 +3,7 @@
 #include "cli/print.h"
 #include "model/document.h"
 #include "model/error.h"
+#include "model/markdown.h"
 
 #include <glib/gi18n.h>
 
@@ -38,14 +39,16 @@ int cli_report(const OcsEngine *engine, const CliOptions *options, GError **erro
         return EXIT_PROBLEM;
     g_autoptr(OcsReport) anonymous = ocs_engine_anonymize(engine, report);
     g_autoptr(json_t) document = ocs_report_to_document(anonymous);
-    g_autofree char *text = ocs_document_format(document);
+    g_autofree char *text = options->markdown ? ocs_report_to_markdown(anonymous) : ocs_document_format(document);
     g_autoptr(GError) cause = NULL;
     /* Written in place, since the name may be a device such as /dev/stdout. */
     if (options->output && !g_file_set_contents_full(options->output, text, -1, G_FILE_SET_CONTENTS_NONE, 0666, &cause))
         return ocs_fail(error, OCS_ERROR_INPUT, "%s", cause->message);
     if (options->output)
         cli_line(stderr, 0, _("Wrote %s, without your user and host names."), options->output);
-    if (options->json || !options->output)
+    if (options->json)
         cli_print_json(document);
+    else if (!options->output)
+        cli_write(stdout, CLI_PLAIN, "%s", text);
     return EXIT_WORKS;
 }

@@ -19,10 +19,12 @@ typedef struct {
     gboolean all;
     gboolean allow_driver;
     gboolean bench;
+    gboolean markdown;
     char *user;
     char **ignore;
     char **only;
     char *from;
+    char *app;
     char *device;
     char *output;
     char *dir;
@@ -36,6 +38,7 @@ typedef struct {
 /* Each returns its exit code. With an error, the caller reports it and picks the code. */
 int cli_check(const OcsEngine *engine, const CliOptions *options, GError **error);
 int cli_verify(const OcsEngine *engine, const CliOptions *options, GError **error);
+int cli_explain(const OcsEngine *engine, const CliOptions *options, GError **error);
 int cli_report(const OcsEngine *engine, const CliOptions *options, GError **error);
 int cli_fix(const OcsEngine *engine, const CliOptions *options, GError **error);
 int cli_download(const OcsEngine *engine, const CliOptions *options, GError **error);

@@ -17,16 +17,19 @@ typedef struct {
 } Command;
 
 static const Command commands[] = {
-    {"check", cli_check, " from ", NULL, N_("Look for problems and run a kernel; change nothing (the default)")},
-    {"fix", cli_fix, " yes dry-run all only allow-driver from-dir file ", NULL,
+    {"check", cli_check, " from app ", NULL, N_("Look for problems and run a kernel; change nothing (the default)")},
+    {"fix", cli_fix, " yes dry-run all only allow-driver from-dir file app ", NULL,
      N_("Repair the problems, after showing the plan")},
     {"verify", cli_verify, " device bench ", NULL, N_("Prove each device with a kernel")},
+    {"explain", cli_explain, " app from ", "[TEXT|FILE|-]",
+     N_("Say what an error message or a log means on this computer")},
     {"undo", cli_undo, " yes ", "[RUN]", N_("Take back a fix, by default the last")},
     {"history", cli_history, "", NULL, N_("List the fixes made on this computer")},
     {"download", cli_download, " dir for os ", NULL, N_("Fetch runtimes for a machine without a network")},
     {"check-catalog", cli_check_catalog, " only ", NULL,
      N_("For maintainers: fetch every link of the catalog and check its hash")},
-    {"report", cli_report, " output ", NULL, N_("Write the facts and findings, without user and host names")},
+    {"report", cli_report, " output app markdown ", NULL,
+     N_("Write the facts and findings, without user and host names")},
 };
 
 static const Command *find_command(const char *name)
@@ -43,6 +46,8 @@ static void add_options(GOptionContext *context, const Command *command, CliOpti
     const GOptionEntry particular[] = {
         {"from", 0, 0, G_OPTION_ARG_FILENAME, &options->from, N_("Judge a saved report, not this computer"),
          N_("REPORT")},
+        {"app", 0, 0, G_OPTION_ARG_FILENAME, &options->app,
+         N_("Look at this program, library, JAR, folder or Python environment too"), N_("PATH")},
         {"yes", 'y', 0, G_OPTION_ARG_NONE, &options->yes, N_("Do not ask"), NULL},
         {"dry-run", 0, 0, G_OPTION_ARG_NONE, &options->dry_run, N_("Show the plan and change nothing"), NULL},
         {"all", 0, 0, G_OPTION_ARG_NONE, &options->all, N_("Fix warnings too"), NULL},
@@ -58,6 +63,7 @@ static void add_options(GOptionContext *context, const Command *command, CliOpti
         {"os", 0, 0, G_OPTION_ARG_FILENAME, &options->os, N_("For this system"), "linux|windows"},
         {"device", 0, 0, G_OPTION_ARG_FILENAME, &options->device, N_("Test only the device with this number"), "N"},
         {"bench", 0, 0, G_OPTION_ARG_NONE, &options->bench, N_("Measure each device's speed too"), NULL},
+        {"markdown", 0, 0, G_OPTION_ARG_NONE, &options->markdown, N_("Write Markdown, for a bug tracker"), NULL},
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &options->output, N_("Write to this file"), N_("FILE")},
     };
     const GOptionEntry common[] = {
@@ -102,6 +108,15 @@ static const Command *take_command(char **arguments)
     return NULL;
 }
 
+/* An error code such as -1001 is no option, and neither is a sentence that begins with a dash. */
+static void shield_messages(char **arguments)
+{
+    for (guint i = 1; arguments[i]; i++) {
+        if (g_regex_match_simple("^-(\\d|[^=]*\\s)", arguments[i], G_REGEX_RAW, 0))
+            ocs_take(&arguments[i], g_strconcat(" ", arguments[i], NULL));
+    }
+}
+
 static int run(char ***arguments, CliOptions *options, GError **error)
 {
     const Command *named = take_command(*arguments);
@@ -116,9 +131,11 @@ static int run(char ***arguments, CliOptions *options, GError **error)
     g_option_context_set_description(
         context, _("Exit codes: 0 works or done, 1 a problem remains, 2 bad usage, 3 restart or log in again."));
     add_options(context, command, options, &version);
+    if (command->run == cli_explain)
+        shield_messages(*arguments);
     if (!g_option_context_parse_strv(context, arguments, &misuse))
         return ocs_fail(error, OCS_ERROR_INPUT, _("%s. See “%s --help”."), misuse->message, program);
-    const guint allowed = command->operand ? 1 : 0;
+    const guint allowed = command->run == cli_explain ? G_MAXUINT : command->operand != NULL;
     if (options->operands && g_strv_length(options->operands) > allowed)
         return ocs_fail(error, OCS_ERROR_INPUT, _("“%s” is not understood. See “%s --help”."),
                         options->operands[allowed], program);
@@ -136,7 +153,10 @@ static int run(char ***arguments, CliOptions *options, GError **error)
         return ocs_fail(error, OCS_ERROR_INPUT, _("%s is not a folder."), options->from_dir);
     if (options->file && !g_file_test(options->file, G_FILE_TEST_IS_REGULAR))
         return ocs_fail(error, OCS_ERROR_INPUT, _("%s is not a file that can be read."), options->file);
+    if (options->from && options->app)
+        return ocs_fail(error, OCS_ERROR_INPUT, _("--from and --app cannot be used together."));
     engine->supply_folder = options->from_dir;
+    engine->app = options->app;
     if (command->run == cli_verify)
         engine->depth = options->bench ? OCS_DEPTH_SPEED : OCS_DEPTH_FUNCTIONS;
     return command->run(engine, options, error);
@@ -148,6 +168,7 @@ static void clear_options(const CliOptions *options)
     g_strfreev(options->ignore);
     g_strfreev(options->only);
     g_free(options->from);
+    g_free(options->app);
     g_free(options->device);
     g_free(options->output);
     g_free(options->dir);

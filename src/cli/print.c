@@ -16,25 +16,27 @@ void cli_print_mark(CliStyle style)
     cli_write(stdout, style, "[%s] ", style == CLI_BAD ? "✗" : mark);
 }
 
+static void print_row(const OcsReport *report, OcsSubject subject)
+{
+    const OcsSeverity severity = ocs_report_rate(report, subject);
+    g_autofree char *summary = ocs_facts_summarize(report->facts, subject);
+    cli_print_mark(severity == OCS_NOTE ? CLI_GOOD : style_of(severity));
+    cli_line(stdout, 0, "%s: %s", ocs_subject_describe(subject), summary);
+}
+
 void cli_print_checklist(const OcsReport *report)
 {
-    for (OcsSubject subject = 0; subject < OCS_SUBJECT_COUNT; subject++) {
-        const OcsSeverity severity = ocs_report_rate(report, subject);
-        g_autofree char *summary = ocs_facts_summarize(report->facts, subject);
-        cli_print_mark(severity == OCS_NOTE ? CLI_GOOD : style_of(severity));
-        cli_line(stdout, 0, "%s: %s", ocs_subject_describe(subject), summary);
-    }
+    for (OcsSubject subject = 0; subject <= OCS_SUBJECT_KERNEL; subject++)
+        print_row(report, subject);
     OCS_EACH (const OcsDevice, device, report->facts->probe->devices)
         cli_line(stdout, 4, "%d. %s (%s): %s", (int)device->index, device->name, device->platform,
                  ocs_test_describe(device->test));
+    if (ocs_facts_cover(report->facts, OCS_SUBJECT_PROGRAM))
+        print_row(report, OCS_SUBJECT_PROGRAM);
 }
 
-static void print_finding(FILE *stream, const OcsFinding *finding)
+void cli_print_finding_details(FILE *stream, const OcsFinding *finding)
 {
-    cli_write(stream, style_of(finding->severity), "\n%s: ", ocs_severity_describe(finding->severity));
-    cli_write(stream, CLI_STRONG, "%s", finding->title);
-    cli_line(stream, 1, finding->ignored ? _("[%s, ignored]") : "[%s]", finding->id);
-    cli_line(stream, 2, "%s", finding->consequence);
     OCS_EACH (const char, line, finding->evidence)
         cli_line(stream, 2, "- %s", line);
     if (*finding->remedy)
@@ -43,11 +45,20 @@ static void print_finding(FILE *stream, const OcsFinding *finding)
         cli_line(stream, 2, "%s", finding->link);
 }
 
+void cli_print_finding(FILE *stream, const OcsFinding *finding)
+{
+    cli_write(stream, style_of(finding->severity), "\n%s: ", ocs_severity_describe(finding->severity));
+    cli_write(stream, CLI_STRONG, "%s", finding->title);
+    cli_line(stream, 1, finding->ignored ? _("[%s, ignored]") : "[%s]", finding->id);
+    cli_line(stream, 2, "%s", finding->consequence);
+    cli_print_finding_details(stream, finding);
+}
+
 void cli_print_findings(FILE *stream, const OcsReport *report, OcsSeverity mildest)
 {
     OCS_EACH (const OcsFinding, finding, report->findings) {
         if (finding->severity <= mildest)
-            print_finding(stream, finding);
+            cli_print_finding(stream, finding);
     }
 }
 
@@ -65,10 +76,15 @@ void cli_print_next_command(const OcsReport *report)
         g_autoptr(GPtrArray) steps = ocs_plan(report, &(OcsSelection){.all = all}, NULL, drivers);
         if (steps->len + drivers->len == 0)
             continue;
+        const char *app = report->facts->app->path;
+        g_autofree char *quoted =
+            report->facts->system->os == OCS_OS_LINUX ? g_shell_quote(app) : g_strdup_printf("\"%s\"", app);
+        g_autofree char *options =
+            g_strconcat(drivers->len ? " --allow-driver" : "", *app ? " --app " : "", *app ? quoted : "", NULL);
         cli_line(stdout, 0,
                  all ? _("To mend the warnings too, run: opencl-setup fix --all%s")
                      : _("To repair it, run: opencl-setup fix%s"),
-                 drivers->len ? " --allow-driver" : "");
+                 options);
         return;
     }
 }

@@ -6,6 +6,9 @@
 
 void cli_print_checklist(const OcsReport *report);
 void cli_print_mark(CliStyle style);
+void cli_print_finding(FILE *stream, const OcsFinding *finding);
+/* Its evidence and remedy. */
+void cli_print_finding_details(FILE *stream, const OcsFinding *finding);
 /* Those of that severity or graver. */
 void cli_print_findings(FILE *stream, const OcsReport *report, OcsSeverity mildest);
 void cli_print_verdict(const OcsReport *report);

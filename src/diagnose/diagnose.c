@@ -18,6 +18,8 @@ static const struct {
     {OCS_SUBJECT_HARDWARE, ocs_check_mapping_layer},
     {OCS_SUBJECT_RUNTIMES, ocs_check_absence},
     {OCS_SUBJECT_ENVIRONMENT, ocs_check_journal},
+    {OCS_SUBJECT_PROGRAM, ocs_check_app},
+    {OCS_SUBJECT_PROGRAM, ocs_check_app_loaders},
 };
 
 static gboolean is_ignored(const OcsFacts *facts, const OcsFinding *finding, const GPtrArray *ignored)

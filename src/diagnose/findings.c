@@ -93,6 +93,33 @@ void ocs_finding_cite_probe(OcsFinding *finding, const OcsProbe *probe)
         ocs_strings_add_printf(finding->evidence, _("It printed: %s"), probe->output);
 }
 
+void ocs_finding_cite_need(OcsFinding *finding, const OcsNeed *need)
+{
+    GPtrArray *evidence = finding->evidence;
+    if (*need->version)
+        ocs_strings_add_printf(evidence, _("%s needs the version %s, which %s lacks"), need->needed_by, need->version,
+                               need->unfit_copy);
+    if (*need->function && *need->unfit_copy)
+        ocs_strings_add_printf(evidence, _("%s needs the function %s, which %s lacks"), need->needed_by, need->function,
+                               need->unfit_copy);
+    else if (*need->function)
+        ocs_strings_add_printf(evidence, _("%s needs the function %s, which none of its libraries has"),
+                               need->needed_by, need->function);
+    else if (need->unfit_is_stub)
+        ocs_strings_add_printf(evidence, _("%s needs %s, but %s is only a stub"), need->needed_by, need->library,
+                               need->unfit_copy);
+    else if (*need->unfit_copy && !*need->version)
+        ocs_strings_add_printf(evidence, _("%s needs %s, but %s is damaged or for another architecture"),
+                               need->needed_by, need->library, need->unfit_copy);
+    else if (!*need->version)
+        ocs_strings_add_printf(evidence, _("%s needs %s, which is not on the search path"), need->needed_by,
+                               need->library);
+    if (*need->unfit_architecture)
+        ocs_strings_add_printf(evidence, _("%s is built for %s"), need->unfit_copy, need->unfit_architecture);
+    if (*need->found_in)
+        ocs_strings_add_printf(evidence, _("%s has it"), need->found_in);
+}
+
 gboolean ocs_diagnosis_has_problem(const OcsDiagnosis *diagnosis)
 {
     OCS_EACH (const OcsFinding, finding, diagnosis->findings) {

@@ -1,21 +1,6 @@
 /* Runtimes that fail on their own. */
 #include "diagnose/offer.h"
 
-static void cite_need(OcsFinding *finding, const OcsNeed *need)
-{
-    if (*need->function)
-        ocs_strings_add_printf(finding->evidence, _("%s needs the function %s, which %s lacks"), need->needed_by,
-                               need->function, need->unfit_copy);
-    else if (*need->unfit_copy)
-        ocs_strings_add_printf(finding->evidence, _("%s needs %s, but %s is damaged or for another architecture"),
-                               need->needed_by, need->library, need->unfit_copy);
-    else
-        ocs_strings_add_printf(finding->evidence, _("%s needs %s, which is not on the search path"), need->needed_by,
-                               need->library);
-    if (*need->found_in)
-        ocs_strings_add_printf(finding->evidence, _("%s has it"), need->found_in);
-}
-
 static void cite_runtime(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsRuntime *runtime)
 {
     const OcsRegistration *registration = ocs_facts_find_registration(diagnosis->facts, runtime);
@@ -25,7 +10,7 @@ static void cite_runtime(const OcsDiagnosis *diagnosis, OcsFinding *finding, con
         ocs_strings_add(finding->evidence, runtime->path);
     ocs_finding_cite_probe(finding, runtime->probe);
     OCS_EACH (const OcsNeed, need, runtime->needs)
-        cite_need(finding, need);
+        ocs_finding_cite_need(finding, need);
 }
 
 /* Then the variable is the cause, and has its finding. */

@@ -29,6 +29,10 @@ void ocs_check_kernels(OcsDiagnosis *diagnosis);
 void ocs_check_gpus(OcsDiagnosis *diagnosis);
 void ocs_check_absence(OcsDiagnosis *diagnosis);
 void ocs_check_journal(OcsDiagnosis *diagnosis);
+void ocs_check_app(OcsDiagnosis *diagnosis);
+void ocs_check_app_loaders(OcsDiagnosis *diagnosis);
+/* For a program that cannot get the loader, or a function of it. */
+void ocs_check_loader_need(OcsDiagnosis *diagnosis, const OcsNeed *need);
 /* Whether the GPU's driver or device nodes are in the way, with a finding if so. */
 gboolean ocs_check_gpu_access(OcsDiagnosis *diagnosis, const OcsGpu *gpu);
 
@@ -43,6 +47,7 @@ void ocs_finding_cite_registration(const OcsDiagnosis *diagnosis, OcsFinding *fi
 void ocs_finding_cite_variable(const OcsDiagnosis *diagnosis, OcsFinding *finding, const char *name);
 void ocs_finding_cite_probe(OcsFinding *finding, const OcsProbe *probe);
 
+void ocs_finding_cite_need(OcsFinding *finding, const OcsNeed *need);
 gboolean ocs_diagnosis_has_problem(const OcsDiagnosis *diagnosis);
 
 /* Steps. Each also becomes the remedy, where the finding has none yet. */

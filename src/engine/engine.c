@@ -1,10 +1,11 @@
 #include "engine/engine.h"
 
-#include "collect/collect.h"
+#include "app/app.h"
 #include "engine/downloads.h"
 #include "model/document.h"
 #include "model/error.h"
 #include "model/files.h"
+#include "model/markdown.h"
 #include "model/redact.h"
 #include "model/text.h"
 #include "os/paths.h"
@@ -75,9 +76,11 @@ static void read_journal(const OcsEngine *engine, OcsFacts *facts)
 
 OcsReport *ocs_engine_check(const OcsEngine *engine, GError **error)
 {
-    g_autoptr(OcsFacts) facts =
-        ocs_collect(&(OcsCollector){engine->catalog, engine->user, engine->progress, engine->depth}, error);
-    if (!facts)
+    const OcsCollector collector = {engine->catalog, engine->user, engine->progress, engine->depth};
+    if (engine->app && !ocs_app_check_name(&collector, engine->app, error))
+        return NULL;
+    g_autoptr(OcsFacts) facts = ocs_collect(&collector, error);
+    if (!facts || (engine->app && !ocs_app_read(&collector, facts, engine->app, error)))
         return NULL;
     read_journal(engine, facts);
     ocs_engine_list_supplied(engine, facts->supplied);
@@ -94,17 +97,12 @@ OcsReport *ocs_engine_check_device(const OcsEngine *engine, gint64 device, GErro
 OcsReport *ocs_engine_replay(const OcsEngine *engine, const char *path, GError **error)
 {
     g_autoptr(GError) cause = NULL;
-    g_autoptr(json_t) document = ocs_document_load(path, &cause);
-    if (!document) {
-        ocs_fail(error, OCS_ERROR_INPUT, "%s", cause->message);
-        return NULL;
-    }
-    g_autoptr(OcsFacts) facts = ocs_record_from_json(&ocs_facts_type, json_object_get(document, "facts"), &cause);
-    if (!facts) {
-        ocs_fail(error, OCS_ERROR_INPUT, _("%s has no facts that can be read: %s"), path, cause->message);
-        return NULL;
-    }
-    return ocs_diagnose(facts, engine->catalog, engine->ignored);
+    g_autofree char *text = ocs_input_read_text(path, OCS_DOCUMENT_LIMIT, &cause);
+    g_autoptr(OcsFacts) facts = text ? ocs_facts_from_report(text, &cause) : NULL;
+    if (facts)
+        return ocs_diagnose(facts, engine->catalog, engine->ignored);
+    ocs_fail(error, OCS_ERROR_INPUT, "%s%s%s", text ? path : "", text ? ": " : "", cause->message);
+    return NULL;
 }
 
 OcsReport *ocs_engine_anonymize(const OcsEngine *engine, const OcsReport *report)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "diagnose/diagnose.h"
+#include "explain/explain.h"
 #include "model/progress.h"
 #include "model/run.h"
 #include "os/machine.h"
@@ -13,6 +14,7 @@ typedef struct {
     const OcsProgress *progress;
     const char *supply_folder; /* where downloads are taken from in place of the network, or NULL */
     OcsDepth depth;
+    const char *app; /* the program that every check reads too, or NULL */
 } OcsEngine;
 
 /* Reads the catalog and the settings files. `user` may be NULL. */
@@ -24,6 +26,8 @@ OcsReport *ocs_engine_check(const OcsEngine *engine, GError **error);
 OcsReport *ocs_engine_check_device(const OcsEngine *engine, gint64 device, GError **error);
 /* Judges the facts in a saved report, and looks at nothing else. */
 OcsReport *ocs_engine_replay(const OcsEngine *engine, const char *path, GError **error);
+/* Checks this machine, and the program that the text gives away. `saved_report` may name a report to judge instead. */
+OcsExplanation *ocs_engine_explain(const OcsEngine *engine, const char *text, const char *saved_report, GError **error);
 /* The report without the user's and the host's names. */
 OcsReport *ocs_engine_anonymize(const OcsEngine *engine, const OcsReport *report);
 

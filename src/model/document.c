@@ -7,8 +7,6 @@
 #include <glib/gi18n.h>
 #include <stdlib.h>
 
-#define DOCUMENT_LIMIT ((gsize)16 << 20)
-
 json_t *ocs_document_new(void)
 {
     return json_pack("{s:i}", "schema", OCS_SCHEMA);
@@ -49,7 +47,7 @@ json_t *ocs_document_parse(const char *text, GError **error)
 
 json_t *ocs_document_load(const char *path, GError **error)
 {
-    g_autofree char *text = ocs_file_read_text(path, DOCUMENT_LIMIT, error);
+    g_autofree char *text = ocs_file_read_text(path, OCS_DOCUMENT_LIMIT, error);
     if (!text)
         return NULL;
     json_t *document = ocs_document_parse(text, error);

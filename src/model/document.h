@@ -3,6 +3,8 @@
 
 #include "model/record.h"
 
+#define OCS_DOCUMENT_LIMIT ((gsize)16 << 20)
+
 json_t *ocs_document_new(void);
 /* A document with the record's fields at its top level. */
 json_t *ocs_document_of(const void *record);

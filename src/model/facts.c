@@ -24,12 +24,13 @@ OCS_DEFINE_RECORD(OcsTrial, ocs_trial, OCS_ENUM(OcsTrial, kind, trial_kind_names
 
 OCS_DEFINE_RECORD(OcsFacts, ocs_facts, OCS_RECORD(OcsFacts, system, ocs_system), OCS_RECORDS(OcsFacts, gpus, ocs_gpu),
                   OCS_RECORDS(OcsFacts, nodes, ocs_node), OCS_RECORDS(OcsFacts, loaders, ocs_loader),
-                  OCS_BOOLEAN(OcsFacts, vendors_private), OCS_RECORDS(OcsFacts, registrations, ocs_registration),
-                  OCS_RECORDS(OcsFacts, runtimes, ocs_runtime), OCS_RECORDS(OcsFacts, variables, ocs_variable),
-                  OCS_RECORDS(OcsFacts, search_paths, ocs_search_path), OCS_RECORDS(OcsFacts, packages, ocs_package),
-                  OCS_RECORD(OcsFacts, probe, ocs_probe), OCS_RECORD(OcsFacts, probe_32, ocs_probe),
-                  OCS_RECORDS(OcsFacts, trials, ocs_trial), OCS_STRINGS(OcsFacts, supplied),
-                  OCS_STRING(OcsFacts, unfinished_run), OCS_BOOLEAN(OcsFacts, restart_pending));
+                  OCS_BOOLEAN(OcsFacts, lacks_unversioned_loader), OCS_BOOLEAN(OcsFacts, vendors_private),
+                  OCS_RECORDS(OcsFacts, registrations, ocs_registration), OCS_RECORDS(OcsFacts, runtimes, ocs_runtime),
+                  OCS_RECORDS(OcsFacts, variables, ocs_variable), OCS_RECORDS(OcsFacts, search_paths, ocs_search_path),
+                  OCS_RECORDS(OcsFacts, packages, ocs_package), OCS_RECORD(OcsFacts, probe, ocs_probe),
+                  OCS_RECORD(OcsFacts, probe_32, ocs_probe), OCS_RECORDS(OcsFacts, trials, ocs_trial),
+                  OCS_STRINGS(OcsFacts, supplied), OCS_STRING(OcsFacts, unfinished_run),
+                  OCS_BOOLEAN(OcsFacts, restart_pending), OCS_RECORD(OcsFacts, app, ocs_app));
 
 static gboolean claimed_by_platform(const OcsProbe *probe, const OcsDevice *device, const OcsGpu *gpu)
 {

@@ -1,6 +1,7 @@
 /* Everything that was observed about one machine. The rules read nothing else, so a report replays anywhere. */
 #pragma once
 
+#include "model/app.h"
 #include "model/hardware.h"
 #include "model/installation.h"
 
@@ -67,8 +68,9 @@ typedef struct {
     OcsSystem *system;
     GPtrArray *gpus;
     GPtrArray *nodes;
-    GPtrArray *loaders;       /* in search order */
-    gboolean vendors_private; /* other users cannot list the vendors folder */
+    GPtrArray *loaders;                /* in search order */
+    gboolean lacks_unversioned_loader; /* libOpenCL.so.1 is there, and libOpenCL.so is not */
+    gboolean vendors_private;          /* other users cannot list the vendors folder */
     GPtrArray *registrations;
     GPtrArray *runtimes;
     GPtrArray *variables;
@@ -80,6 +82,7 @@ typedef struct {
     GPtrArray *supplied; /* the products whose files are at hand */
     char *unfinished_run;
     gboolean restart_pending; /* an installer of ours asked for one */
+    OcsApp *app;
 } OcsFacts;
 OCS_DECLARE_RECORD(OcsFacts, ocs_facts)
 

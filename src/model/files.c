@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
+#include <unistd.h>
 
 static GBytes *fail_to_read(const char *path, int code, GError **error)
 {
@@ -13,14 +14,9 @@ static GBytes *fail_to_read(const char *path, int code, GError **error)
     return NULL;
 }
 
-GBytes *ocs_file_read(const char *path, gsize limit, GError **error)
+/* Closes the file. */
+static GBytes *read_all(FILE *file, const char *path, gsize limit, GError **error)
 {
-    /* Opening a pipe or a device could wait for ever. */
-    if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR))
-        return fail_to_read(path, g_file_test(path, G_FILE_TEST_IS_DIR) ? EISDIR : EINVAL, error);
-    FILE *file = g_fopen(path, "rb");
-    if (!file)
-        return fail_to_read(path, errno, error);
 
     g_autoptr(GByteArray) data = g_byte_array_new();
     guint8 block[8192];
@@ -39,10 +35,36 @@ GBytes *ocs_file_read(const char *path, gsize limit, GError **error)
     return g_byte_array_free_to_bytes(g_steal_pointer(&data));
 }
 
+GBytes *ocs_file_read(const char *path, gsize limit, GError **error)
+{
+    /* Opening a pipe or a device could wait for ever. */
+    if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return fail_to_read(path, g_file_test(path, G_FILE_TEST_IS_DIR) ? EISDIR : EINVAL, error);
+    FILE *file = g_fopen(path, "rb");
+    return file ? read_all(file, path, limit, error) : fail_to_read(path, errno, error);
+}
+
+char *ocs_input_read_text(const char *path, gsize limit, GError **error)
+{
+    if (!g_str_equal(path, "-"))
+        return ocs_file_read_text(path, limit, error);
+    FILE *input = fdopen(dup(fileno(stdin)), "rb");
+    g_autoptr(GBytes) bytes =
+        input ? read_all(input, _("standard input"), limit, error) : fail_to_read(_("standard input"), errno, error);
+    return bytes ? ocs_text_decode(bytes, error) : NULL;
+}
+
 char *ocs_file_read_text(const char *path, gsize limit, GError **error)
 {
     g_autoptr(GBytes) bytes = ocs_file_read(path, limit, error);
     return bytes ? ocs_text_decode(bytes, error) : NULL;
+}
+
+GBytes *ocs_file_map(const char *path)
+{
+    g_autoptr(GMappedFile) file =
+        g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_mapped_file_new(path, FALSE, NULL) : NULL;
+    return file ? g_mapped_file_get_bytes(file) : NULL;
 }
 
 gint64 ocs_file_size(const char *path)

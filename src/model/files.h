@@ -5,6 +5,10 @@
 /* Reads a regular file of at most `limit` bytes. Errors are in G_FILE_ERROR, but for the limit. */
 GBytes *ocs_file_read(const char *path, gsize limit, GError **error);
 char *ocs_file_read_text(const char *path, gsize limit, GError **error);
+/* The same, where "-" stands for standard input. */
+char *ocs_input_read_text(const char *path, gsize limit, GError **error);
+/* A file's bytes without a limit or a copy. NULL where it is no regular file that can be read. */
+GBytes *ocs_file_map(const char *path);
 /* Copies a regular file, as large as it was at the start. */
 gboolean ocs_file_copy(const char *from, const char *to, GError **error);
 /* 0 where there is no such file. */

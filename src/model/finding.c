@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 
 static const char *const severity_names[] = {"problem", "warning", "note", NULL};
-static const char *const subject_names[] = {"hardware", "loader", "runtimes", "environment", "kernel", NULL};
+static const char *const subject_names[] = {"hardware", "loader", "runtimes", "environment", "kernel", "program", NULL};
 static const char *const waits_names[] = {"nothing", "login", "restart", NULL};
 
 OCS_DEFINE_RECORD(OcsFinding, ocs_finding, OCS_STRING(OcsFinding, id), OCS_ENUM(OcsFinding, severity, severity_names),
@@ -22,8 +22,8 @@ const char *ocs_severity_describe(OcsSeverity severity)
 
 const char *ocs_subject_describe(OcsSubject subject)
 {
-    static const char *const titles[] = {N_("Graphics hardware"), N_("OpenCL loader"), N_("Runtimes"),
-                                         N_("PATH and environment"), N_("Live kernel")};
+    static const char *const titles[] = {N_("Graphics hardware"),    N_("OpenCL loader"), N_("Runtimes"),
+                                         N_("PATH and environment"), N_("Live kernel"),   N_("Program")};
     return _(titles[subject]);
 }
 

@@ -8,15 +8,16 @@ typedef enum {
     OCS_NOTE,
 } OcsSeverity;
 
-/* The five rows of a check, in order. */
+/* The rows of a check, in order. The last is there only where a program was checked. */
 typedef enum {
     OCS_SUBJECT_HARDWARE,
     OCS_SUBJECT_LOADER,
     OCS_SUBJECT_RUNTIMES,
     OCS_SUBJECT_ENVIRONMENT,
     OCS_SUBJECT_KERNEL,
+    OCS_SUBJECT_PROGRAM,
 } OcsSubject;
-#define OCS_SUBJECT_COUNT 5
+#define OCS_SUBJECT_COUNT 6
 
 typedef enum {
     OCS_WAITS_NOTHING,

@@ -22,8 +22,11 @@ OCS_DEFINE_RECORD(OcsRegistration, ocs_registration, OCS_ENUM(OcsRegistration, s
                   OCS_STRING(OcsRegistration, package), OCS_STRING(OcsRegistration, gpu));
 
 OCS_DEFINE_RECORD(OcsNeed, ocs_need, OCS_STRING(OcsNeed, library), OCS_STRING(OcsNeed, function),
-                  OCS_STRING(OcsNeed, needed_by), OCS_STRING(OcsNeed, unfit_copy), OCS_STRING(OcsNeed, found_in),
-                  OCS_BOOLEAN(OcsNeed, found_in_admin_only), OCS_STRING(OcsNeed, package));
+                  OCS_STRING(OcsNeed, needed_by), OCS_STRING(OcsNeed, version), OCS_INTEGER(OcsNeed, bits),
+                  OCS_STRING(OcsNeed, unfit_copy), OCS_STRING(OcsNeed, unfit_architecture),
+                  OCS_BOOLEAN(OcsNeed, unfit_is_stub), OCS_BOOLEAN(OcsNeed, maybe_preloaded),
+                  OCS_STRING(OcsNeed, found_in), OCS_BOOLEAN(OcsNeed, found_in_admin_only),
+                  OCS_STRING(OcsNeed, package));
 
 OCS_DEFINE_RECORD(OcsRuntime, ocs_runtime, OCS_STRING(OcsRuntime, path), OCS_STRING(OcsRuntime, name),
                   OCS_INTEGER(OcsRuntime, bits), OCS_STRING(OcsRuntime, architecture), OCS_BOOLEAN(OcsRuntime, foreign),

@@ -76,10 +76,15 @@ OCS_DECLARE_RECORD(OcsRegistration, ocs_registration)
 typedef struct {
     OcsRecord record;
     char *library;
-    char *function; /* empty where the whole library is missing */
+    char *function; /* this and the version are empty where the whole library is missing */
+    char *version;
     char *needed_by;
-    char *unfit_copy; /* the file that was found instead, and cannot serve */
-    char *found_in;   /* a folder off the search path that has it */
+    gint64 bits;
+    char *unfit_copy;         /* the file that was found instead, and cannot serve */
+    char *unfit_architecture; /* its, where that is why */
+    gboolean unfit_is_stub;
+    gboolean maybe_preloaded; /* the program has it, and may load it first */
+    char *found_in;           /* a folder off the search path that has it */
     gboolean found_in_admin_only;
     char *package; /* the installed package that should hold it */
 } OcsNeed;

@@ -1,13 +1,13 @@
 #include "model/pe-file.h"
 
+#include "model/files.h"
+#include "model/record.h"
 #include "model/text.h"
 
 #include <string.h>
 
 #define MAX_SECTIONS 96
-#define MAX_NAME 4096
-/* Tables may overlap, so a small file could otherwise describe endless work. */
-#define MAX_NAME_BYTES ((gsize)32 << 20)
+#define IS_DLL 0x2000
 #define VERSION_SIGNATURE 0xFEEF04BDU
 #define RESOURCE_VERSION 16
 #define HIGH_BIT 0x80000000U
@@ -28,108 +28,111 @@ typedef struct {
     guint64 directory_count;
     guint word_size;
     gsize budget;
-} Image;
+} Reader;
 
 /* Zero beyond the end, which ends every table. */
-static guint64 number_at(const Image *image, guint64 offset, guint size)
+static guint64 number_at(const Reader *reader, guint64 offset, guint size)
 {
     guint64 value = 0;
-    for (guint i = 0; offset <= image->size && size <= image->size - offset && i < size; i++)
-        value |= (guint64)image->data[offset + i] << (8 * i);
+    for (guint i = 0; offset <= reader->size && size <= reader->size - offset && i < size; i++)
+        value |= (guint64)reader->data[offset + i] << (8 * i);
     return value;
 }
 
 /* From an address in memory to one in the file; the file's size where there is none. */
-static guint64 locate(const Image *image, guint64 address)
+static guint64 locate(const Reader *reader, guint64 address)
 {
-    for (guint64 i = 0; address && i < image->section_count; i++) {
-        const guint64 section = image->sections + 40 * i;
-        const guint64 start = number_at(image, section + 12, 4);
-        if (address >= start && address - start < number_at(image, section + 16, 4))
-            return number_at(image, section + 20, 4) + (address - start);
+    for (guint64 i = 0; address && i < reader->section_count; i++) {
+        const guint64 section = reader->sections + 40 * i;
+        const guint64 start = number_at(reader, section + 12, 4);
+        if (address >= start && address - start < number_at(reader, section + 16, 4))
+            return number_at(reader, section + 20, 4) + (address - start);
     }
-    return image->size;
+    return reader->size;
 }
 
-static guint64 follow(const Image *image, guint64 offset)
+static guint64 follow(const Reader *reader, guint64 offset)
 {
-    return locate(image, number_at(image, offset, 4));
+    return locate(reader, number_at(reader, offset, 4));
 }
 
-static guint64 directory(const Image *image, guint64 index)
+static guint64 directory(const Reader *reader, guint64 index)
 {
-    return index < image->directory_count ? follow(image, image->directories + 8 * index) : image->size;
+    return index < reader->directory_count ? follow(reader, reader->directories + 8 * index) : reader->size;
 }
 
-static char *name_at(Image *image, guint64 offset)
+static char *name_at(Reader *reader, guint64 offset)
 {
-    if (offset >= image->size || image->budget == 0)
+    if (offset >= reader->size || reader->budget == 0)
         return NULL;
-    char *name = g_strndup((const char *)image->data + offset,
-                           strnlen((const char *)image->data + offset, MIN(image->size - offset, MAX_NAME)));
-    image->budget -= MIN(image->budget, strlen(name) + 16);
+    char *name =
+        g_strndup((const char *)reader->data + offset,
+                  strnlen((const char *)reader->data + offset, MIN(reader->size - offset, OCS_IMAGE_LONGEST_NAME)));
+    reader->budget -= MIN(reader->budget, strlen(name) + 16);
     return name;
 }
 
-static void read_functions(Image *image, guint64 table, GPtrArray *functions)
+static void read_functions(Reader *reader, guint64 table, GPtrArray *functions)
 {
-    for (guint64 entry; image->budget && (entry = number_at(image, table, image->word_size));
-         table += image->word_size) {
-        const gboolean by_ordinal = entry >> (8 * image->word_size - 1) != 0;
-        char *name = by_ordinal ? NULL : name_at(image, locate(image, entry) + 2);
-        image->budget -= image->budget > 0;
+    for (guint64 entry; reader->budget && (entry = number_at(reader, table, reader->word_size));
+         table += reader->word_size) {
+        const gboolean by_ordinal = entry >> (8 * reader->word_size - 1) != 0;
+        char *name = by_ordinal ? NULL : name_at(reader, locate(reader, entry) + 2);
+        reader->budget -= reader->budget > 0;
         if (name)
             g_ptr_array_add(functions, name);
     }
 }
 
-static void read_imports(Image *image, const OcsPe *pe, gboolean delayed)
+static void read_imports(Reader *reader, const OcsImage *pe, gboolean delayed)
 {
-    guint64 entry = directory(image, delayed ? DIRECTORY_DELAY_IMPORTS : DIRECTORY_IMPORTS);
-    for (char *library; (library = name_at(image, follow(image, entry + (delayed ? 4 : 12))));
+    guint64 entry = directory(reader, delayed ? DIRECTORY_DELAY_IMPORTS : DIRECTORY_IMPORTS);
+    for (char *library; (library = name_at(reader, follow(reader, entry + (delayed ? 4 : 12))));
          entry += delayed ? 32 : 20) {
-        OcsPeImport *import = g_new0(OcsPeImport, 1);
-        *import = (OcsPeImport){library, ocs_strings_new(), delayed};
-        g_ptr_array_add(pe->imports, import);
+        OcsImport *import = ocs_image_add_import(pe, library);
+        import->delayed = delayed;
+        g_free(library);
+        reader->budget -= MIN(reader->budget, 256);
         /* Old linkers leave out the table of names, and use the table of addresses for both. */
-        const gboolean has_names = !delayed && number_at(image, entry, 4) != 0;
-        read_functions(image, follow(image, has_names ? entry : entry + 16), import->functions);
+        const gboolean has_names = !delayed && number_at(reader, entry, 4) != 0;
+        read_functions(reader, follow(reader, has_names ? entry : entry + 16), import->functions);
     }
 }
 
-static void read_exports(Image *image, const OcsPe *pe)
+static void read_exports(Reader *reader, const OcsImage *pe)
 {
-    const guint64 exports = directory(image, DIRECTORY_EXPORTS);
-    const guint64 count = number_at(image, exports + 24, 4);
-    const guint64 names = follow(image, exports + 32);
+    const guint64 exports = directory(reader, DIRECTORY_EXPORTS);
+    const guint64 count = number_at(reader, exports + 24, 4);
+    const guint64 names = follow(reader, exports + 32);
     char *name = NULL;
-    for (guint64 i = 0; i < count && (name = name_at(image, follow(image, names + 4 * i))); i++)
+    for (guint64 i = 0; i < count && (name = name_at(reader, follow(reader, names + 4 * i))); i++)
         g_hash_table_add(pe->exports, name);
 }
 
 /* Resources are a tree of type, name and language. Below the type, the first entry will do. */
-static guint64 find_version_resource(const Image *image)
+static guint64 find_version_resource(const Reader *reader)
 {
-    const guint64 root = directory(image, DIRECTORY_RESOURCES);
-    const guint64 count = number_at(image, root + 12, 2) + number_at(image, root + 14, 2);
+    const guint64 root = directory(reader, DIRECTORY_RESOURCES);
+    const guint64 count = number_at(reader, root + 12, 2) + number_at(reader, root + 14, 2);
     for (guint64 i = 0; i < count; i++) {
         guint64 entry = root + 16 + 8 * i;
-        if (number_at(image, entry, 4) != RESOURCE_VERSION)
+        if (number_at(reader, entry, 4) != RESOURCE_VERSION)
             continue;
         for (int level = 0; level < 2; level++)
-            entry = root + (number_at(image, entry + 4, 4) & ~HIGH_BIT) + 16;
-        return follow(image, root + number_at(image, entry + 4, 4));
+            entry = root + (number_at(reader, entry + 4, 4) & ~HIGH_BIT) + 16;
+        return follow(reader, root + number_at(reader, entry + 4, 4));
     }
-    return image->size;
+    return reader->size;
 }
 
-static char *read_version(const Image *image)
+static char *read_version(const Reader *reader)
 {
-    const guint64 fixed = find_version_resource(image) + 40;
-    if (number_at(image, fixed, 4) != VERSION_SIGNATURE)
+    const guint64 fixed = find_version_resource(reader) + 40;
+    if (number_at(reader, fixed, 4) != VERSION_SIGNATURE)
         return g_strdup("");
-    return g_strdup_printf("%u.%u.%u.%u", (guint)number_at(image, fixed + 10, 2), (guint)number_at(image, fixed + 8, 2),
-                           (guint)number_at(image, fixed + 14, 2), (guint)number_at(image, fixed + 12, 2));
+    return g_strdup_printf("%u.%u.%u.%u", (guint)number_at(reader, fixed + 10, 2),
+                           (guint)number_at(reader, fixed + 8, 2), (guint)number_at(reader, fixed + 14, 2),
+                           (guint)number_at(reader, fixed + 12, 2));
 }
 
 static const char *architecture_name(guint64 machine)
@@ -146,56 +149,48 @@ static const char *architecture_name(guint64 machine)
     }
 }
 
-static void import_free(void *data)
+static gboolean is_truncated(const Reader *reader)
 {
-    OcsPeImport *import = data;
-    g_free(import->library);
-    g_ptr_array_unref(import->functions);
-    g_free(import);
+    gboolean truncated = reader->sections + (guint64)40 * reader->section_count > reader->size;
+    for (guint64 i = 0; i < reader->section_count; i++) {
+        const guint64 size = number_at(reader, reader->sections + 40 * i + 16, 4);
+        /* Some linkers leave out the padding of the last section. */
+        const guint64 used = MIN(size, number_at(reader, reader->sections + 40 * i + 8, 4));
+        truncated |= used && number_at(reader, reader->sections + 40 * i + 20, 4) + used > reader->size;
+    }
+    return truncated;
 }
 
-OcsPe *ocs_pe_parse(GBytes *bytes)
+OcsImage *ocs_pe_parse(GBytes *bytes, const char *path)
 {
-    Image image = {g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), .budget = MAX_NAME_BYTES};
-    const guint64 header = number_at(&image, 0x3C, 4);
+    Reader reader = {g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), .budget = OCS_IMAGE_NAME_BYTES};
+    const guint64 header = number_at(&reader, 0x3C, 4);
     const guint64 optional = header + 24;
-    const guint64 magic = number_at(&image, optional, 2);
-    if (number_at(&image, 0, 2) != 0x5A4D || number_at(&image, header, 4) != 0x4550 ||
+    const guint64 magic = number_at(&reader, optional, 2);
+    if (number_at(&reader, 0, 2) != 0x5A4D || number_at(&reader, header, 4) != 0x4550 ||
         (magic != 0x10B && magic != 0x20B))
         return NULL;
-    image.word_size = magic == 0x20B ? 8 : 4;
-    image.sections = optional + number_at(&image, header + 20, 2);
-    image.section_count = (guint)MIN(number_at(&image, header + 6, 2), MAX_SECTIONS);
-    image.directories = optional + (magic == 0x20B ? 112 : 96);
-    image.directory_count = number_at(&image, image.directories - 4, 4);
+    reader.word_size = magic == 0x20B ? 8 : 4;
+    reader.sections = optional + number_at(&reader, header + 20, 2);
+    reader.section_count = (guint)MIN(number_at(&reader, header + 6, 2), MAX_SECTIONS);
+    reader.directories = optional + (magic == 0x20B ? 112 : 96);
+    reader.directory_count = number_at(&reader, reader.directories - 4, 4);
 
-    OcsPe *pe = g_new0(OcsPe, 1);
-    *pe = (OcsPe){(gint64)image.word_size * 8, architecture_name(number_at(&image, header + 4, 2)),
-                  read_version(&image), g_ptr_array_new_with_free_func(import_free),
-                  g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
-    read_imports(&image, pe, FALSE);
-    read_imports(&image, pe, TRUE);
-    read_exports(&image, pe);
+    OcsImage *pe = ocs_image_new(path);
+    pe->bits = (gint64)reader.word_size * 8;
+    pe->architecture = architecture_name(number_at(&reader, header + 4, 2));
+    pe->executable = !(number_at(&reader, header + 22, 2) & IS_DLL);
+    pe->truncated = is_truncated(&reader);
+    pe->exports_known = TRUE;
+    ocs_take(&pe->version, read_version(&reader));
+    read_imports(&reader, pe, FALSE);
+    read_imports(&reader, pe, TRUE);
+    read_exports(&reader, pe);
     return pe;
 }
 
-OcsPe *ocs_pe_read(const char *path)
+OcsImage *ocs_pe_read(const char *path)
 {
-    g_autoptr(GMappedFile) file =
-        g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_mapped_file_new(path, FALSE, NULL) : NULL;
-    g_autoptr(GBytes) bytes = file ? g_mapped_file_get_bytes(file) : NULL;
-    return bytes ? ocs_pe_parse(bytes) : NULL;
-}
-
-void ocs_pe_free(OcsPe *pe)
-{
-    g_free(pe->version);
-    g_ptr_array_unref(pe->imports);
-    g_hash_table_unref(pe->exports);
-    g_free(pe);
-}
-
-int ocs_pe_exports(const void *pe, const char *function)
-{
-    return g_hash_table_contains(((const OcsPe *)pe)->exports, function);
+    g_autoptr(GBytes) bytes = ocs_file_map(path);
+    return bytes ? ocs_pe_parse(bytes, path) : NULL;
 }

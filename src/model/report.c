@@ -60,6 +60,15 @@ static gboolean waits_for_restart(const OcsReport *report)
     return FALSE;
 }
 
+static gboolean only_program_fails(const OcsReport *report)
+{
+    OCS_EACH (const OcsFinding, finding, report->findings) {
+        if (finding->severity == OCS_PROBLEM && finding->subject != OCS_SUBJECT_PROGRAM)
+            return FALSE;
+    }
+    return ocs_probe_count_passed(report->facts->probe) > 0;
+}
+
 const char *ocs_report_headline(const OcsReport *report)
 {
     switch (report->verdict) {
@@ -74,6 +83,8 @@ const char *ocs_report_headline(const OcsReport *report)
     case OCS_VERDICT_FAILING:
         break;
     }
+    if (only_program_fails(report))
+        return _("OpenCL works, but not for this program");
     return ocs_probe_count_passed(report->facts->probe) ? _("OpenCL works only in part") : _("OpenCL does not work");
 }
 
@@ -165,8 +176,15 @@ static const char *list_tests(const OcsFacts *facts, GPtrArray *items)
     return _("No device to run it on");
 }
 
+gboolean ocs_facts_cover(const OcsFacts *facts, OcsSubject subject)
+{
+    return subject != OCS_SUBJECT_PROGRAM || *facts->app->path;
+}
+
 char *ocs_facts_summarize(const OcsFacts *facts, OcsSubject subject)
 {
+    if (subject == OCS_SUBJECT_PROGRAM)
+        return ocs_app_summarize(facts->app);
     /* Each fills the list, and returns the words for an empty one. */
     static const char *(*const listers[])(const OcsFacts *, GPtrArray *) = {list_hardware, list_loaders, list_runtimes,
                                                                             list_variables, list_tests};

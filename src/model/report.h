@@ -28,6 +28,7 @@ json_t *ocs_report_to_document(const OcsReport *report);
 
 const char *ocs_report_headline(const OcsReport *report);
 const char *ocs_report_advice(const OcsReport *report);
+gboolean ocs_facts_cover(const OcsFacts *facts, OcsSubject subject);
 /* One line on what was seen of a subject. */
 char *ocs_facts_summarize(const OcsFacts *facts, OcsSubject subject);
 const char *ocs_test_describe(OcsTest test);

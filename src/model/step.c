@@ -17,6 +17,9 @@ static const char *const kind_names[] = {"refresh-packages",
                                          "append-path",
                                          "restore-system-path",
                                          "expand-path",
+                                         "link-loader",
+                                         "link-vendors",
+                                         "move-loader",
                                          NULL};
 static const char *const undo_names[] = {"exact", "best-effort", "by-hand", NULL};
 

@@ -16,7 +16,10 @@ typedef enum {
     OCS_STEP_SET_VARIABLE, /* target: its name; value */
     OCS_STEP_APPEND_PATH,  /* value: the folder */
     OCS_STEP_RESTORE_SYSTEM_PATH,
-    OCS_STEP_EXPAND_PATH, /* REG_SZ becomes REG_EXPAND_SZ */
+    OCS_STEP_EXPAND_PATH,  /* REG_SZ becomes REG_EXPAND_SZ */
+    OCS_STEP_LINK_LOADER,  /* libOpenCL.so, to the system's loader */
+    OCS_STEP_LINK_VENDORS, /* target: conda's vendors folder */
+    OCS_STEP_MOVE_LOADER,  /* target: a program's own */
 } OcsStepKind;
 
 typedef enum {

@@ -53,6 +53,23 @@ char *ocs_strings_join(const GPtrArray *strings, const char *separator)
     return g_string_free(joined, FALSE);
 }
 
+GHashTable *ocs_set_new(void)
+{
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+}
+
+GHashTable *ocs_index_new(void)
+{
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
+}
+
+void ocs_index_add(GHashTable *index, const char *key, const char *text)
+{
+    if (!g_hash_table_contains(index, key))
+        g_hash_table_insert(index, g_strdup(key), ocs_strings_new());
+    g_ptr_array_add(g_hash_table_lookup(index, key), g_strdup(text));
+}
+
 gboolean ocs_patterns_match(const GPtrArray *patterns, const char *text)
 {
     g_autofree char *valid = g_utf8_make_valid(text, -1);

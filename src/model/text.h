@@ -11,6 +11,12 @@ void ocs_strings_add_all(GPtrArray *strings, const GPtrArray *more);
 void ocs_strings_add_printf(GPtrArray *strings, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void ocs_strings_sort(GPtrArray *strings);
 char *ocs_strings_join(const GPtrArray *strings, const char *separator);
+/* A table that owns its keys. */
+GHashTable *ocs_set_new(void);
+/* A table of lists of strings. */
+GHashTable *ocs_index_new(void);
+void ocs_index_add(GHashTable *index, const char *key, const char *text);
+
 /* Whether one of the patterns, with * and ?, matches the text in any letter case. */
 gboolean ocs_patterns_match(const GPtrArray *patterns, const char *text);
 

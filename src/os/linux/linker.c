@@ -16,6 +16,9 @@ OcsLinker *ocs_linker_new(void)
     OcsLinker *linker = g_new0(OcsLinker, 1);
     linker->first_folders = ocs_strings_new();
     linker->cache = ocs_strings_new();
+    linker->last_folders = ocs_strings_new();
+    for (gsize i = 0; i < G_N_ELEMENTS(system_folders); i++)
+        g_ptr_array_extend_and_steal(linker->last_folders, ocs_glob(system_folders[i]));
 
     const char *variable = g_getenv("LD_LIBRARY_PATH");
     g_auto(GStrv) folders = g_strsplit_set(variable ? variable : "", ":;", -1);
@@ -37,6 +40,7 @@ void ocs_linker_free(OcsLinker *linker)
 {
     g_ptr_array_unref(linker->first_folders);
     g_ptr_array_unref(linker->cache);
+    g_ptr_array_unref(linker->last_folders);
     g_free(linker);
 }
 
@@ -76,25 +80,43 @@ GPtrArray *ocs_linker_find_all(const OcsLinker *linker, const char *name, const 
         if (g_str_equal(ocs_base_name(path), name))
             add_copy(copies, path);
     }
-    for (gsize i = 0; i < G_N_ELEMENTS(system_folders); i++) {
-        g_autoptr(GPtrArray) folders = ocs_glob(system_folders[i]);
-        look_in(copies, folders, name);
-    }
+    look_in(copies, linker->last_folders, name);
     return copies;
+}
+
+GPtrArray *ocs_linker_search(const OcsLinker *linker, const OcsSearch *search, const OcsImage *importer,
+                             const char *name)
+{
+    g_autoptr(GPtrArray) before = ocs_strings_new();
+    if (importer->runpath->len == 0)
+        ocs_strings_add_all(before, search->own);
+    ocs_strings_add_all(before, search->launchers);
+    return ocs_linker_find_all(linker, name, before, importer->runpath);
+}
+
+const char *ocs_os_image_magic(void)
+{
+    return "\177ELF";
+}
+
+gboolean ocs_os_provides_import(const char *name)
+{
+    /* The linker itself is always loaded. */
+    return g_str_has_prefix(name, "ld-linux");
 }
 
 const char *ocs_linker_choose(const GPtrArray *copies)
 {
     OCS_EACH (const char, path, copies) {
         /* A damaged file is not passed over: the linker stops at it. */
-        g_autoptr(OcsElf) elf = ocs_elf_read(path);
-        if (!elf || elf->native)
+        g_autoptr(OcsImage) elf = ocs_elf_read(path);
+        if (!elf || ocs_elf_is_native(elf))
             return path;
     }
     return NULL;
 }
 
-gboolean ocs_is_system_library(const char *path)
+gboolean ocs_os_is_system_library(const char *path)
 {
     g_autofree char *folder = g_path_get_dirname(path);
     g_autofree char *real = ocs_real_path(folder);

@@ -1,16 +1,13 @@
 /* Where the dynamic linker looks for a library. */
 #pragma once
 
-#include <glib.h>
+#include "os/images.h"
 
-typedef struct {
+struct OcsLinker {
     GPtrArray *first_folders; /* LD_LIBRARY_PATH */
     GPtrArray *cache;         /* every path in ld.so.cache, in its order */
-} OcsLinker;
-
-OcsLinker *ocs_linker_new(void);
-void ocs_linker_free(OcsLinker *linker);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(OcsLinker, ocs_linker_free)
+    GPtrArray *last_folders;  /* the system's own */
+};
 
 /* Every file of that name, of any architecture, in search order. `before` and `after` are folders to try around
  * LD_LIBRARY_PATH, or NULL. A name with a slash stands for itself. */
@@ -19,6 +16,5 @@ GPtrArray *ocs_linker_find_all(const OcsLinker *linker, const char *name, const 
 /* The one that the linker takes: it passes over other architectures. Borrowed from `copies`; NULL for none. */
 const char *ocs_linker_choose(const GPtrArray *copies);
 
-gboolean ocs_is_system_library(const char *path);
 /* The setting that puts a library's folder on the search path, or "". */
 char *ocs_linker_origin(const OcsLinker *linker, const char *path);

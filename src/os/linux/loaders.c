@@ -39,17 +39,19 @@ void ocs_os_read_loaders(OcsFacts *facts)
     g_autoptr(OcsLinker) linker = ocs_linker_new();
     g_autoptr(GPtrArray) copies = ocs_linker_find_all(linker, ocs_os_loader_name(), NULL, NULL);
     const char *chosen = ocs_linker_choose(copies);
+    g_autoptr(GPtrArray) links = ocs_linker_find_all(linker, OCS_UNVERSIONED_LOADER, NULL, NULL);
+    facts->lacks_unversioned_loader = chosen && !ocs_linker_choose(links);
     OCS_EACH (const char, path, copies) {
-        g_autoptr(OcsElf) elf = ocs_elf_read(path);
+        g_autoptr(OcsImage) elf = ocs_elf_read(path);
         OcsLoader *loader = ocs_loader_new();
         g_ptr_array_add(facts->loaders, loader);
         ocs_set(&loader->path, path);
         ocs_set(&loader->architecture, elf ? elf->architecture : "");
         ocs_take(&loader->origin, ocs_linker_origin(linker, path));
         loader->bits = ocs_facts_bits(facts);
-        loader->foreign = elf && !elf->native;
+        loader->foreign = elf && !ocs_elf_is_native(elf);
         loader->in_use = path == chosen;
-        loader->system = ocs_is_system_library(path);
+        loader->system = ocs_os_is_system_library(path);
         identify(loader);
     }
 }

@@ -1,4 +1,4 @@
-/* Runtime libraries on disk, and what they need. */
+/* Runtime libraries on disk. */
 #include "os/linux/runtimes.h"
 
 #include "model/files.h"
@@ -19,7 +19,7 @@ OcsRuntime *ocs_add_runtime(OcsFacts *facts, const char *path, const char *name)
     if (runtime)
         return runtime;
 
-    g_autoptr(OcsElf) elf = ocs_elf_read(path);
+    g_autoptr(OcsImage) elf = ocs_elf_read(path);
     runtime = ocs_runtime_new();
     g_ptr_array_add(facts->runtimes, runtime);
     ocs_set(&runtime->path, real ? real : path);
@@ -28,7 +28,7 @@ OcsRuntime *ocs_add_runtime(OcsFacts *facts, const char *path, const char *name)
     const char *suffix = strstr(ocs_base_name(runtime->path), ".so.");
     ocs_set(&runtime->version, suffix ? suffix + strlen(".so.") : "");
     runtime->bits = ocs_facts_bits(facts);
-    runtime->foreign = elf && !elf->native;
+    runtime->foreign = elf && !ocs_elf_is_native(elf);
     runtime->is_loader = elf && g_str_equal(elf->soname, ocs_os_loader_name());
     runtime->admin_only = ocs_os_is_admin_only(path, OCS_GUARD_LIBRARY);
     runtime->restricted = !ocs_is_readable_by_all(path);
@@ -48,8 +48,8 @@ static gboolean is_sought(const OcsFacts *facts, const OcsCatalog *catalog, cons
 
 static gboolean is_native(const char *path)
 {
-    g_autoptr(OcsElf) elf = ocs_elf_read(path);
-    return elf && elf->native;
+    g_autoptr(OcsImage) elf = ocs_elf_read(path);
+    return elf && ocs_elf_is_native(elf);
 }
 
 static GPtrArray *vendor_folders(const OcsCatalog *catalog)
@@ -83,50 +83,17 @@ void ocs_os_find_runtimes(OcsFacts *facts, const OcsCatalog *catalog)
     }
 }
 
-static char *find_nearby(const OcsCatalog *catalog, const OcsRuntime *runtime, const char *name)
+GPtrArray *ocs_os_search_off_path(const OcsCatalog *catalog, const char *near, const char *name)
 {
+    GPtrArray *copies = ocs_strings_new();
     g_autoptr(GPtrArray) folders = vendor_folders(catalog);
-    g_ptr_array_insert(folders, 0, g_path_get_dirname(runtime->path));
-    OCS_EACH (const char, folder, folders) {
-        g_autofree char *path = g_build_filename(folder, name, NULL);
-        if (is_native(path))
-            return g_strdup(folder);
-    }
-    return NULL;
+    g_ptr_array_insert(folders, 0, g_path_get_dirname(near));
+    OCS_EACH (const char, folder, folders)
+        g_ptr_array_add(copies, g_build_filename(folder, name, NULL));
+    return copies;
 }
 
-void ocs_os_find_needs(const OcsFacts *facts G_GNUC_UNUSED, const OcsCatalog *catalog, OcsRuntime *runtime)
+char *ocs_os_find_owner(const char *library)
 {
-    g_autoptr(OcsLinker) linker = ocs_linker_new();
-    g_autoptr(GPtrArray) loaded = ocs_strings_new();
-    g_autoptr(GPtrArray) asked_for = ocs_strings_new();
-    g_autoptr(GPtrArray) inherited = ocs_strings_new();
-    ocs_strings_add(loaded, runtime->path);
-
-    /* Breadth first, as the linker goes. RPATH passes on to dependencies; RUNPATH does not. */
-    OCS_EACH (const char, path, loaded) {
-        g_autoptr(OcsElf) elf = ocs_elf_read(path);
-        if (!elf)
-            continue;
-        ocs_strings_add_all(inherited, elf->rpath);
-        OCS_EACH (const char, name, elf->needed) {
-            if (ocs_strings_contain(asked_for, name))
-                continue;
-            ocs_strings_add(asked_for, name);
-            g_autoptr(GPtrArray) copies =
-                ocs_linker_find_all(linker, name, elf->runpath->len ? NULL : inherited, elf->runpath);
-            const char *chosen = ocs_linker_choose(copies);
-            if (chosen && is_native(chosen)) {
-                ocs_strings_add(loaded, chosen);
-                continue;
-            }
-            OcsNeed *need = ocs_need_new();
-            g_ptr_array_add(runtime->needs, need);
-            ocs_set(&need->library, name);
-            ocs_set(&need->needed_by, path);
-            ocs_set(&need->unfit_copy, chosen || !copies->len ? chosen : copies->pdata[0]);
-            ocs_take(&need->found_in, find_nearby(catalog, runtime, name));
-            ocs_take(&need->package, ocs_manager_find_owner(name));
-        }
-    }
+    return ocs_manager_find_owner(library);
 }

@@ -1,6 +1,8 @@
 /* Turns a step into file and group changes. Everything in a step is treated as hostile. */
+#include "model/app.h"
 #include "model/error.h"
 #include "model/text.h"
+#include "os/app-steps.h"
 #include "os/change.h"
 #include "os/linux/command.h"
 #include "os/linux/elf-file.h"
@@ -71,14 +73,19 @@ static char *icd_path(const char *name, GError **error)
     return check_vendors_folder(error) ? g_build_filename(OCS_VENDORS_FOLDER, name, NULL) : NULL;
 }
 
-static gboolean check_library(const char *name, GError **error)
+/* The caller's LD_LIBRARY_PATH says nothing about what other users will load. */
+static char *find_for_everyone(const char *name)
 {
-    /* The caller's LD_LIBRARY_PATH says nothing about what other users will load. */
     g_autoptr(OcsLinker) linker = ocs_linker_new();
     g_ptr_array_set_size(linker->first_folders, 0);
     g_autoptr(GPtrArray) copies = ocs_linker_find_all(linker, name, NULL, NULL);
-    const char *path = ocs_linker_choose(copies);
-    g_autoptr(OcsElf) elf = path ? ocs_elf_read(path) : NULL;
+    return g_strdup(ocs_linker_choose(copies));
+}
+
+static gboolean check_library(const char *name, GError **error)
+{
+    g_autofree char *path = find_for_everyone(name);
+    g_autoptr(OcsImage) elf = path ? ocs_elf_read(path) : NULL;
     if (!elf || strpbrk(name, "\r\n$"))
         return ocs_fail(error, OCS_ERROR_REFUSED, _("%s is not a library that this system can load."), name);
     return ocs_os_check_admin_only(path, OCS_GUARD_LIBRARY, error);
@@ -96,26 +103,10 @@ static gboolean register_library(const OcsStep *step, GPtrArray *changes, GError
     return TRUE;
 }
 
-/* The copy comes first, so that an interruption loses nothing. */
-static gboolean move_file(GPtrArray *changes, const char *from, const char *to, GError **error)
-{
-    g_autoptr(OcsChange) removal = ocs_change_of(OCS_CHANGE_FILE, from, "");
-    OcsChange *copy = add_change(changes, OCS_CHANGE_FILE, to);
-    if (!ocs_os_read_state(removal, copy->after, error))
-        return FALSE;
-    g_ptr_array_add(changes, g_steal_pointer(&removal));
-    return copy->after->exists || ocs_fail(error, OCS_ERROR_FAILED, _("%s is no longer there."), from);
-}
-
 static gboolean disable(const OcsStep *step, GPtrArray *changes, GError **error)
 {
     g_autofree char *path = icd_path(step->target, error);
-    if (!path)
-        return FALSE;
-    g_autofree char *aside = g_strconcat(path, OCS_DISABLED_SUFFIX, NULL);
-    for (int copy = 2; g_file_test(aside, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK); copy++)
-        ocs_take(&aside, g_strdup_printf("%s" OCS_DISABLED_SUFFIX "-%d", path, copy));
-    return move_file(changes, path, aside, error);
+    return path && ocs_expand_moving_aside(path, changes, error);
 }
 
 /* The target is the file that is switched off, and the value its name once it is on. */
@@ -128,7 +119,7 @@ static gboolean enable(const OcsStep *step, GPtrArray *changes, GError **error)
     g_autofree char *library = ocs_read_line(aside, NULL);
     if (g_file_test(path, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK))
         return ocs_fail(error, OCS_ERROR_REFUSED, _("%s exists already."), path);
-    return check_library(library, error) && move_file(changes, aside, path, error);
+    return check_library(library, error) && ocs_expand_move(aside, path, changes, error);
 }
 
 static gboolean open_vendors(GPtrArray *changes, GError **error)
@@ -217,10 +208,61 @@ static gboolean set_variable(const OcsStep *step, const OcsUser *user, GPtrArray
     return TRUE;
 }
 
+/* Only a link that leads nowhere is replaced. */
+static gboolean add_link(GPtrArray *changes, const char *folder, const char *name, const char *target, GError **error)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    if (g_file_test(path, G_FILE_TEST_EXISTS))
+        return ocs_fail(error, OCS_ERROR_REFUSED, _("%s exists already."), path);
+    OcsState *after = add_change(changes, OCS_CHANGE_FILE, path)->after;
+    ocs_state_set_contents(after, target, strlen(target));
+    after->link = TRUE;
+    after->mode = 0777;
+    return TRUE;
+}
+
+/* Beside the C library, where the linker looks without its cache. The target is absolute, unlike that of a package's
+ * link, so undo can tell the two apart. */
+static gboolean link_loader(GPtrArray *changes, GError **error)
+{
+    g_autofree char *loader = find_for_everyone(ocs_os_loader_name());
+    g_autofree char *c_library = find_for_everyone("libc.so.6");
+    g_autofree char *folder = g_path_get_dirname(c_library ? c_library : "/usr/lib/");
+    return check_library(ocs_os_loader_name(), error) && ocs_os_check_admin_only(folder, OCS_GUARD_FOLDER, error) &&
+           add_link(changes, folder, OCS_UNVERSIONED_LOADER, loader, error);
+}
+
+static gboolean link_vendors(const char *folder, GPtrArray *changes, GError **error)
+{
+    g_autofree char *parent = g_path_get_dirname(folder);
+    if (*folder != '/' || !g_str_has_suffix(folder + 1, OCS_VENDORS_FOLDER))
+        return ocs_fail(error, OCS_ERROR_REFUSED, _("This kind of step does not apply here."));
+    ocs_os_add_new_folder(changes, parent);
+    ocs_os_add_new_folder(changes, folder);
+    return add_link(changes, folder, OCS_CONDA_LINK, OCS_VENDORS_FOLDER, error);
+}
+
+gboolean ocs_os_is_system_folder(const char *folder)
+{
+    g_autoptr(OcsLinker) linker = ocs_linker_new();
+    OCS_EACH (const char, library, linker->cache) {
+        g_autofree char *its_folder = g_path_get_dirname(library);
+        g_autofree char *real = ocs_real_path(its_folder);
+        if (g_strcmp0(real, folder) == 0)
+            return TRUE;
+    }
+    g_autofree char *file = g_build_filename(folder, ocs_os_loader_name(), NULL);
+    return ocs_os_is_system_library(file);
+}
+
 gboolean ocs_os_expand_step(const OcsStep *step, const OcsUser *user, GPtrArray *changes, GError **error)
 {
     if (user && step->kind == OCS_STEP_SET_VARIABLE)
         return set_variable(step, user, changes, error);
+    if (user && step->kind == OCS_STEP_LINK_VENDORS)
+        return link_vendors(step->target, changes, error);
+    if (step->kind == OCS_STEP_MOVE_LOADER)
+        return ocs_expand_moving_loader(step, user, changes, error);
     switch (user ? OCS_STEP_SET_VARIABLE : step->kind) {
     case OCS_STEP_REGISTER:
         return register_library(step, changes, error);
@@ -230,6 +272,8 @@ gboolean ocs_os_expand_step(const OcsStep *step, const OcsUser *user, GPtrArray 
         return enable(step, changes, error);
     case OCS_STEP_OPEN_VENDORS:
         return open_vendors(changes, error);
+    case OCS_STEP_LINK_LOADER:
+        return link_loader(changes, error);
     case OCS_STEP_JOIN_GROUP:
         return join_group(step, changes, error);
     default:

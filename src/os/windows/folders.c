@@ -1,6 +1,7 @@
 #include "os/windows/folders.h"
 
 #include "model/text.h"
+#include "os/images.h"
 #include "os/paths.h"
 
 #include <string.h>
@@ -38,6 +39,18 @@ char *ocs_full_path(const char *path)
     if (wcschr(full, L'~'))
         GetLongPathNameW(full, full, LONGEST_PATH);
     return ocs_narrow(full);
+}
+
+char *ocs_real_path(const char *path)
+{
+    g_autofree wchar_t *wide = ocs_wide(path);
+    g_auto(OcsHandle) file = CreateFileW(wide, 0, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, NULL,
+                                         OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, NULL);
+    g_autofree wchar_t *real = g_new0(wchar_t, LONGEST_PATH);
+    if (file == INVALID_HANDLE_VALUE || GetFinalPathNameByHandleW(file, real, LONGEST_PATH, 0) >= LONGEST_PATH)
+        return NULL;
+    /* What follows the prefix is a drive, or the word UNC. */
+    return real[0] && real[5] == L':' ? ocs_narrow(real + strlen("\\\\?\\")) : ocs_full_path(path);
 }
 
 gboolean ocs_os_is_local(const char *path)

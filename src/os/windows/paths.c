@@ -4,6 +4,7 @@
 #include "os/change.h"
 #include "os/windows/folders.h"
 
+#include <fcntl.h>
 #include <glib/gi18n.h>
 #include <io.h>
 #include <locale.h>
@@ -40,6 +41,8 @@ char **ocs_os_start_program(char **argv G_GNUC_UNUSED)
     /* Wine can give a console that answers nothing. GLib warns of that, and dies of recursion printing the warning. */
     if (!console_code_page)
         FreeConsole();
+    /* A log in UTF-16 must come through whole. */
+    _setmode(_fileno(stdin), _O_BINARY);
     /* Unbuffered, a character would reach the console in pieces. */
     setvbuf(stdout, NULL, _IOFBF, 1 << 16);
     setvbuf(stderr, NULL, _IOFBF, 1 << 16);

@@ -63,8 +63,7 @@ OcsRuntime *ocs_add_runtime(OcsFacts *facts, const char *path, gint64 bits)
     return runtime;
 }
 
-/* A folder that many products share. */
-static gboolean is_common_ground(const char *folder)
+gboolean ocs_is_common_ground(const char *folder)
 {
     static const char *const shared[] = {"%ProgramFiles%",
                                          "%ProgramFiles(x86)%",
@@ -93,7 +92,7 @@ char *ocs_install_tree(const char *path)
     char *tree = NULL;
     for (int height = 0; height < TREE_HEIGHT; height++) {
         g_autofree char *parent = g_path_get_dirname(tree ? tree : path);
-        if (is_common_ground(parent))
+        if (ocs_is_common_ground(parent))
             break;
         ocs_take(&tree, g_steal_pointer(&parent));
     }

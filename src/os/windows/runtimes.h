@@ -11,6 +11,8 @@ gboolean ocs_pe_suits(const OcsPe *pe, const OcsSystem *system, gint64 bits);
 /* Khronos's loader reads names in the system's code page, and loses every character beyond it. */
 gboolean ocs_fits_code_page(const char *text);
 
+/* A folder that many products share. */
+gboolean ocs_is_common_ground(const char *folder);
 /* The folder that a file was installed into with its neighbours, or NULL for one in Windows' own folders. */
 char *ocs_install_tree(const char *path);
 /* The catalog's vendor folders on this machine. */

@@ -2,7 +2,9 @@
 #include "model/error.h"
 #include "model/pe-file.h"
 #include "model/text.h"
+#include "os/app-steps.h"
 #include "os/change.h"
+#include "os/images.h"
 #include "os/paths.h"
 #include "os/windows/folders.h"
 #include "os/windows/registry.h"
@@ -165,6 +167,8 @@ static gboolean repair_path(const OcsStep *step, GPtrArray *changes, GError **er
 gboolean ocs_os_expand_step(const OcsStep *step, const OcsUser *user, GPtrArray *changes, GError **error)
 {
     const gboolean for_vendors = !user && (step->bits == 32 || step->bits == 64);
+    if (step->kind == OCS_STEP_MOVE_LOADER)
+        return ocs_expand_moving_loader(step, user, changes, error);
     if (step->kind == OCS_STEP_APPEND_PATH)
         return append_folder(step, changes, error);
     if (step->kind == OCS_STEP_RESTORE_SYSTEM_PATH || step->kind == OCS_STEP_EXPAND_PATH)
@@ -178,7 +182,26 @@ gboolean ocs_os_expand_step(const OcsStep *step, const OcsUser *user, GPtrArray 
     return ocs_fail(error, OCS_ERROR_REFUSED, _("This kind of step does not apply here."));
 }
 
+gboolean ocs_os_is_system_folder(const char *folder)
+{
+    g_autofree char *windows = ocs_windows_folder();
+    return ocs_is_inside(folder, windows);
+}
+
+/* An elevated undo must not be led into a folder that the journal's author could not write. */
+static gboolean is_own_loader(const char *path)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *real = ocs_os_is_local(path) ? ocs_real_path(folder) : NULL;
+    return g_regex_match_simple("^OpenCL\\.dll(\\.disabled(-\\d+)?)?$", ocs_base_name(path),
+                                G_REGEX_CASELESS | G_REGEX_DOLLAR_ENDONLY, 0) &&
+           ocs_os_is_local(path) &&
+           (!real || (!ocs_os_is_system_folder(real) && !ocs_os_is_admin_only(real, OCS_GUARD_FOLDER)));
+}
+
 gboolean ocs_os_is_personal(const OcsChange *change)
 {
+    if (change->kind == OCS_CHANGE_FILE)
+        return is_own_loader(change->target);
     return change->kind == OCS_CHANGE_REGISTRY_VALUE && g_str_equal(change->target, OCS_USER_ENVIRONMENT);
 }

@@ -1,0 +1,182 @@
+/* How a program reaches OpenCL: by which name, through which loader, and from which sandbox. */
+#include "diagnose/rules.h"
+#include "model/text.h"
+
+#include <glib/gi18n.h>
+#include <string.h>
+
+static const OcsOwnLoader *find_own_loader(const OcsApp *app, const char *path)
+{
+    OCS_EACH (const OcsOwnLoader, loader, app->loaders) {
+        if (g_str_equal(loader->path, path))
+            return loader;
+    }
+    return NULL;
+}
+
+static void propose_moving(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsOwnLoader *loader)
+{
+    if (!loader->replaceable || (!loader->user_may_change && !loader->admin_only) ||
+        ocs_probe_count_passed(diagnosis->facts->probe) == 0) {
+        ocs_finding_remedy(finding, _("Ask its makers to update %s, or to leave it out."), loader->path);
+        return;
+    }
+    OcsStep *step = ocs_propose(finding, OCS_STEP_MOVE_LOADER,
+                                _("Move %s aside, so that the program gets the system's loader"), loader->path);
+    step->scope = loader->admin_only ? OCS_SCOPE_SYSTEM : OCS_SCOPE_USER;
+    ocs_set(&step->target, loader->path);
+    ocs_strings_add_printf(step->details, _("It is renamed to end in %s"), OCS_DISABLED_SUFFIX);
+}
+
+static void report_unversioned(OcsDiagnosis *diagnosis, const OcsNeed *need)
+{
+    OcsFinding *finding =
+        ocs_find(diagnosis, "app-opens-unversioned-name", OCS_PROBLEM,
+                 _("%s opens libOpenCL.so, and only libOpenCL.so.1 is installed"), ocs_base_name(need->needed_by));
+    ocs_set(&finding->consequence, _("It finds no OpenCL, though other programs do."));
+    ocs_finding_cite_need(finding, need);
+    const OcsLoader *loader = ocs_facts_find_loader(diagnosis->facts, need->bits);
+    if (loader && !g_str_equal(loader->origin, "LD_LIBRARY_PATH"))
+        ocs_propose(finding, OCS_STEP_LINK_LOADER, _("Make libOpenCL.so a link to %s"), loader->path);
+    ocs_finding_remedy(finding, _("A newer version of the program may open libOpenCL.so.1 by itself."));
+}
+
+void ocs_check_loader_need(OcsDiagnosis *diagnosis, const OcsNeed *need)
+{
+    const OcsOwnLoader *own = find_own_loader(diagnosis->facts->app, need->unfit_copy);
+    const gboolean lacks_function = *need->function || *need->version;
+    /* The system's loader has a finding of its own where it is missing or broken. */
+    if (!own && !lacks_function) {
+        if (g_str_equal(need->library, OCS_UNVERSIONED_LOADER) && ocs_facts_find_loader(diagnosis->facts, need->bits))
+            report_unversioned(diagnosis, need);
+        return;
+    }
+    OcsFinding *finding =
+        lacks_function
+            ? ocs_find(diagnosis, "app-old-loader", OCS_PROBLEM, _("The loader that the program gets lacks %s"),
+                       *need->function ? need->function : need->version)
+            : ocs_find(diagnosis, "app-damaged", OCS_PROBLEM, _("%s is damaged or cut short"), need->unfit_copy);
+    ocs_set(&finding->consequence, _("It cannot be loaded, however well OpenCL works."));
+    ocs_finding_cite_need(finding, need);
+    if (own)
+        propose_moving(diagnosis, finding, own);
+    else
+        ocs_finding_remedy(finding, _("Update the loader, which comes with the graphics driver or the distribution. Or "
+                                      "use a build of the program for an older OpenCL."));
+}
+
+static gboolean is_in_vendors_key(const OcsFacts *facts, const char *library)
+{
+    OCS_EACH (const OcsRegistration, registration, facts->registrations) {
+        if (registration->source == OCS_SOURCE_VENDORS && !registration->disabled &&
+            ocs_facts_same_path(facts, registration->runtime, library))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean reaches(const OcsDiagnosis *diagnosis, const OcsOwnLoader *loader, const OcsDevice *device)
+{
+    const OcsKnownRuntime *known = ocs_catalog_recognize(diagnosis->catalog, device->library);
+    if (loader->hollow || loader->skips_adapters)
+        return !loader->hollow && is_in_vendors_key(diagnosis->facts, device->library);
+    OCS_EACH (const char, library, loader->libraries) {
+        /* Any runtime of its own is taken to serve the CPU. */
+        if (device->type == OCS_DEVICE_CPU ||
+            g_str_has_prefix(ocs_base_name(device->library), ocs_base_name(library)) ||
+            (known && known == ocs_catalog_recognize(diagnosis->catalog, library)))
+            return TRUE;
+    }
+    return !*loader->vendors;
+}
+
+/* A working device that the program misses, and for which it has nothing as good. */
+static const OcsDevice *find_missed(const OcsDiagnosis *diagnosis, const OcsOwnLoader *loader)
+{
+    const OcsDevice *missed = NULL;
+    gboolean has_any = FALSE;
+    OCS_EACH (const OcsDevice, device, diagnosis->facts->probe->devices) {
+        if (device->test != OCS_TEST_PASSED || ocs_device_is_mapped(device))
+            continue;
+        if (reaches(diagnosis, loader, device))
+            has_any = TRUE;
+        else if (!missed || device->type == OCS_DEVICE_GPU)
+            missed = device;
+    }
+    return missed && (missed->type == OCS_DEVICE_GPU || !has_any) ? missed : NULL;
+}
+
+static gboolean is_cited(const OcsDiagnosis *diagnosis, const OcsOwnLoader *loader)
+{
+    OCS_EACH (const OcsPart, part, diagnosis->facts->app->parts) {
+        OCS_EACH (const OcsNeed, need, part->needs) {
+            if (g_str_equal(need->unfit_copy, loader->path))
+                return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+static void propose_conda_link(OcsFinding *finding, const OcsOwnLoader *loader)
+{
+    if (loader->user_may_change) {
+        OcsStep *step =
+            ocs_propose(finding, OCS_STEP_LINK_VENDORS, _("Link %s into %s"), OCS_VENDORS_FOLDER, loader->vendors);
+        step->scope = OCS_SCOPE_USER;
+        ocs_set(&step->target, loader->vendors);
+    }
+    ocs_finding_remedy(finding,
+                       _("Installing conda-forge's package ocl-icd-system in that environment makes this link."));
+}
+
+static void check_own_loader(OcsDiagnosis *diagnosis, const OcsOwnLoader *loader)
+{
+    const OcsDevice *missed = is_cited(diagnosis, loader) ? NULL : find_missed(diagnosis, loader);
+    if (!missed)
+        return;
+    OcsFinding *finding = loader->of_conda ? ocs_find(diagnosis, "app-conda-vendors", OCS_PROBLEM,
+                                                      _("conda's own loader does not see the system's runtimes"))
+                                           : ocs_find(diagnosis, "app-old-loader", OCS_PROBLEM,
+                                                      _("The program's own loader does not see the system's runtimes"));
+    ocs_take(&finding->consequence, g_strdup_printf(_("The program does not get %s."), missed->name));
+    ocs_strings_add_printf(finding->evidence, "%s (OpenCL %s)", loader->path, loader->api);
+    if (*loader->vendors)
+        ocs_strings_add_printf(finding->evidence, _("It reads only %s"), loader->vendors);
+    else if (loader->skips_adapters)
+        ocs_strings_add_printf(finding->evidence, _("It reads only %s"), "HKLM\\" OCS_VENDORS_KEY);
+    else
+        ocs_strings_add(finding->evidence, _("It reads no registration, and loads no runtime"));
+    if (loader->of_conda)
+        propose_conda_link(finding, loader);
+    else
+        propose_moving(diagnosis, finding, loader);
+}
+
+static void report_sandbox(OcsDiagnosis *diagnosis, const OcsSandbox *sandbox)
+{
+    const gboolean is_flatpak = sandbox->kind == OCS_SANDBOX_FLATPAK;
+    const gboolean blind = !sandbox->has_gpus || sandbox->registrations->len == 0 || *sandbox->missing_extension;
+    OcsFinding *finding = ocs_find(diagnosis, "app-sandboxed", blind ? OCS_PROBLEM : OCS_NOTE,
+                                   _("%s runs in a sandbox, which hides the system's runtimes"), sandbox->id);
+    ocs_set(&finding->consequence, sandbox->registrations->len
+                                       ? _("It gets only the runtimes inside the sandbox. No kernel was run there.")
+                                       : _("No runtime was found inside the sandbox."));
+    OCS_EACH (const char, registration, sandbox->registrations)
+        ocs_strings_add_printf(finding->evidence, _("It can see %s"), registration);
+    if (!sandbox->has_gpus)
+        ocs_strings_add(finding->evidence, _("It has no permission to use GPUs"));
+    if (is_flatpak && !sandbox->has_gpus)
+        ocs_finding_remedy(finding, _("Run “flatpak override --user --device=dri %s”."), sandbox->id);
+    if (*sandbox->missing_extension)
+        ocs_finding_remedy(finding, _("Run “flatpak update”, to get %s."), sandbox->missing_extension);
+    ocs_finding_remedy(finding, _("The program's ordinary package sees all that other programs do."));
+}
+
+void ocs_check_app_loaders(OcsDiagnosis *diagnosis)
+{
+    const OcsApp *app = diagnosis->facts->app;
+    if (app->sandbox->kind != OCS_SANDBOX_NONE)
+        report_sandbox(diagnosis, app->sandbox);
+    OCS_EACH (const OcsOwnLoader, loader, app->loaders)
+        check_own_loader(diagnosis, loader);
+}

@@ -1,0 +1,195 @@
+/* A program's own files: damaged, for another processor, or lacking what they import. */
+#include "diagnose/offer.h"
+#include "model/image.h"
+#include "model/knowledge.h"
+#include "model/text.h"
+
+#include <glib/gi18n.h>
+
+static void report_damaged(OcsDiagnosis *diagnosis, const OcsPart *part)
+{
+    OcsFinding *finding =
+        ocs_find(diagnosis, "app-damaged", OCS_PROBLEM, _("%s is damaged or cut short"), ocs_base_name(part->path));
+    ocs_set(&finding->consequence, _("The system cannot load it."));
+    ocs_strings_add(finding->evidence, part->path);
+    ocs_finding_remedy(finding, _("Download or install the program again."));
+}
+
+static void report_architecture(OcsDiagnosis *diagnosis, const OcsPart *part, const OcsNeed *need)
+{
+    const char *name = ocs_base_name(part->path);
+    const char *wanted = *part->host_architecture && part->state == OCS_PART_FOREIGN
+                             ? part->host_architecture
+                             : diagnosis->facts->system->architecture;
+    OcsFinding *finding =
+        ocs_find(diagnosis, "app-wrong-architecture", OCS_PROBLEM, _("%s is built for another architecture"), name);
+    ocs_set(&finding->consequence, _("A program, its libraries, the loader and the runtime must all be 32-bit or all "
+                                     "be 64-bit, and for one processor."));
+    if (*part->architecture)
+        ocs_strings_add_printf(finding->evidence, _("%s is built for %s"), part->path, part->architecture);
+    else
+        ocs_strings_add_printf(finding->evidence, _("%s is made for another operating system."), part->path);
+    if (*part->host_path)
+        ocs_strings_add_printf(finding->evidence, _("%s is built for %s"), part->host_path, part->host_architecture);
+    if (need)
+        ocs_finding_cite_need(finding, need);
+    else if (part->state == OCS_PART_NO_RUNTIME)
+        ocs_strings_add_printf(finding->evidence, _("No runtime is registered for %s programs"), part->architecture);
+    ocs_finding_remedy(finding, _("Use the program's build for %s."), wanted);
+}
+
+static gboolean has_gpu_of(const OcsFacts *facts, const char *vendor)
+{
+    OCS_EACH (const OcsGpu, gpu, facts->gpus) {
+        if (gpu->vendor_id == g_ascii_strtoll(vendor, NULL, 16))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static void remedy_out_of_reach(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsPart *part,
+                                const OcsNeed *need)
+{
+    if (diagnosis->facts->system->os == OCS_OS_LINUX)
+        ocs_finding_remedy(finding, _("Start the program with %s in LD_LIBRARY_PATH."), need->found_in);
+    else if (part->host == OCS_HOST_PYTHON)
+        ocs_finding_remedy(finding, _("Python ignores PATH. Before the import, call os.add_dll_directory() with %s."),
+                           need->found_in);
+    else if (*need->unfit_copy)
+        ocs_finding_remedy(finding, _("Download or install the program again."));
+    else
+        ocs_propose_folder(diagnosis, finding, need);
+}
+
+static void remedy_need(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsPart *part, const OcsNeed *need)
+{
+    const OcsKnownLibrary *known = ocs_knowledge_find_library(need->library);
+    const gboolean is_there = *need->version || *need->function;
+    g_autoptr(OcsOffer) offer = ocs_offer_for(diagnosis, need->library);
+    const gboolean can_install =
+        offer->state != OCS_OFFER_UNFIT && offer->state != OCS_OFFER_INSTALLED &&
+        need->bits == ocs_facts_bits(diagnosis->facts) &&
+        (!*need->unfit_copy || diagnosis->facts->system->os == OCS_OS_LINUX ||
+         g_regex_match_simple("system32", need->unfit_copy, G_REGEX_CASELESS | G_REGEX_RAW, 0));
+    if (known && *known->vendor && !has_gpu_of(diagnosis->facts, known->vendor)) {
+        ocs_finding_remedy(
+            finding,
+            _("%s comes only with the driver of a GPU that this computer does not have, and a copy from elsewhere will "
+              "not do. Update the program, or ask its makers to load that library only where it exists."),
+            need->library);
+    } else if (need->unfit_is_stub) {
+        ocs_finding_remedy(finding, _("Take the stubs folder off the search path: it is only for linking."));
+    } else if (can_install && !g_str_has_suffix(need->library, "d.dll")) {
+        ocs_offer_propose(offer, finding);
+    } else if (*need->package && !is_there && !*need->unfit_architecture) {
+        ocs_propose_reinstall(finding, need->package);
+    } else if (*need->found_in) {
+        remedy_out_of_reach(diagnosis, finding, part, need);
+    } else if (known && !is_there) {
+        ocs_finding_remedy(finding, "%s", ocs_catalog_text(known->advice));
+    } else if (is_there) {
+        ocs_finding_remedy(finding, _("The program was built for a newer system. Use a build for this one, or ask its "
+                                      "makers for it. Do not replace the system's library by hand."));
+    } else {
+        ocs_finding_remedy(finding,
+                           _("Install what provides %s, or ask the program's makers to include it. Do not rename "
+                             "another version in its place."),
+                           need->library);
+    }
+}
+
+static void report_need(OcsDiagnosis *diagnosis, const OcsPart *part, const OcsNeed *need)
+{
+    const char *lacking = *need->version ? need->version : *need->function ? need->function : need->library;
+    OcsFinding *finding = ocs_find(diagnosis, "app-lacks-dependency", need->maybe_preloaded ? OCS_NOTE : OCS_PROBLEM,
+                                   _("%s cannot get %s"), ocs_base_name(need->needed_by), lacking);
+    ocs_set(&finding->consequence, need->maybe_preloaded ? _("That does no harm if the program loads it first.")
+                                                         : _("It cannot be loaded, however well OpenCL works."));
+    ocs_finding_cite_need(finding, need);
+    if (!g_str_equal(need->needed_by, part->path))
+        ocs_strings_add_printf(finding->evidence, _("%s loads it"), part->path);
+    if (*part->host_path)
+        ocs_strings_add_printf(finding->evidence, _("%s loads it"), part->host_path);
+    remedy_need(diagnosis, finding, part, need);
+}
+
+static void check_needs(OcsDiagnosis *diagnosis, const OcsPart *part, GPtrArray *reported)
+{
+    /* Everything is missing for a program of another word size, so one example will do. */
+    OCS_EACH (const OcsNeed, need, part->needs) {
+        const gboolean other_size =
+            need->bits != ocs_facts_bits(diagnosis->facts) && !*need->function && !*need->version;
+        if (other_size && (*need->unfit_architecture || ocs_is_loader_name(need->library))) {
+            report_architecture(diagnosis, part, need);
+            return;
+        }
+    }
+    if (part->state == OCS_PART_NO_RUNTIME && ocs_probe_count_passed(diagnosis->facts->probe))
+        report_architecture(diagnosis, part, NULL);
+    OCS_EACH (const OcsNeed, need, part->needs) {
+        g_autofree char *key = g_strjoin("\n", need->library, need->unfit_copy, NULL);
+        if (ocs_strings_contain(reported, key))
+            continue;
+        ocs_strings_add(reported, key);
+        if (ocs_is_loader_name(need->library) && (*need->unfit_copy || !strchr(need->library, '-')) &&
+            !need->unfit_is_stub)
+            ocs_check_loader_need(diagnosis, need);
+        else
+            report_need(diagnosis, part, need);
+    }
+}
+
+static gboolean all_runtimes_clash(const OcsFacts *facts)
+{
+    OCS_EACH (const OcsDevice, device, facts->probe->devices) {
+        gboolean clashes = FALSE;
+        OCS_EACH (const OcsClash, clash, facts->app->clashes)
+            clashes |= ocs_facts_same_path(facts, clash->runtime, device->library);
+        if (device->test == OCS_TEST_PASSED && !clashes)
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static void report_clash(OcsDiagnosis *diagnosis, const OcsClash *clash)
+{
+    const OcsFacts *facts = diagnosis->facts;
+    const OcsRuntime *runtime = ocs_facts_find_runtime(facts, clash->runtime);
+    const gboolean matters = (runtime && ocs_probe_passed_on_gpu(runtime->probe)) ||
+                             !ocs_probe_passed_on_gpu(facts->probe) || all_runtimes_clash(facts);
+    OcsFinding *finding = ocs_find(diagnosis, "app-old-library", matters ? OCS_PROBLEM : OCS_WARNING,
+                                   _("The program's own %s is too old for the runtime %s"), clash->need->library,
+                                   ocs_runtime_title(diagnosis, clash->runtime));
+    ocs_set(&finding->consequence, _("Other programs get that runtime's devices, and this one does not."));
+    ocs_finding_cite_need(finding, clash->need);
+    if (*clash->system_copy && facts->system->os == OCS_OS_LINUX)
+        ocs_finding_remedy(finding, _("Start the program with LD_PRELOAD=%s."), clash->system_copy);
+    ocs_finding_remedy(finding, _("Ask its makers to update %s, or to leave it out."), clash->need->unfit_copy);
+}
+
+void ocs_check_app(OcsDiagnosis *diagnosis)
+{
+    const OcsApp *app = diagnosis->facts->app;
+    if (!*app->path || app->sandbox->kind != OCS_SANDBOX_NONE)
+        return;
+    g_autoptr(GPtrArray) reported = ocs_strings_new();
+    gboolean has_foreign = FALSE;
+    OCS_EACH (const OcsPart, part, app->parts) {
+        if (part->state == OCS_PART_DAMAGED)
+            report_damaged(diagnosis, part);
+        else if (part->state != OCS_PART_FOREIGN)
+            check_needs(diagnosis, part, reported);
+        else if (!has_foreign)
+            report_architecture(diagnosis, part, NULL);
+        has_foreign |= part->state == OCS_PART_FOREIGN;
+    }
+    OCS_EACH (const OcsClash, clash, app->clashes)
+        report_clash(diagnosis, clash);
+    if (app->user_count || ocs_findings_contain(diagnosis->findings, "app-damaged"))
+        return;
+    OcsFinding *finding =
+        ocs_find(diagnosis, "app-without-opencl", OCS_NOTE, _("Nothing in %s uses OpenCL"), app->path);
+    ocs_set(&finding->consequence, _("This build may have been made without it, or keeps that part elsewhere."));
+    ocs_strings_add_all(finding->evidence, app->trail);
+    ocs_finding_remedy(finding, _("Choose the program's whole folder, or its OpenCL plug-in."));
+}

@@ -1,0 +1,70 @@
+#include "model/knowledge.h"
+
+#include "embedded/knowledge.json.h"
+#include "model/document.h"
+#include "model/text.h"
+
+#include <string.h>
+
+OCS_DEFINE_RECORD(OcsCause, ocs_cause, OCS_STRING(OcsCause, id), OCS_STRING(OcsCause, title),
+                  OCS_STRING(OcsCause, advice), OCS_STRINGS(OcsCause, findings), OCS_STRINGS(OcsCause, needs),
+                  OCS_BOOLEAN(OcsCause, by_traits), OCS_BOOLEAN(OcsCause, unseen), OCS_BOOLEAN(OcsCause, of_program));
+
+OCS_DEFINE_RECORD(OcsMessage, ocs_message, OCS_STRINGS(OcsMessage, phrases), OCS_INTEGER(OcsMessage, code),
+                  OCS_STRINGS(OcsMessage, unless), OCS_STRING(OcsMessage, program), OCS_STRING(OcsMessage, meaning),
+                  OCS_STRINGS(OcsMessage, proves), OCS_STRINGS(OcsMessage, causes));
+
+OCS_DEFINE_RECORD(OcsKnownProgram, ocs_known_program, OCS_STRING(OcsKnownProgram, id),
+                  OCS_STRINGS(OcsKnownProgram, phrases), OCS_STRINGS(OcsKnownProgram, variables),
+                  OCS_STRINGS(OcsKnownProgram, commands), OCS_STRING(OcsKnownProgram, libraries));
+
+OCS_DEFINE_RECORD(OcsKnownLibrary, ocs_known_library, OCS_STRINGS(OcsKnownLibrary, patterns),
+                  OCS_STRING(OcsKnownLibrary, vendor), OCS_STRING(OcsKnownLibrary, advice));
+
+OCS_DEFINE_RECORD(OcsKnowledge, ocs_knowledge, OCS_RECORDS(OcsKnowledge, causes, ocs_cause),
+                  OCS_RECORDS(OcsKnowledge, messages, ocs_message), OCS_RECORDS(OcsKnowledge, errors, ocs_message),
+                  OCS_RECORDS(OcsKnowledge, programs, ocs_known_program),
+                  OCS_RECORDS(OcsKnowledge, libraries, ocs_known_library));
+
+static void *load(void *unused G_GNUC_UNUSED)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(json_t) document = ocs_document_parse(knowledge_json, &error);
+    void *knowledge = document ? ocs_record_from_json(&ocs_knowledge_type, document, &error) : NULL;
+    g_assert_no_error(error);
+    return knowledge;
+}
+
+const OcsKnowledge *ocs_knowledge_get(void)
+{
+    static GOnce once = G_ONCE_INIT;
+    return g_once(&once, load, NULL);
+}
+
+const OcsCause *ocs_knowledge_find_cause(const char *id)
+{
+    OCS_EACH (const OcsCause, cause, ocs_knowledge_get()->causes) {
+        if (g_str_equal(cause->id, id))
+            return cause;
+    }
+    return NULL;
+}
+
+const OcsKnownProgram *ocs_knowledge_find_launcher(const char *file_name)
+{
+    g_autofree char *command = g_strndup(file_name, strcspn(file_name, "."));
+    OCS_EACH (const OcsKnownProgram, program, ocs_knowledge_get()->programs) {
+        if (*program->libraries && ocs_patterns_match(program->commands, command))
+            return program;
+    }
+    return NULL;
+}
+
+const OcsKnownLibrary *ocs_knowledge_find_library(const char *name)
+{
+    OCS_EACH (const OcsKnownLibrary, library, ocs_knowledge_get()->libraries) {
+        if (ocs_patterns_match(library->patterns, name))
+            return library;
+    }
+    return NULL;
+}

@@ -1,0 +1,17 @@
+/* How programs are installed and started. */
+#pragma once
+
+#include "model/app.h"
+#include "model/hardware.h"
+#include "os/machine.h"
+
+/* A shortcut as the lines of a script. NULL where the file is none. */
+char *ocs_os_read_shortcut(const char *path);
+/* Fills the sandbox where that path, or bare id, is a Flatpak's or a Snap's. */
+gboolean ocs_os_read_sandbox(const char *name, const OcsSystem *system, const OcsUser *user, OcsSandbox *sandbox);
+/* Where a Python that is in no environment finds its packages. */
+GPtrArray *ocs_os_python_folders(const char *interpreter, const OcsUser *user);
+/* A folder that many programs share, and so is none's own. */
+gboolean ocs_os_is_common_ground(const char *folder, const OcsUser *user);
+/* Without administrator rights. */
+gboolean ocs_os_user_may_change(const char *folder);

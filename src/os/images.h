@@ -1,0 +1,37 @@
+/* Programs and libraries, and where the system looks for what they import. */
+#pragma once
+
+#include "model/catalog.h"
+#include "model/image.h"
+
+/* NULL where it is not in this system's format. */
+OcsImage *ocs_os_parse_image(GBytes *bytes, const char *path);
+/* How the files of this system's format begin. */
+const char *ocs_os_image_magic(void);
+
+/* The folders that one process adds to the system's. */
+typedef struct {
+    GPtrArray *own;        /* on Windows those before System32; on Linux the RPATH of what is loaded so far */
+    GPtrArray *launchers;  /* what a launcher puts on PATH or LD_LIBRARY_PATH */
+    gboolean ignores_path; /* as Python does on Windows */
+} OcsSearch;
+
+typedef struct OcsLinker OcsLinker;
+
+OcsLinker *ocs_linker_new(void);
+void ocs_linker_free(OcsLinker *linker);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OcsLinker, ocs_linker_free)
+
+/* Every file of that name, of any architecture, in search order. */
+GPtrArray *ocs_linker_search(const OcsLinker *linker, const OcsSearch *search, const OcsImage *importer,
+                             const char *name);
+/* The same for the places that are not searched: beside the file `near`, and the vendors' folders. */
+GPtrArray *ocs_os_search_off_path(const OcsCatalog *catalog, const char *near, const char *name);
+
+/* Whether the system answers that import from a table of its own, and not with the file of that name. */
+gboolean ocs_os_provides_import(const char *name);
+gboolean ocs_os_is_system_library(const char *path);
+/* The installed package that should hold a library, or NULL. */
+char *ocs_os_find_owner(const char *library);
+/* With every link resolved. NULL where it leads nowhere. */
+char *ocs_real_path(const char *path);

@@ -1,0 +1,48 @@
+#include "os/apps.h"
+
+#include "model/files.h"
+#include "model/text.h"
+#include "os/linux/command.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#define SHORTCUT_LIMIT ((gsize)1 << 20)
+
+char *ocs_os_read_shortcut(const char *path)
+{
+    g_autofree char *text = g_str_has_suffix(path, ".desktop") ? ocs_file_read_text(path, SHORTCUT_LIMIT, NULL) : NULL;
+    g_autoptr(GKeyFile) entry = g_key_file_new();
+    if (!text || !g_key_file_load_from_data(entry, text, (gsize)-1, G_KEY_FILE_NONE, NULL))
+        return NULL;
+    g_autofree char *command =
+        g_key_file_get_string(entry, G_KEY_FILE_DESKTOP_GROUP, G_KEY_FILE_DESKTOP_KEY_EXEC, NULL);
+    g_autofree char *folder = g_key_file_get_string(entry, G_KEY_FILE_DESKTOP_GROUP, G_KEY_FILE_DESKTOP_KEY_PATH, NULL);
+    return command ? g_strdup_printf("cd \"%s\"\nexec %s", folder ? g_strstrip(folder) : ".", command) : NULL;
+}
+
+GPtrArray *ocs_os_python_folders(const char *interpreter, const OcsUser *user)
+{
+    g_autofree char *prefix = g_canonicalize_filename("../..", interpreter);
+    const char *const places[][2] = {{prefix, ""}, {prefix, "/local"}, {user->home, "/.local"}};
+    GPtrArray *folders = ocs_strings_new();
+    for (gsize i = 0; i < G_N_ELEMENTS(places); i++) {
+        g_autofree char *pattern = g_strconcat(places[i][0], places[i][1], "/lib*/python3*/*-packages", NULL);
+        g_ptr_array_extend_and_steal(folders, ocs_glob(pattern));
+    }
+    return folders;
+}
+
+gboolean ocs_os_is_common_ground(const char *folder, const OcsUser *user)
+{
+    const gboolean at_home = g_str_has_prefix(folder, user->home);
+    return g_regex_match_simple(at_home ? "^(/(\\.local|Desktop|Downloads|Documents))?/?$"
+                                        : "^(/[^/]*|/home/[^/]+|/var/tmp|/usr/[^/]+|/usr/local/[^/]*(bin|lib|share)[^/"
+                                          "]*|/usr/share/java|(/usr)?/lib/[^/]+-linux-[^/]+(/jni)?)$",
+                                folder + (at_home ? strlen(user->home) : 0), G_REGEX_RAW, 0);
+}
+
+gboolean ocs_os_user_may_change(const char *folder)
+{
+    return faccessat(AT_FDCWD, folder, W_OK, AT_EACCESS) == 0;
+}

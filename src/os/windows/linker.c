@@ -1,0 +1,111 @@
+/* Where Windows looks for a DLL. */
+#include "model/pe-file.h"
+#include "model/text.h"
+#include "os/images.h"
+#include "os/machine.h"
+#include "os/windows/folders.h"
+#include "os/windows/registry.h"
+#include "os/windows/runtimes.h"
+
+#include <string.h>
+
+/* The system folder, the 16-bit one and the Windows folder come before PATH. */
+#define SYSTEM_FOLDERS 3
+
+struct OcsLinker {
+    GPtrArray *order[2]; /* for 64 and for 32 bits */
+};
+
+OcsImage *ocs_os_parse_image(GBytes *bytes, const char *path)
+{
+    return ocs_pe_parse(bytes, path);
+}
+
+const char *ocs_os_image_magic(void)
+{
+    return "MZ";
+}
+
+OcsLinker *ocs_linker_new(void)
+{
+    OcsLinker *linker = g_new0(OcsLinker, 1);
+    *linker = (OcsLinker){{ocs_search_order(64), ocs_search_order(32)}};
+    return linker;
+}
+
+void ocs_linker_free(OcsLinker *linker)
+{
+    g_ptr_array_unref(linker->order[0]);
+    g_ptr_array_unref(linker->order[1]);
+    g_free(linker);
+}
+
+static void look_in(GPtrArray *copies, const GPtrArray *folders, guint from, guint to, const char *name)
+{
+    for (guint i = from; i < MIN(to, folders->len); i++) {
+        g_autofree char *path = g_build_filename(folders->pdata[i], name, NULL);
+        if (g_path_is_absolute(path) && g_file_test(path, G_FILE_TEST_IS_REGULAR))
+            ocs_strings_add(copies, path);
+    }
+}
+
+GPtrArray *ocs_linker_search(const OcsLinker *linker, const OcsSearch *search, const OcsImage *importer,
+                             const char *name)
+{
+    const GPtrArray *order = linker->order[importer->bits == 32];
+    GPtrArray *copies = ocs_strings_new();
+    look_in(copies, search->own, 0, G_MAXUINT, name);
+    look_in(copies, order, 0, search->ignores_path ? 1 : SYSTEM_FOLDERS, name);
+    if (!search->ignores_path) {
+        look_in(copies, search->launchers, 0, G_MAXUINT, name);
+        look_in(copies, order, SYSTEM_FOLDERS, G_MAXUINT, name);
+    }
+    return copies;
+}
+
+/* A folder that PATH names already, but that Windows does not take from it. */
+static void look_in_stored_path(GPtrArray *copies, const char *key, const char *name)
+{
+    g_autoptr(OcsChange) value = ocs_change_of(OCS_CHANGE_REGISTRY_VALUE, key, "Path");
+    ocs_registry_read(value, value->before, NULL);
+    g_autofree char *text = ocs_state_to_text(value->before);
+    g_autofree char *expanded = ocs_expand(text);
+    g_autoptr(GPtrArray) folders = ocs_split_path(expanded);
+    look_in(copies, folders, 0, G_MAXUINT, name);
+}
+
+GPtrArray *ocs_os_search_off_path(const OcsCatalog *catalog, const char *near, const char *name)
+{
+    GPtrArray *copies = ocs_strings_new();
+    look_in_stored_path(copies, OCS_MACHINE_ENVIRONMENT, name);
+    look_in_stored_path(copies, OCS_USER_ENVIRONMENT, name);
+    g_autoptr(GPtrArray) trees = ocs_vendor_folders(catalog);
+    char *own_tree = ocs_install_tree(near);
+    if (own_tree)
+        g_ptr_array_insert(trees, 0, own_tree);
+    g_autoptr(GPtrArray) names = ocs_strings_new();
+    ocs_strings_add(names, name);
+    OCS_EACH (const char, tree, trees)
+        g_ptr_array_extend_and_steal(copies, ocs_find_files(tree, names, OCS_TREE_DEPTH));
+    return copies;
+}
+
+gboolean ocs_os_provides_import(const char *name)
+{
+    /* API sets, and the assemblies that a manifest picks from WinSxS. */
+    return g_regex_match_simple("^((api|ext)-ms-.*|(comctl32|gdiplus|(msvc[mpr]|mfc|atl|vcomp)[89]0u?)\\.dll)$", name,
+                                G_REGEX_CASELESS | G_REGEX_RAW, 0);
+}
+
+gboolean ocs_os_is_system_library(const char *path)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *native = ocs_system_folder(64);
+    g_autofree char *other = ocs_system_folder(32);
+    return ocs_same_path(folder, native) || ocs_same_path(folder, other);
+}
+
+char *ocs_os_find_owner(const char *library G_GNUC_UNUSED)
+{
+    return NULL;
+}

@@ -1,0 +1,70 @@
+"""Small programs to be checked, and real ones that others wrote."""
+
+import subprocess
+
+from support import BUILD, CACHE
+
+REAL = CACHE / "programs"
+LINKS_OPENCL = "int clGetPlatformIDs(); int start(void) { unsigned n = 0; clGetPlatformIDs(0, 0, &n); return n; }"
+MAIN = "int main(void) { return !start(); }"
+HOLLOW_LOADER = "int clGetPlatformIDs(unsigned n, void *p, unsigned *count) { *count = 0; return -1001; }"
+OPENCL = "-l:libOpenCL.so.1"
+
+
+def opens(*names):
+    """The source of start(), which tries each name in turn."""
+    tries = " || ".join(f'(loader = dlopen("{name}", 2))' for name in names)
+    return f"""void *dlopen(), *dlsym(), *loader; unsigned n;
+        int start(void) {{ if ({tries}) ((int (*)())dlsym(loader, "clGetPlatformIDs"))(0, 0, &n); return n; }}"""
+
+
+def build(machine, path, source, *flags):
+    """Compiles on the machine itself: a library where the name says so, and otherwise a program."""
+    shared = ["-shared", "-fPIC", f"-Wl,-soname,{path.rsplit('/', 1)[1]}"] if ".so" in path else []
+    machine.path(path).parent.mkdir(parents=True, exist_ok=True)
+    compiled = machine.run("cc", "-w", *shared, "-o", path, "-x", "c", "-", "-x", "none", *flags, stdin=source)
+    assert compiled.returncode == 0, compiled.stderr
+    return path
+
+
+def build_versioned(machine, path, versions):
+    """A library in which function_N has the Nth version."""
+    machine.write("/tmp/map", "".join(f"{version} {{ global: function_{i}; }};" for i, version in enumerate(versions)))
+    source = "".join(f"int function_{i}(void) {{ return 0; }}" for i in range(len(versions)))
+    return build(machine, path, source, "-Wl,--version-script=/tmp/map")
+
+
+def compile_program(compiler, output, source, *flags):
+    output.parent.mkdir(parents=True, exist_ok=True)
+    words = [compiler, "-w", "-I", BUILD / "headers", "-o", output, "-x", "c", "-", "-x", "none", *flags]
+    subprocess.run(words, input=source.encode(), check=True)
+
+
+def starts(machine, *words, **options):
+    return machine.run(*words, **options).returncode == 0
+
+
+def assert_sound(machine, app, **options):
+    found = machine.check(f"--app '{app}'", **options)
+    assert (found.code, [id for id in found.ids() + found.ids("warning") if id.startswith("app-")]) == (0, []), found
+    return found
+
+
+def assert_fault(machine, app, finding, **options):
+    """`fix` names just that problem, and leaves it to the user."""
+    found = machine.setup(f"fix --yes --json --app '{app}'", **options)
+    assert (found.code, found.ids(), found.json["changed"]) == (1, [finding], False), found
+    return found.says(finding)
+
+
+def assert_repairs(machine, app, finding, *client, **options):
+    """The client fails, works after `fix`, and fails again after `undo`, which leaves no trace."""
+    listing = "find /opt /home /usr/lib/*-linux-gnu/ \\( -name 'libOpenCL*' -o -path '*/OpenCL*' \\) -printf '%p %l %s %m %u\\n'"
+    before = sorted(machine.sh(listing).splitlines())
+    found = machine.check(f"--app '{app}'", **options)
+    assert (found.code, found.ids(), starts(machine, *client, **options)) == (1, [finding], False), found
+    fixed = machine.setup(f"fix --yes --json --app '{app}'", **options)
+    assert (fixed.code, fixed.json["changed"], starts(machine, *client, **options)) == (0, True, True), fixed
+    assert machine.setup("undo --yes --json", **options).json["run"]["kept"] == []
+    assert sorted(machine.sh(listing).splitlines()) == before and not starts(machine, *client, **options)
+    return found.says(finding)
