@@ -3,6 +3,9 @@
   <gresource prefix="/org/openclsetup/OpenCLSetup">
     <file>apply-page.ui</file>
     <file>check-page.ui</file>
+    <file>explain-page.ui</file>
+    <file>history-page.ui</file>
+    <file>program-page.ui</file>
     <file>review-page.ui</file>
     <file>verify-page.ui</file>
     <file>window.ui</file>

@@ -46,12 +46,16 @@ GBytes *ocs_file_read(const char *path, gsize limit, GError **error)
 
 char *ocs_input_read_text(const char *path, gsize limit, GError **error)
 {
-    if (!g_str_equal(path, "-"))
-        return ocs_file_read_text(path, limit, error);
-    FILE *input = fdopen(dup(fileno(stdin)), "rb");
+    FILE *input = g_str_equal(path, "-") ? fdopen(dup(fileno(stdin)), "rb") : NULL;
     g_autoptr(GBytes) bytes =
-        input ? read_all(input, _("standard input"), limit, error) : fail_to_read(_("standard input"), errno, error);
-    return bytes ? ocs_text_decode(bytes, error) : NULL;
+        input ? read_all(input, _("standard input"), limit, error) : ocs_file_read(path, limit, error);
+    if (!bytes)
+        return NULL;
+    /* A crash leaves zero bytes in a log, and what matters may come after them. */
+    gsize size = 0;
+    const char *data = g_bytes_get_data(bytes, &size);
+    return size && (guint8)*data < 0xFE && memchr(data, 0, size) ? g_utf8_make_valid(data, (gssize)size)
+                                                                 : ocs_text_decode(bytes, error);
 }
 
 char *ocs_file_read_text(const char *path, gsize limit, GError **error)

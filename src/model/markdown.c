@@ -89,15 +89,20 @@ char *ocs_report_to_markdown(const OcsReport *report)
     return g_string_free(markdown, FALSE);
 }
 
-/* No JSON string holds a line break, so each one comes from layout or from wrapping. */
+/* A line break within a string or a word comes from wrapping. */
 static char *cut_out_json(const char *text)
 {
     const char *fenced = strstr(text, "{\"schema\"");
     const char *start = fenced && text[strspn(text, " \t\r\n")] != '{' ? fenced : text;
     GString *json = g_string_new(NULL);
-    for (const char *at = start; *at && !(start != text && *at == '`'); at++) {
-        if (*at != '\r' && *at != '\n')
-            g_string_append_c(json, *at);
+    gboolean in_string = FALSE;
+    gboolean escaped = FALSE;
+    for (const char *at = start; *at && (in_string || *at != '`'); at++) {
+        if (*at == '\r' || (*at == '\n' && (in_string || g_ascii_isalnum(at[1]))))
+            continue;
+        in_string ^= *at == '"' && !escaped;
+        escaped = *at == '\\' && !escaped;
+        g_string_append_c(json, *at);
     }
     return g_string_free(json, FALSE);
 }

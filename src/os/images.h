@@ -25,8 +25,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(OcsLinker, ocs_linker_free)
 /* Every file of that name, of any architecture, in search order. */
 GPtrArray *ocs_linker_search(const OcsLinker *linker, const OcsSearch *search, const OcsImage *importer,
                              const char *name);
-/* The same for the places that are not searched: beside the file `near`, and the vendors' folders. */
-GPtrArray *ocs_os_search_off_path(const OcsCatalog *catalog, const char *near, const char *name);
+/* The same for the places that are not searched: near the file `beside`, and the vendors' folders. */
+GPtrArray *ocs_os_search_off_path(const OcsCatalog *catalog, const char *beside, const char *name);
 
 /* Whether the system answers that import from a table of its own, and not with the file of that name. */
 gboolean ocs_os_provides_import(const char *name);

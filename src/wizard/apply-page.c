@@ -70,12 +70,7 @@ void wizard_apply_page_set_transfer(WizardApplyPage *self, double fraction, cons
 
 void wizard_apply_page_add_log(WizardApplyPage *self, const char *line)
 {
-    GtkTextBuffer *buffer = gtk_text_view_get_buffer(self->log);
-    g_autofree char *printable = ocs_text_printable(line);
-    GtkTextIter end;
-    gtk_text_buffer_get_end_iter(buffer, &end);
-    gtk_text_buffer_insert(buffer, &end, printable, -1);
-    gtk_text_buffer_insert(buffer, &end, "\n", -1);
+    wizard_log_append(self->log, line);
     gtk_widget_set_visible(self->log_expander, TRUE);
 }
 

@@ -34,8 +34,14 @@ static void wizard_check_page_init(WizardCheckPage *self)
     }
 }
 
-void wizard_check_page_begin(WizardCheckPage *self)
+static void show_program_row(const WizardCheckPage *self, gboolean visible)
 {
+    gtk_widget_set_visible(GTK_WIDGET(gtk_list_box_get_row_at_index(self->rows, OCS_SUBJECT_PROGRAM)), visible);
+}
+
+void wizard_check_page_begin(WizardCheckPage *self, const char *app)
+{
+    show_program_row(self, app != NULL);
     gtk_label_set_text(self->heading, _("Checking this computer"));
     for (OcsSubject subject = 0; subject < OCS_SUBJECT_COUNT; subject++) {
         adw_bin_set_child(self->signs[subject], wizard_spinner_new());
@@ -53,6 +59,7 @@ void wizard_check_page_set_row(WizardCheckPage *self, OcsSubject subject, const 
 void wizard_check_page_show(WizardCheckPage *self, const OcsReport *report)
 {
     gtk_label_set_text(self->heading, _("What the check found"));
+    show_program_row(self, ocs_facts_cover(report->facts, OCS_SUBJECT_PROGRAM));
     for (OcsSubject subject = 0; subject < OCS_SUBJECT_COUNT; subject++) {
         const OcsSeverity severity = ocs_report_rate(report, subject);
         const WizardBadge badge = severity == OCS_NOTE ? WIZARD_BADGE_GOOD : wizard_badge_for(severity);

@@ -1,4 +1,4 @@
-/* The five rows of a check, filled in as they finish. */
+/* The rows of a check, filled in as they finish. */
 #pragma once
 
 #include "model/report.h"
@@ -8,6 +8,7 @@
 #define WIZARD_TYPE_CHECK_PAGE (wizard_check_page_get_type())
 G_DECLARE_FINAL_TYPE(WizardCheckPage, wizard_check_page, WIZARD, CHECK_PAGE, AdwBin)
 
-void wizard_check_page_begin(WizardCheckPage *self);
+/* `app` may be NULL. */
+void wizard_check_page_begin(WizardCheckPage *self, const char *app);
 void wizard_check_page_set_row(WizardCheckPage *self, OcsSubject subject, const char *summary);
 void wizard_check_page_show(WizardCheckPage *self, const OcsReport *report);

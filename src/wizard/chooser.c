@@ -12,10 +12,11 @@ static void on_response(GtkNativeDialog *dialog, int response, void (*chosen)(Gt
     g_object_unref(dialog);
 }
 
-void wizard_choose_file(GtkWindow *window, const char *title, void (*chosen)(GtkWindow *window, const char *path))
+void wizard_choose_file(GtkWindow *window, const char *title, gboolean folder,
+                        void (*chosen)(GtkWindow *window, const char *path))
 {
-    GtkNativeDialog *dialog =
-        GTK_NATIVE_DIALOG(gtk_file_chooser_native_new(title, window, GTK_FILE_CHOOSER_ACTION_OPEN, NULL, NULL));
+    GtkNativeDialog *dialog = GTK_NATIVE_DIALOG(gtk_file_chooser_native_new(
+        title, window, folder ? GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER : GTK_FILE_CHOOSER_ACTION_OPEN, NULL, NULL));
     gtk_native_dialog_set_modal(dialog, TRUE);
     g_signal_connect(dialog, "response", G_CALLBACK(on_response), (void *)chosen);
     gtk_native_dialog_show(dialog);

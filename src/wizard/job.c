@@ -1,5 +1,6 @@
 #include "wizard/job.h"
 
+#include "model/markdown.h"
 #include "model/text.h"
 #include "os/install.h"
 
@@ -86,7 +87,11 @@ static void deliver_end(const News *news)
     g_clear_pointer(&job->approved, g_ptr_array_unref);
     g_clear_pointer(&job->run, ocs_record_unref);
     g_clear_pointer(&job->fix, ocs_fix_result_free);
-    g_clear_pointer(&job->undoable, ocs_record_unref);
+    g_clear_pointer(&job->runs, g_ptr_array_unref);
+    g_clear_pointer(&job->explanation, ocs_record_unref);
+    g_free(job->app);
+    g_free(job->message);
+    g_free(job->markdown);
     g_free(job->own_file);
     g_free(job->own_product);
     g_clear_error(&job->error);
@@ -140,13 +145,23 @@ static void undo(WizardJob *job, const OcsEngine *engine)
         job->report = ocs_engine_check(engine, &job->error);
 }
 
+static void explain(WizardJob *job, const OcsEngine *engine)
+{
+    job->explanation = ocs_engine_explain(engine, job->message, NULL, &job->error);
+    if (job->explanation)
+        job->report = ocs_record_ref(job->explanation->report);
+}
+
 static void *work(void *data)
 {
     WizardJob *job = data;
     OcsEngine *engine = ocs_engine_new(NULL, &job->progress, &job->error);
     if (engine) {
         engine->depth = job->depth;
-        if (job->kind == WIZARD_JOB_CHECK)
+        engine->app = job->app;
+        if (job->message)
+            explain(job, engine);
+        else if (job->kind == WIZARD_JOB_CHECK)
             job->report = ocs_engine_check(engine, &job->error);
         else if (job->kind == WIZARD_JOB_FIX)
             fix(job, engine);
@@ -156,7 +171,9 @@ static void *work(void *data)
         if (job->report)
             ocs_os_reopen_at_login(job->report->verdict == OCS_VERDICT_RESTART &&
                                    (job->fix || job->report->facts->restart_pending));
-        job->undoable = ocs_engine_find_undoable(engine, NULL, NULL);
+        g_autoptr(OcsReport) anonymous = job->report ? ocs_engine_anonymize(engine, job->report) : NULL;
+        job->markdown = anonymous ? ocs_report_to_markdown(anonymous) : NULL;
+        job->runs = ocs_engine_history(engine, NULL);
         ocs_engine_free(engine);
     }
     post((News){job, deliver_end, .text = NULL});

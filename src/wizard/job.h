@@ -32,7 +32,11 @@ struct WizardJob {
     char *own_product;
     OcsRun *run; /* the one to undo, and then as it stands */
     OcsFixResult *fix;
-    OcsRun *undoable; /* the last run that can be undone afterwards */
+    char *app;     /* the program to read too, or NULL */
+    char *message; /* for a check, the text to explain, or NULL */
+    OcsExplanation *explanation;
+    char *markdown;  /* the report, for a bug tracker */
+    GPtrArray *runs; /* the history afterwards */
     GError *error;
 
     const WizardJobListener *listener;

@@ -58,10 +58,8 @@ static GtkWidget *selectable(GtkWidget *label)
     return label;
 }
 
-static void add_finding(GtkListBox *list, const OcsFinding *finding)
+void wizard_box_add_remedy(GtkBox *texts, const OcsFinding *finding)
 {
-    GtkWidget *badge = wizard_badge_new(wizard_badge_for(finding->severity), WIZARD_ROW_BADGE);
-    GtkBox *texts = wizard_list_add(list, badge, finding->title, finding->consequence);
     gtk_box_append(texts, selectable(wizard_label_new(finding->remedy, NULL)));
     if (*finding->link && finding->steps->len == 0)
         gtk_box_append(texts, wizard_link_new(finding->link));
@@ -73,11 +71,17 @@ static void add_finding(GtkListBox *list, const OcsFinding *finding)
     gtk_box_append(texts, expander);
 }
 
+void wizard_list_add_finding(GtkListBox *list, const OcsFinding *finding)
+{
+    GtkWidget *badge = wizard_badge_new(wizard_badge_for(finding->severity), WIZARD_ROW_BADGE);
+    wizard_box_add_remedy(wizard_list_add(list, badge, finding->title, finding->consequence), finding);
+}
+
 void wizard_list_add_findings(GtkListBox *list, const OcsReport *report, OcsSeverity mildest)
 {
     OCS_EACH (const OcsFinding, finding, report->findings) {
         if (finding->severity <= mildest)
-            add_finding(list, finding);
+            wizard_list_add_finding(list, finding);
     }
 }
 
@@ -86,4 +90,14 @@ void wizard_list_clear(GtkListBox *list)
     for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index(list, 0));)
         gtk_list_box_remove(list, GTK_WIDGET(row));
     gtk_widget_set_visible(GTK_WIDGET(list), FALSE);
+}
+
+void wizard_log_append(GtkTextView *log, const char *line)
+{
+    GtkTextBuffer *buffer = gtk_text_view_get_buffer(log);
+    g_autofree char *printable = ocs_text_printable(line);
+    GtkTextIter end;
+    gtk_text_buffer_get_end_iter(buffer, &end);
+    gtk_text_buffer_insert(buffer, &end, printable, -1);
+    gtk_text_buffer_insert(buffer, &end, "\n", -1);
 }

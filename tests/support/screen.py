@@ -43,6 +43,16 @@ class Screen:
         window = self.wait(title)
         self.tool("xdotool", "windowfocus", "--sync", window, "sleep", "0.7", "key", "--delay", "300", *keys)
 
+    def type(self, title, text):
+        self.tool("xdotool", "windowfocus", "--sync", self.wait(title), "sleep", "1.5", "type", "--delay", "80", text)
+
+    def drag(self, start, end):
+        self.tool("xdotool", "sleep", "1", "mousemove", *map(str, start), "sleep", "0.5", "mousedown", "1")
+        for step in range(1, 11):
+            place = [str(first + (last - first) * step // 10) for first, last in zip(start, end)]
+            self.tool("xdotool", "sleep", "0.3", "mousemove", *place)
+        self.tool("xdotool", "sleep", "1", "mouseup", "1")
+
     def click(self, title, button):
         """For Wine, under which GTK gets no Alt key."""
         self.wait(title)

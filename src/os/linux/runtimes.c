@@ -83,11 +83,11 @@ void ocs_os_find_runtimes(OcsFacts *facts, const OcsCatalog *catalog)
     }
 }
 
-GPtrArray *ocs_os_search_off_path(const OcsCatalog *catalog, const char *near, const char *name)
+GPtrArray *ocs_os_search_off_path(const OcsCatalog *catalog, const char *beside, const char *name)
 {
     GPtrArray *copies = ocs_strings_new();
     g_autoptr(GPtrArray) folders = vendor_folders(catalog);
-    g_ptr_array_insert(folders, 0, g_path_get_dirname(near));
+    g_ptr_array_insert(folders, 0, g_path_get_dirname(beside));
     OCS_EACH (const char, folder, folders)
         g_ptr_array_add(copies, g_build_filename(folder, name, NULL));
     return copies;

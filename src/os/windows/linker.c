@@ -74,13 +74,13 @@ static void look_in_stored_path(GPtrArray *copies, const char *key, const char *
     look_in(copies, folders, 0, G_MAXUINT, name);
 }
 
-GPtrArray *ocs_os_search_off_path(const OcsCatalog *catalog, const char *near, const char *name)
+GPtrArray *ocs_os_search_off_path(const OcsCatalog *catalog, const char *beside, const char *name)
 {
     GPtrArray *copies = ocs_strings_new();
     look_in_stored_path(copies, OCS_MACHINE_ENVIRONMENT, name);
     look_in_stored_path(copies, OCS_USER_ENVIRONMENT, name);
     g_autoptr(GPtrArray) trees = ocs_vendor_folders(catalog);
-    char *own_tree = ocs_install_tree(near);
+    char *own_tree = ocs_install_tree(beside);
     if (own_tree)
         g_ptr_array_insert(trees, 0, own_tree);
     g_autoptr(GPtrArray) names = ocs_strings_new();

@@ -1,0 +1,12 @@
+/* What a message means, and its causes in the order of likelihood. */
+#pragma once
+
+#include "explain/explain.h"
+
+#include <adwaita.h>
+
+#define WIZARD_TYPE_EXPLAIN_PAGE (wizard_explain_page_get_type())
+G_DECLARE_FINAL_TYPE(WizardExplainPage, wizard_explain_page, WIZARD, EXPLAIN_PAGE, AdwBin)
+
+void wizard_explain_page_show(WizardExplainPage *self, const OcsExplanation *explanation);
+const char *wizard_explain_page_get_heading(const WizardExplainPage *self);

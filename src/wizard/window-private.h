@@ -1,0 +1,75 @@
+/* What the parts of the shell share: window.c holds the widgets and actions, navigation.c the pages and buttons, and
+ * work.c the jobs. */
+#pragma once
+
+#include "wizard/apply-page.h"
+#include "wizard/check-page.h"
+#include "wizard/explain-page.h"
+#include "wizard/history-page.h"
+#include "wizard/job.h"
+#include "wizard/program-page.h"
+#include "wizard/review-page.h"
+#include "wizard/verify-page.h"
+#include "wizard/window.h"
+
+/* The first four are the steps of the trail. */
+typedef enum {
+    PAGE_CHECK,
+    PAGE_REVIEW,
+    PAGE_APPLY,
+    PAGE_VERIFY,
+    PAGE_PROGRAM,
+    PAGE_EXPLAIN,
+    PAGE_HISTORY,
+} Page;
+
+struct _WizardWindow {
+    AdwApplicationWindow parent;
+    GtkBox *trail;
+    GtkLabel *notice;
+    GtkStack *stack;
+    WizardCheckPage *check_page;
+    WizardReviewPage *review_page;
+    WizardApplyPage *apply_page;
+    WizardVerifyPage *verify_page;
+    WizardProgramPage *program_page;
+    WizardExplainPage *explain_page;
+    WizardHistoryPage *history_page;
+    GtkWidget *back_button;
+    GtkWidget *verify_button;
+    GtkWidget *undo_button;
+    GtkWidget *program_button;
+    GtkButton *second_button;
+    GtkButton *main_button;
+
+    Page page;
+    WizardJob *job;
+    gboolean asked; /* the job waits for consent to a further round */
+    gboolean wants_verify;
+    gboolean closing;
+    char *app; /* the program that every check reads too, or NULL */
+    OcsReport *report;
+    char *markdown;
+    GPtrArray *runs;
+    OcsRun *to_undo;       /* while the question is open */
+    OcsStep *undownloaded; /* the step whose file the user may bring */
+};
+
+void wizard_fill_trail(const WizardWindow *self);
+void wizard_update_buttons(WizardWindow *self);
+void wizard_show_page(WizardWindow *self, Page page);
+void wizard_show_review(WizardWindow *self);
+void wizard_show_result(WizardWindow *self);
+void wizard_go_back(WizardWindow *self);
+/* NULL where there is none. */
+OcsRun *wizard_last_undoable(const WizardWindow *self);
+
+void wizard_start_check(WizardWindow *self);
+void wizard_start_verify(WizardWindow *self);
+void wizard_start_measuring(WizardWindow *self);
+void wizard_start_program_check(GtkWindow *window, const char *path);
+void wizard_start_explaining(WizardWindow *self);
+void wizard_start_fix(WizardWindow *self);
+void wizard_bring_download(WizardWindow *self);
+void wizard_cancel(WizardWindow *self);
+void wizard_ask_undo(WizardWindow *self, OcsRun *run);

@@ -1,0 +1,253 @@
+/* Starting jobs, and showing what comes of them. */
+#include "model/error.h"
+#include "model/text.h"
+#include "wizard/chooser.h"
+#include "wizard/rows.h"
+#include "wizard/window-private.h"
+
+#include <glib/gi18n.h>
+
+static void on_subject_seen(void *data, OcsSubject subject, const char *summary)
+{
+    wizard_check_page_set_row(WIZARD_WINDOW(data)->check_page, subject, summary);
+}
+
+static void on_activity(void *data, const char *text)
+{
+    wizard_apply_page_add_activity(WIZARD_WINDOW(data)->apply_page, text);
+    wizard_history_page_add_log(WIZARD_WINDOW(data)->history_page, text);
+}
+
+static void on_log(void *data, const char *line)
+{
+    wizard_apply_page_add_log(WIZARD_WINDOW(data)->apply_page, line);
+    wizard_history_page_add_log(WIZARD_WINDOW(data)->history_page, line);
+}
+
+static void on_transfer(void *data, double fraction, const char *text)
+{
+    wizard_apply_page_set_transfer(WIZARD_WINDOW(data)->apply_page, fraction, text);
+}
+
+static void on_asked(void *data, const OcsReport *report, const GPtrArray *steps)
+{
+    WizardWindow *self = data;
+    self->asked = TRUE;
+    wizard_review_page_show(self->review_page, report, steps, TRUE);
+    wizard_show_page(self, PAGE_REVIEW);
+}
+
+static void show_failure(WizardWindow *self, const WizardJob *job, const GError *error)
+{
+    static const char *const headings[] = {N_("The check could not run"), N_("The fix did not work"),
+                                           N_("Undo did not finish")};
+    g_autofree char *outcome = job->fix ? ocs_fix_result_describe(job->fix) : g_strdup("");
+    const gboolean by_choice =
+        g_error_matches(error, OCS_ERROR, OCS_ERROR_DECLINED) || g_error_matches(error, OCS_ERROR, OCS_ERROR_CANCELLED);
+    wizard_history_page_add_log(self->history_page, error->message);
+    if (job->kind == WIZARD_JOB_CHECK && (job->app || job->message) &&
+        (by_choice || g_error_matches(error, OCS_ERROR, OCS_ERROR_INPUT))) {
+        g_clear_pointer(&self->app, g_free);
+        wizard_label_set(self->notice, error->message);
+        wizard_show_page(self, PAGE_PROGRAM);
+        return;
+    }
+    if (by_choice && self->report) {
+        g_autofree char *notice = g_strjoin(" ", error->message, job->fix ? outcome : _("Nothing was changed."), NULL);
+        wizard_label_set(self->notice, notice);
+        wizard_show_result(self);
+        return;
+    }
+    if (job->fix && job->fix->failed && g_error_matches(error, OCS_ERROR, OCS_ERROR_DOWNLOAD))
+        self->undownloaded = ocs_record_ref(job->fix->failed);
+    wizard_apply_page_fail(self->apply_page,
+                           self->undownloaded ? _("The download did not work") : _(headings[job->kind]), error->message,
+                           outcome, self->undownloaded ? self->undownloaded->page : "");
+    wizard_show_page(self, PAGE_APPLY);
+}
+
+static void adopt_results(WizardWindow *self, const WizardJob *job)
+{
+    if (job->runs) {
+        g_ptr_array_unref(self->runs);
+        self->runs = g_ptr_array_ref(job->runs);
+        wizard_history_page_show(self->history_page, self->runs);
+    }
+    if (!job->report)
+        return;
+    g_clear_pointer(&self->report, ocs_record_unref);
+    self->report = ocs_record_ref(job->report);
+    ocs_set(&self->markdown, job->markdown);
+    g_free(self->app);
+    self->app = *self->report->facts->app->path ? g_strdup(self->report->facts->app->path) : NULL;
+    wizard_check_page_show(self->check_page, self->report);
+    wizard_verify_page_show(self->verify_page, self->report);
+}
+
+static char *word_notice(const WizardWindow *self, const WizardJob *job)
+{
+    g_autofree char *kept = job->run ? ocs_strings_join(job->run->kept, " ") : NULL;
+    if (job->run)
+        return g_strjoin(" ", _("The changes were taken back."), kept, NULL);
+    if (self->app && self->report->facts->app->user_count &&
+        ocs_report_rate(self->report, OCS_SUBJECT_PROGRAM) == OCS_NOTE)
+        return g_strdup_printf(_("Nothing is wrong with the files of %s."), self->app);
+    return g_strdup("");
+}
+
+static void on_finished(void *data, const WizardJob *job)
+{
+    WizardWindow *self = data;
+    const GError *error = job->fix ? job->fix->error : job->error;
+    self->job = NULL;
+    if (self->closing) {
+        gtk_window_destroy(GTK_WINDOW(self));
+        return;
+    }
+    adopt_results(self, job);
+    if (error) {
+        show_failure(self, job, error);
+    } else if (job->explanation) {
+        wizard_explain_page_show(self->explain_page, job->explanation);
+        wizard_show_page(self, PAGE_EXPLAIN);
+    } else {
+        g_autofree char *notice = word_notice(self, job);
+        wizard_label_set(self->notice, notice);
+        self->wants_verify |= job->kind == WIZARD_JOB_FIX;
+        wizard_show_result(self);
+    }
+}
+
+static WizardJob *new_job(WizardWindow *self, WizardJobKind kind)
+{
+    static const WizardJobListener listener = {on_subject_seen, on_activity, on_log,
+                                               on_transfer,     on_asked,    on_finished};
+    wizard_label_set(self->notice, "");
+    g_clear_pointer(&self->undownloaded, ocs_record_unref);
+    self->job = wizard_job_new(kind, &listener, self);
+    self->job->depth = OCS_DEPTH_FUNCTIONS;
+    self->job->app = g_strdup(self->app);
+    return self->job;
+}
+
+static void start_checking(WizardWindow *self, char *message)
+{
+    new_job(self, WIZARD_JOB_CHECK)->message = message;
+    wizard_job_start(self->job);
+    wizard_check_page_begin(self->check_page, self->app);
+    wizard_show_page(self, PAGE_CHECK);
+}
+
+void wizard_start_check(WizardWindow *self)
+{
+    if (!self->job)
+        start_checking(self, NULL);
+}
+
+void wizard_start_program_check(GtkWindow *window, const char *path)
+{
+    WizardWindow *self = WIZARD_WINDOW(window);
+    if (self->job)
+        return;
+    ocs_set(&self->app, path);
+    start_checking(self, NULL);
+}
+
+void wizard_start_explaining(WizardWindow *self)
+{
+    if (!self->job)
+        start_checking(self, wizard_program_page_get_message(self->program_page));
+}
+
+void wizard_start_verify(WizardWindow *self)
+{
+    self->wants_verify = TRUE;
+    if (!self->job)
+        g_clear_pointer(&self->app, g_free);
+    wizard_start_check(self);
+}
+
+void wizard_start_measuring(WizardWindow *self)
+{
+    if (self->job)
+        return;
+    self->wants_verify = TRUE;
+    new_job(self, WIZARD_JOB_CHECK)->depth = OCS_DEPTH_SPEED;
+    wizard_job_start(self->job);
+    wizard_verify_page_begin_measuring(self->verify_page);
+    wizard_update_buttons(self);
+}
+
+static void answer(WizardWindow *self, GPtrArray *approved)
+{
+    self->asked = FALSE;
+    wizard_job_answer(self->job, approved);
+    wizard_show_page(self, PAGE_APPLY);
+}
+
+static void start_fix_with(GtkWindow *window, const char *own_file)
+{
+    WizardWindow *self = WIZARD_WINDOW(window);
+    if (self->job)
+        return;
+    char *product = own_file && self->undownloaded ? g_strdup(self->undownloaded->product) : NULL;
+    WizardJob *job = new_job(self, WIZARD_JOB_FIX);
+    job->report = ocs_record_ref(self->report);
+    job->all = ocs_report_works(self->report);
+    job->approved = wizard_review_page_get_approved(self->review_page);
+    job->own_file = g_strdup(own_file);
+    job->own_product = product;
+    wizard_job_start(job);
+    wizard_apply_page_begin(self->apply_page, _("Making the changes"));
+    wizard_show_page(self, PAGE_APPLY);
+}
+
+void wizard_start_fix(WizardWindow *self)
+{
+    if (self->asked)
+        answer(self, wizard_review_page_get_approved(self->review_page));
+    else
+        start_fix_with(GTK_WINDOW(self), NULL);
+}
+
+void wizard_bring_download(WizardWindow *self)
+{
+    wizard_choose_file(GTK_WINDOW(self), _("Choose the downloaded file"), FALSE, start_fix_with);
+}
+
+void wizard_cancel(WizardWindow *self)
+{
+    if (self->asked) {
+        answer(self, ocs_strings_new());
+    } else if (self->job) {
+        wizard_job_cancel(self->job);
+        wizard_label_set(self->notice, _("Stopping after the step that is under way…"));
+    }
+}
+
+static void on_undo_confirmed(WizardWindow *self)
+{
+    if (self->job || !self->to_undo)
+        return;
+    new_job(self, WIZARD_JOB_UNDO)->run = g_steal_pointer(&self->to_undo);
+    wizard_job_start(self->job);
+    wizard_apply_page_begin(self->apply_page, _("Taking the changes back"));
+    wizard_show_page(self, PAGE_APPLY);
+}
+
+void wizard_ask_undo(WizardWindow *self, OcsRun *run)
+{
+    const char *question = run == wizard_last_undoable(self) ? _("Undo the last fix?") : _("Undo this fix?");
+    g_clear_pointer(&self->to_undo, ocs_record_unref);
+    self->to_undo = ocs_record_ref(run);
+    g_autoptr(GString) steps = g_string_new(NULL);
+    OCS_EACH (const OcsStep, step, run->steps)
+        g_string_append_printf(steps, "%s%s", step_index ? "\n" : "", step->summary);
+    g_autofree char *body = ocs_text_printable(steps->str);
+    AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG(adw_message_dialog_new(GTK_WINDOW(self), question, body));
+    gtk_window_set_title(GTK_WINDOW(dialog), question);
+    adw_message_dialog_add_responses(dialog, "close", _("_Keep"), "undo", _("_Undo"), NULL);
+    adw_message_dialog_set_response_appearance(dialog, "undo", ADW_RESPONSE_DESTRUCTIVE);
+    g_signal_connect_swapped(dialog, "response::undo", G_CALLBACK(on_undo_confirmed), self);
+    gtk_window_present(GTK_WINDOW(dialog));
+}

@@ -1,0 +1,142 @@
+"""explain, on constructed machines."""
+
+import json
+import re
+import subprocess
+import textwrap
+from pathlib import Path
+
+import pytest
+from support import BUILD, SOURCE, Result
+from support.facts import device, gpu, judge, linux, probe, registration, runtime, windows
+
+KNOWLEDGE = json.loads((SOURCE / "data/knowledge.json").read_text())
+CPU = device("A CPU", "Portable Computing Language", "/usr/lib/libpocl.so.2")
+HEALTHY = linux([], ["debian"], "13", "apt", "2.41", {}) | {"probe": probe(CPU)}
+NO_RUNTIME = linux([gpu("1002:9851", "radeon")], ["debian"], "13", "apt", "2.41", {"mesa-opencl-icd": "25.0"})
+
+
+@pytest.fixture
+def explain(tmp_path):
+    def run(text, facts=HEALTHY, *arguments):
+        (tmp_path / "report.json").write_text(json.dumps({"schema": 1, "facts": facts}))
+        command = [BUILD / "opencl-setup", "explain", "--from", tmp_path / "report.json", *(arguments or ["--json", "-"])]
+        done = subprocess.run(command, input=text if isinstance(text, bytes) else text.encode(), capture_output=True, env={"LC_ALL": "C.UTF-8"})
+        return Result(subprocess.CompletedProcess(command, done.returncode, done.stdout.decode(), done.stderr.decode()))
+
+    return run
+
+
+def causes(result, *statuses):
+    return [cause["id"] for cause in result.json["causes"] if cause["status"] in statuses]
+
+
+def quotes(result):
+    return "; ".join(message["text"] for message in result.json["messages"]).split("; ")
+
+
+def test_knowledge_names_only_what_exists():
+    entries = KNOWLEDGE["messages"] + KNOWLEDGE["errors"]
+    used = {id for entry in entries for id in entry.get("causes", []) + entry.get("proves", [])}
+    assert used == {cause["id"] for cause in KNOWLEDGE["causes"]}
+    assert {entry.get("program") for entry in entries} - {None} <= {each["id"] for each in KNOWLEDGE["programs"]}
+    code = "".join(path.read_text() for path in (SOURCE / "src").glob("*/*.c"))
+    for cause in KNOWLEDGE["causes"]:
+        assert cause["advice"] and (cause.get("findings") or cause.get("unseen") or cause.get("by_traits"))
+        assert [word for word in cause.get("findings", []) + cause.get("needs", []) if f'"{word}"' not in code] == []
+
+
+@pytest.mark.parametrize(
+    "line, cause",
+    [
+        ("[ERROR] Cannot load OpenCL JNI library", "foreign-import"),
+        ("Could not load libOpenCL.so, error 0", "unversioned-name"),
+        ("./a: libOpenCL.so.1: version `OPENCL_2.0' not found", "loader-lacks-functions"),
+        ("  Number of platforms                               0", "sandbox"),
+        ("pyopencl._cl.LogicError: clGetPlatformIDs failed: PLATFORM_NOT_FOUND_KHR", "conda-loader"),
+        ("[opencl_init] discarding device 0 `GTX 1060' due to insufficient global memory", "program-setting"),
+        ("[opencl_create_program] failed to compile program `basic.cl'!", "stale-cache"),
+        ("OpenCL library present but no OpenCL-capable devices found", "selinux"),
+        ("Couldn’t create OpenCL command queue (error: -6)!", "systemd-hardening"),
+        ("No usable GPUs found", "service-too-early"),
+        ("Running as a daemon (GPU computing disabled)", "windows-service"),
+        ("LLVM ERROR: inconsistency in registered CommandLine options", "llvm-clash"),
+        ("error: unknown target CPU 'generic'", "pocl-too-old"),
+        ("use of type 'double' requires cl_khr_fp64 extension to be enabled", "missing-feature"),
+        ("a.c:1:10: fatal error: CL/cl.h: No such file or directory", "development-files"),
+    ],
+)
+def test_message_leads_to_its_cause(explain, line, cause):
+    facts = HEALTHY | {"lacks_unversioned_loader": True}
+    assert cause in causes(explain(f"starting\n{line}\ndone\n", facts), "likely", "possible")
+
+
+def test_every_phrase_is_found_in_one_log(explain):
+    found = quotes(explain("\n".join(phrase for message in KNOWLEDGE["messages"] for phrase in message["phrases"][-1:])))
+    assert [message["phrases"] for message in KNOWLEDGE["messages"] if not set(message["phrases"]) & set(found)] == []
+
+
+def test_every_error_code_of_the_headers_by_name_and_by_number(explain):
+    headers = "".join(path.read_text() for path in Path("/usr/include/CL").glob("*.h"))
+    codes = dict(re.findall(r"^#define (CL_\w+) +(-\d+) *$", headers, re.M))
+    codes = {name: code for name, code in codes.items() if not re.search("_EXP$|^CL_BUILD_(NONE|ERROR|IN_)|LIST_END", name)}
+    wanted = set(codes.values())
+    assert len(wanted) > 90
+    for log in ("\n".join(f"failed with {name}." for name in codes), "\n".join(f"clFinish returned {code}" for code in wanted)):
+        assert {re.search(r"-\d+", quote)[0] for quote in quotes(explain(log))} == wanted
+    assert quotes(explain("CL_INVALID_KERNEL_NAME")) == ["CL_INVALID_KERNEL_NAME (-46)"]
+    assert quotes(explain("", HEALTHY, "--json", "-1001")) == ["CL_PLATFORM_NOT_FOUND_KHR (-1001)"]
+    assert quotes(explain("", HEALTHY, "--json", "error", "-36")) == ["CL_INVALID_COMMAND_QUEUE (-36)"]
+
+
+def test_ranking_follows_the_machine(explain):
+    message = "Number of platforms 0"
+    assert explain(message, NO_RUNTIME).json["causes"][0]["findings"] == ["gpu-no-runtime"]
+    on_healthy = explain(message)
+    assert causes(on_healthy, "confirmed") == [] and "no-runtime" in causes(on_healthy, "ruled-out")
+    assert "conda-loader" in causes(on_healthy, "possible") and "nvidia-uvm" not in on_healthy.out
+    assert "conda-loader" not in explain(message, windows([])).out
+
+    card = device("RX 580", "Clover", bus=1)
+    facts = NO_RUNTIME | {"probe": probe(CPU, card)}
+    assert causes(explain("clBuildProgram(): CL_BUILD_PROGRAM_FAILURE", facts), "confirmed") == ["clover"]
+    assert causes(explain("No matching devices found.", facts), "confirmed") == ["first-platform"]
+
+
+def test_unknown_and_harmless_text(explain):
+    for text in ("The printer is out of paper: error -5 on tray 2026-12-01", "clFinish: CL_SUCCESS after 3 seconds"):
+        assert explain(text).json["recognized"] is False
+    shown = explain("hello", NO_RUNTIME, "-")
+    assert shown.code == 0 and "not recognised" in shown.out and "[gpu-no-runtime]" in shown.out
+    log = "[opencl_init] could not find opencl runtime library 'libOpenCL.so'\n"
+    assert explain(log).json["recognized"]
+    assert not explain(log + "[opencl_init] found opencl runtime library 'libOpenCL.so.1'").json["recognized"]
+    assert explain(" \r\n").code == 2
+
+
+LOG = "Exception in thread main org.jocl.CLException:\nThe function clGetPlatformIDs is not supported\n"
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        LOG.replace("\n", "\r\n").encode("utf-8-sig"),
+        LOG.encode("utf-16"),
+        "\r\n".join(textwrap.wrap(LOG, 11)).encode("utf-16"),
+        textwrap.indent(LOG, "> ").replace("clGet", "\x1b[1;31mclGet").encode(),
+        b"caf\xe9 \x00 \xff" + LOG.encode(),
+    ],
+)
+def test_log_as_people_save_it(explain, saved):
+    assert explain(saved).out == explain(LOG).out
+
+
+def test_old_windows_loader_misses_an_adapters_runtime(tmp_path):
+    library = r"C:\Windows\System32\DriverStore\nvopencl64.dll"
+    card = device("GTX 1050 Ti", "NVIDIA CUDA", library, bus=1)
+    own = {"path": r"C:\App\OpenCL.dll", "skips_adapters": True, "replaceable": True, "user_may_change": True}
+    facts = windows([gpu("10de:1c82", "nvlddmkm")], probe=probe(card), runtimes=[runtime(library, card)])
+    facts["app"] = {"path": r"C:\App\app.exe", "user_count": 1, "loaders": [own]}
+    found = judge(tmp_path, facts | {"registrations": [registration("adapter", library)]})
+    assert [step["kind"] for step in found.finding("app-old-loader")["steps"]] == ["move-loader"]
+    assert judge(tmp_path, facts | {"registrations": [registration("vendors", library)]}).code == 0
