@@ -8,7 +8,7 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
-static const char *const format_names[] = {"none", "debs", "archive", "installer", "loader", NULL};
+static const char *const format_names[] = {"none", "debs", "archive", "installer", "loader", "sdk", NULL};
 static const char *const meaning_names[] = {"failed", "done", "restart", NULL};
 static const char *const form_names[] = {"any", "desktop", "laptop", NULL};
 

@@ -30,6 +30,7 @@ typedef enum {
     OCS_FORMAT_ARCHIVE,   /* unpacked, and its runtime registered */
     OCS_FORMAT_INSTALLER, /* run */
     OCS_FORMAT_LOADER,    /* an archive that holds OpenCL.dll */
+    OCS_FORMAT_SDK,       /* an archive of headers and OpenCL.lib, for a project's folder */
 } OcsFormat;
 
 typedef enum {
@@ -102,7 +103,7 @@ OCS_DECLARE_RECORD(OcsOption, ocs_option)
 typedef struct {
     OcsRecord record;
     OcsOs os;
-    char *purpose; /* "gpu", "cpu", "loader", or the name of a library that runtimes need */
+    char *purpose; /* "gpu", "cpu", "loader", "sdk", "compiler", or the name of a library that runtimes need */
     char *vendor;
     GPtrArray *devices; /* patterns for "vendor:device" */
     GPtrArray *generations;

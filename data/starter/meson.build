@@ -1,0 +1,23 @@
+# meson setup build && meson compile -C build
+project('starter', 'c', meson_version: '>= 0.56')
+
+cc = meson.get_compiler('c')
+bits = 8 * cc.sizeof('void *')
+
+# The opencl folder, where there is one, holds what the compiler does not find by itself.
+headers = import('fs').is_dir('opencl/include') ? ['opencl/include'] : []
+libraries = []
+if host_machine.system() in ['windows', 'cygwin']
+  libraries += meson.current_source_dir() / 'opencl' / 'lib@0@'.format(bits)
+endif
+opencl = cc.find_library('OpenCL', dirs: libraries, required: false)
+if not opencl.found()
+  opencl = cc.find_library('OpenCL')
+endif
+
+# Under Cygwin, the headers do not know that they are on Windows.
+if host_machine.system() == 'cygwin' and bits == 32
+  add_project_arguments('-DCL_API_CALL=__stdcall', '-DCL_CALLBACK=__stdcall', language: 'c')
+endif
+
+executable('starter', 'starter.c', include_directories: headers, dependencies: opencl)

@@ -1,0 +1,64 @@
+#include "os/sdk.h"
+
+#include "model/text.h"
+
+#include <stdlib.h>
+
+OcsOs ocs_os_kind(void)
+{
+    return OCS_OS_LINUX;
+}
+
+GPtrArray *ocs_os_compiler_folders(void)
+{
+    GPtrArray *folders = ocs_strings_new();
+    g_auto(GStrv) entries = g_strsplit(g_getenv("PATH") ? g_getenv("PATH") : "/usr/bin", ":", -1);
+    for (guint i = 0; entries[i]; i++) {
+        if (g_path_is_absolute(entries[i]))
+            ocs_strings_add(folders, entries[i]);
+    }
+    return folders;
+}
+
+const char *ocs_os_system_headers(void)
+{
+    return "/usr/include";
+}
+
+char *ocs_os_find_vswhere(void)
+{
+    return NULL;
+}
+
+char *ocs_os_find_shell(void)
+{
+    return g_strdup("/bin/sh");
+}
+
+/* Compilers print paths with ".." behind links. */
+char *ocs_os_resolve_for(const char *tool G_GNUC_UNUSED, const char *path)
+{
+    char *real = realpath(path, NULL);
+    return real ? real : g_strdup(path);
+}
+
+const char *ocs_os_empty_input(const char *compiler G_GNUC_UNUSED)
+{
+    return "/dev/null";
+}
+
+char **ocs_os_reach_compiler(char **environment, const char *compiler G_GNUC_UNUSED)
+{
+    return environment;
+}
+
+/* The dynamic linker prints the reason itself. */
+char *ocs_os_explain_status(gint64 status G_GNUC_UNUSED)
+{
+    return NULL;
+}
+
+char *ocs_os_quote(const char *path)
+{
+    return g_regex_match_simple("[^\\w/.+-]", path, G_REGEX_RAW, 0) ? g_shell_quote(path) : g_strdup(path);
+}

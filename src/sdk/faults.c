@@ -1,0 +1,118 @@
+/* From compilers to findings. A fault is one finding, with a line of evidence for each compiler that has it. */
+#include "diagnose/rules.h"
+#include "sdk/parts.h"
+
+#include <string.h>
+
+#define OUTPUT_KEPT 2000
+
+typedef struct {
+    const char *id;
+    gboolean stops_build;
+    const char *title;
+    const char *consequence;
+    const char *by_hand;
+} Fault;
+
+#define STOPS_COMPILING N_("Compiling stops at the line that includes CL/cl.h.")
+#define STOPS_LINKING N_("Linking fails with undefined references, or does not find OpenCL.")
+
+static const Fault no_compiler = {"sdk-no-compiler", TRUE, N_("No C compiler was found"), NULL,
+                                  N_("Install GCC, Clang or Visual Studio's C++ tools, or name your compiler in CC.")};
+static const Fault unusable = {"sdk-compiler-unusable", FALSE, N_("A compiler does not work"), NULL,
+                               N_("Reinstall it, or name another compiler in CC.")};
+static const Fault no_headers = {"sdk-headers-missing", TRUE, N_("The OpenCL headers are missing"), STOPS_COMPILING,
+                                 N_("Install Khronos's OpenCL headers where this compiler looks.")};
+static const Fault some_headers = {"sdk-headers-incomplete", TRUE, N_("The OpenCL header folder is incomplete"),
+                                   STOPS_COMPILING, N_("Replace the CL folder with a whole copy of Khronos's OpenCL headers.")};
+static const Fault no_library = {"sdk-library-missing", TRUE, N_("The OpenCL library to link against is missing"),
+                                 STOPS_LINKING, N_("Install an OpenCL development package made for this compiler.")};
+static const Fault word_size = {
+    "sdk-word-size", TRUE, N_("The compiler and the OpenCL library differ in word size"), STOPS_LINKING,
+    N_("Use a compiler of the library's word size, or install the library for the compiler's.")};
+static const Fault old_bindings = {
+    "sdk-calling-convention", FALSE, N_("This cl.hpp is too old for a 32-bit compiler"),
+    N_("C++ that includes it stops with an invalid conversion to a stdcall function."),
+    N_("Include CL/opencl.hpp instead, use a 64-bit compiler, or write “CL_CALLBACK *userFptr” in cl.hpp.")};
+static const Fault build_failed = {"sdk-build-failed", TRUE, N_("The starter does not build"), NULL,
+                                   N_("Mend what the compiler's message names, and try again.")};
+static const Fault run_failed = {"sdk-run-failed", FALSE, N_("The starter builds, but does not run"),
+                                 N_("The compiler is set up. To run, programs also need a working OpenCL runtime."),
+                                 N_("Check this computer in the wizard, or run: opencl-setup fix")};
+
+typedef struct {
+    const OcsEngine *engine;
+    OcsSdk *sdk;
+    gboolean tried;
+} Judge;
+
+static OcsFinding *find(const Judge *judge, const Fault *fault, gboolean counts, gboolean suppliable)
+{
+    OcsFinding *finding = NULL;
+    OCS_EACH (OcsFinding, known, judge->sdk->findings)
+        finding = g_str_equal(known->id, fault->id) ? known : finding;
+    if (!finding) {
+        OcsDiagnosis diagnosis = {.findings = judge->sdk->findings, .subject = OCS_SUBJECT_ENVIRONMENT};
+        finding = ocs_find(&diagnosis, fault->id, counts && fault->stops_build ? OCS_PROBLEM : OCS_WARNING, "%s",
+                           _(fault->title));
+        ocs_set(&finding->consequence, fault->consequence ? _(fault->consequence) : "");
+        finding->ignored = ocs_strings_contain(judge->engine->ignored, fault->id);
+        if (finding->ignored)
+            finding->severity = OCS_NOTE;
+    }
+    const char *remedy = suppliable && !judge->tried
+                             ? _("Set Up for Development (opencl-setup sdk) supplies what is missing.")
+                             : _(fault->by_hand);
+    if (!strstr(finding->remedy, remedy))
+        ocs_finding_remedy(finding, "%s", remedy);
+    return finding;
+}
+
+static void G_GNUC_PRINTF(5, 6) blame(const Judge *judge, const OcsCompiler *compiler, const Fault *fault,
+                                      gboolean suppliable, const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    g_autofree char *evidence = g_strdup_vprintf(format, values);
+    va_end(values);
+    g_autofree char *name = ocs_compiler_describe(compiler);
+    g_autofree char *printable = ocs_text_printable(evidence);
+    const OcsFinding *finding = find(judge, fault, compiler == judge->sdk->compilers->pdata[0], suppliable);
+    ocs_strings_add_printf(finding->evidence, "%s: %s", name, printable);
+}
+
+static void judge_compiler(const Judge *judge, const OcsCompiler *compiler)
+{
+    g_autofree char *missing = ocs_strings_join(compiler->missing_headers, ", ");
+    if (!*compiler->headers)
+        blame(judge, compiler, &no_headers, TRUE, _("%s finds no %s"), compiler->path, "CL/cl.h");
+    else if (*missing)
+        blame(judge, compiler, &some_headers, TRUE, _("missing or damaged in %s: %s"), compiler->headers, missing);
+
+    static const char *const libraries[] = {"libOpenCL.so", "libOpenCL.dll.a", "OpenCL.lib"};
+    const gboolean suppliable = ocs_library_supply(compiler) != OCS_SUPPLY_NONE;
+    if (!*compiler->library)
+        blame(judge, compiler, &no_library, suppliable, _("%s finds no %s"), compiler->path, libraries[compiler->abi]);
+    else if (!ocs_compiler_has_library(compiler))
+        blame(judge, compiler, &word_size, suppliable, _("%s is for %d-bit programs"), compiler->library,
+              (int)compiler->library_bits);
+
+    if (*compiler->old_bindings)
+        blame(judge, compiler, &old_bindings, FALSE, "%s", compiler->old_bindings);
+    if (compiler->result == OCS_STARTER_BUILD_FAILED || compiler->result == OCS_STARTER_RUN_FAILED)
+        blame(judge, compiler, compiler->result == OCS_STARTER_RUN_FAILED ? &run_failed : &build_failed, FALSE, "%.*s",
+              OUTPUT_KEPT, compiler->output);
+}
+
+void ocs_sdk_judge(const OcsEngine *engine, OcsSdk *sdk, gboolean tried)
+{
+    const Judge judge = {engine, sdk, tried};
+    g_ptr_array_set_size(sdk->findings, 0);
+    if (sdk->compilers->len == 0)
+        ocs_strings_add(find(&judge, &no_compiler, TRUE, FALSE)->evidence,
+                        _("No gcc, clang or cc on PATH or in the usual folders answers"));
+    OCS_EACH (const OcsCompiler, compiler, sdk->compilers)
+        judge_compiler(&judge, compiler);
+    if (sdk->unusable->len)
+        ocs_strings_add_all(find(&judge, &unusable, FALSE, FALSE)->evidence, sdk->unusable);
+}

@@ -1,0 +1,181 @@
+/* The project's files. All are made with the user's own rights. */
+#include "apply/tree.h"
+#include "embedded/CMakeLists.txt.h"
+#include "embedded/OpenCL.def.h"
+#include "embedded/meson.build.h"
+#include "embedded/starter.c.h"
+#include "engine/downloads.h"
+#include "model/error.h"
+#include "model/files.h"
+#include "os/change.h"
+#include "os/sdk.h"
+#include "sdk/parts.h"
+
+#include <errno.h>
+#include <string.h>
+
+#define FILE_LIMIT ((gsize)16 << 20)
+#define DLLTOOL_DEADLINE 120
+
+static gboolean fail_to_make(const char *path, GError **error)
+{
+    return ocs_fail(error, OCS_ERROR_FAILED, _("Cannot change %s: %s"), path, g_strerror(errno));
+}
+
+OcsProject *ocs_project_open(const OcsEngine *engine, OcsSdk *sdk, GError **error)
+{
+    /* Not the system's temporary folder, where programs may be forbidden to run. */
+    g_autofree char *scratch = g_build_filename(sdk->folder, "opencl-setup-XXXXXX", NULL);
+    ocs_os_act_as(engine->user);
+    const gboolean made =
+        (g_mkdir_with_parents(sdk->folder, 0777) == 0 && g_mkdtemp(scratch)) || fail_to_make(sdk->folder, error);
+    ocs_os_act_as(NULL);
+    return made ? g_memdup2(&(OcsProject){engine, sdk, g_steal_pointer(&scratch)}, sizeof(OcsProject)) : NULL;
+}
+
+void ocs_project_close(OcsProject *project)
+{
+    ocs_os_act_as(project->engine->user);
+    ocs_tree_remove(project->scratch);
+    ocs_os_act_as(NULL);
+    g_free(project->scratch);
+    g_free(project);
+}
+
+static gboolean write_file(const OcsProject *project, const char *path, const char *data, gsize size, GError **error)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    ocs_os_act_as(project->engine->user);
+    const gboolean written = (g_mkdir_with_parents(folder, 0777) == 0 || fail_to_make(folder, error)) &&
+                             g_file_set_contents(path, data, (gssize)size, error);
+    ocs_os_act_as(NULL);
+    return written;
+}
+
+static gboolean write_scratch(const OcsProject *project, const char *name, const char *text, GError **error)
+{
+    g_autofree char *path = g_build_filename(project->scratch, name, NULL);
+    return write_file(project, path, text, strlen(text), error);
+}
+
+static GBytes *read_file(const OcsProject *project, const char *path, GError **error)
+{
+    ocs_os_act_as(project->engine->user);
+    GBytes *bytes = ocs_file_read(path, FILE_LIMIT, error);
+    ocs_os_act_as(NULL);
+    return bytes;
+}
+
+static gboolean add_file(const OcsProject *project, const char *name, GBytes *contents, GError **error)
+{
+    g_autofree char *path = g_build_filename(project->sdk->folder, name, NULL);
+    if (g_file_test(path, G_FILE_TEST_EXISTS) || g_file_test(path, G_FILE_TEST_IS_SYMLINK)) {
+        g_autoptr(GBytes) present = read_file(project, path, NULL);
+        if (!ocs_strings_contain(project->sdk->written, name) && (!present || !g_bytes_equal(present, contents)))
+            ocs_strings_add(project->sdk->kept, name);
+        return TRUE;
+    }
+    if (!write_file(project, path, g_bytes_get_data(contents, NULL), g_bytes_get_size(contents), error))
+        return FALSE;
+    ocs_strings_add(project->sdk->written, name);
+    return TRUE;
+}
+
+static gboolean add_copy(const OcsProject *project, const char *source, const char *folder, GError **error)
+{
+    g_autoptr(GBytes) contents = read_file(project, source, error);
+    g_autofree char *name = g_strjoin("/", folder, ocs_base_name(source), NULL);
+    return contents && add_file(project, name, contents, error);
+}
+
+gboolean ocs_project_write_starter(const OcsProject *project, GError **error)
+{
+    static const char *const files[][2] = {
+        {"starter.c", starter_c}, {"CMakeLists.txt", CMakeLists_txt}, {"meson.build", meson_build}};
+    for (gsize i = 0; i < G_N_ELEMENTS(files); i++) {
+        g_autoptr(GBytes) contents = g_bytes_new_static(files[i][1], strlen(files[i][1]));
+        if (!add_file(project, files[i][0], contents, error))
+            return FALSE;
+    }
+    /* This copy is the one that is built and run, since the project's may have become the user's own program. */
+    return write_scratch(project, "starter.c", starter_c, error);
+}
+
+static gboolean add_headers(const OcsProject *project, const char *folder, GError **error)
+{
+    g_autoptr(GPtrArray) headers = ocs_folder_list(folder);
+    OCS_EACH (const char, header, headers) {
+        if (g_file_test(header, G_FILE_TEST_IS_REGULAR) && !add_copy(project, header, OCS_SDK_INCLUDE "/CL", error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean add_download(const OcsProject *project, OcsStep *step, GError **error)
+{
+    g_autofree char *unpacked = g_build_filename(project->scratch, "unpacked", NULL);
+    ocs_progress_activity(project->engine->progress, step->summary);
+    const gboolean at_hand =
+        ocs_engine_gather(project->engine, step, NULL, error) && ocs_tree_unpack(step->files->pdata[0], unpacked, error);
+    ocs_engine_tidy(step);
+    if (!at_hand)
+        return FALSE;
+    g_autofree char *header = ocs_tree_find(unpacked, "cl.h");
+    g_autofree char *library = ocs_tree_find(unpacked, "OpenCL.lib");
+    if (!header || !library)
+        return ocs_fail(error, OCS_ERROR_FAILED, _("The archive has no %s."), header ? "OpenCL.lib" : "cl.h");
+    g_autofree char *headers = g_path_get_dirname(header);
+    return add_headers(project, headers, error) && add_copy(project, library, "opencl/lib64", error);
+}
+
+static char *find_dlltool(const OcsCompiler *compiler)
+{
+    g_autofree char *folder = g_path_get_dirname(compiler->path);
+    g_autofree char *prefixed = g_strdup_printf("%s/%s-w64-mingw32-dlltool", folder, compiler->architecture);
+    g_autofree char *plain = g_build_filename(folder, "dlltool", NULL);
+    char *found = g_find_program_in_path(prefixed);
+    return found ? found : g_find_program_in_path(plain);
+}
+
+/* 32-bit programs ask for clFinish@4, by the size of the arguments, while OpenCL.dll exports clFinish: -k joins the
+ * two. A failure is the compiler's own, and leaves the others to go on. */
+static gboolean add_import_library(const OcsProject *project, OcsCompiler *compiler, GError **error)
+{
+    const gboolean narrow = compiler->bits == 32;
+    g_autoptr(GRegex) sizes = g_regex_new("@\\d+", 0, 0, NULL);
+    g_autofree char *exports = g_regex_replace(sizes, OpenCL_def, -1, 0, narrow ? "\\0" : "", 0, NULL);
+    g_autofree char *dlltool = find_dlltool(compiler);
+    g_auto(GStrv) environment = ocs_tool_environment(compiler->path);
+    g_autoptr(GPtrArray) arguments = ocs_words("-k", "-m", narrow ? "i386" : "i386:x86-64", "-f",
+                                               narrow ? "--32" : "--64", "-d", "OpenCL.def", "-l", "libOpenCL.dll.a", NULL);
+    if (!write_scratch(project, "OpenCL.def", exports, error))
+        return FALSE;
+    if (!dlltool)
+        ocs_take(&compiler->output, g_strdup_printf(_("%s finds no %s"), compiler->path, "dlltool"));
+    if (!dlltool || !ocs_tool_run(&(OcsToolbox){project->engine, project->scratch, environment, DLLTOOL_DEADLINE},
+                                  dlltool, arguments, &compiler->output)) {
+        compiler->result = OCS_STARTER_BUILD_FAILED;
+        return TRUE;
+    }
+    g_autofree char *made = g_build_filename(project->scratch, "libOpenCL.dll.a", NULL);
+    return add_copy(project, made, ocs_sdk_library_folder(compiler), error);
+}
+
+gboolean ocs_project_supply(const OcsProject *project, GError **error)
+{
+    OCS_EACH (OcsStep, step, project->sdk->steps) {
+        if (ocs_step_is_for_project(project->engine, step) && !add_download(project, step, error))
+            return FALSE;
+    }
+    gboolean lacks_headers = FALSE;
+    OCS_EACH (OcsCompiler, compiler, project->sdk->compilers) {
+        lacks_headers |= !ocs_compiler_has_headers(compiler);
+        if (!ocs_compiler_has_library(compiler) && ocs_library_supply(compiler) == OCS_SUPPLY_DLLTOOL &&
+            !add_import_library(project, compiler, error))
+            return FALSE;
+    }
+    /* A cross compiler cannot be pointed at the system's folder, whose other headers are not for it. */
+    const char *system = ocs_os_system_headers();
+    g_autofree char *headers = system && ocs_headers_are_whole(system) ? g_build_filename(system, "CL", NULL) : NULL;
+    return !lacks_headers || !headers || add_headers(project, headers, error);
+}

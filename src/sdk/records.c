@@ -1,0 +1,75 @@
+#include "sdk/parts.h"
+
+static const char *const kind_names[] = {"gcc", "clang", "mingw", "cygwin", "visual-studio", NULL};
+static const char *const abi_names[] = {"linux", "windows-gnu", "windows-msvc", NULL};
+static const char *const result_names[] = {"not-built", "build-failed", "linked", "run-failed", "passed", NULL};
+
+OCS_DEFINE_RECORD(OcsCompiler, ocs_compiler, OCS_ENUM(OcsCompiler, kind, kind_names), OCS_STRING(OcsCompiler, path),
+                  OCS_STRINGS(OcsCompiler, arguments), OCS_STRING(OcsCompiler, version),
+                  OCS_STRING(OcsCompiler, architecture), OCS_INTEGER(OcsCompiler, bits),
+                  OCS_ENUM(OcsCompiler, abi, abi_names), OCS_STRING(OcsCompiler, prepare),
+                  OCS_STRINGS(OcsCompiler, include_folders), OCS_STRINGS(OcsCompiler, library_folders),
+                  OCS_STRING(OcsCompiler, headers), OCS_STRINGS(OcsCompiler, missing_headers),
+                  OCS_STRING(OcsCompiler, old_bindings), OCS_STRING(OcsCompiler, library),
+                  OCS_INTEGER(OcsCompiler, library_bits), OCS_STRINGS(OcsCompiler, compile_flags),
+                  OCS_STRINGS(OcsCompiler, link_flags), OCS_ENUM(OcsCompiler, result, result_names),
+                  OCS_STRING(OcsCompiler, command), OCS_STRING(OcsCompiler, output));
+
+OCS_DEFINE_RECORD(OcsSdk, ocs_sdk, OCS_STRING(OcsSdk, folder), OCS_RECORDS(OcsSdk, compilers, ocs_compiler),
+                  OCS_STRINGS(OcsSdk, unusable), OCS_RECORDS(OcsSdk, findings, ocs_finding),
+                  OCS_RECORDS(OcsSdk, mended, ocs_finding), OCS_RECORDS(OcsSdk, steps, ocs_step),
+                  OCS_STRING(OcsSdk, run), OCS_STRINGS(OcsSdk, written), OCS_STRINGS(OcsSdk, kept));
+
+const char *ocs_sdk_library_folder(const OcsCompiler *compiler)
+{
+    return compiler->bits == 32 ? "opencl/lib32" : "opencl/lib64";
+}
+
+gboolean ocs_sdk_has_problem(const OcsSdk *sdk)
+{
+    OCS_EACH (const OcsFinding, finding, sdk->findings) {
+        if (finding->severity == OCS_PROBLEM)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+const char *ocs_sdk_headline(const OcsSdk *sdk)
+{
+    const OcsCompiler *first = sdk->compilers->len ? sdk->compilers->pdata[0] : NULL;
+    if (!first || first->result < OCS_STARTER_LINKED)
+        return _("OpenCL programs do not build yet");
+    return first->result == OCS_STARTER_PASSED ? _("OpenCL programs build and run") : _("OpenCL programs build");
+}
+
+char *ocs_sdk_advice(const OcsSdk *sdk)
+{
+    GString *advice = g_string_new(NULL);
+    g_autofree char *kept = ocs_strings_join(sdk->kept, ", ");
+    g_string_printf(advice, _("The starter project, for CMake, meson or the commands shown, is in %s"), sdk->folder);
+    if (*kept) {
+        g_string_append_c(advice, '\n');
+        g_string_append_printf(advice, _("These files were there already, and were left as they are: %s"), kept);
+    }
+    return g_string_free(advice, FALSE);
+}
+
+char *ocs_compiler_describe(const OcsCompiler *compiler)
+{
+    static const char *const names[] = {"GCC", "Clang", "MinGW", "Cygwin GCC", "Visual C++"};
+    /* Translators: a compiler's name and version, its word size, and its processor. */
+    return g_strdup_printf(_("%s %s, %d-bit (%s)"), names[compiler->kind], compiler->version, (int)compiler->bits,
+                           compiler->architecture);
+}
+
+const char *ocs_starter_result_describe(OcsStarterResult result)
+{
+    static const char *const sentences[] = {
+        N_("The starter was not built"),
+        N_("The starter does not build"),
+        N_("The starter was built for Windows, so it was not run here"),
+        N_("The starter builds, but does not run"),
+        N_("The starter was built, and its kernel ran"),
+    };
+    return _(sentences[result]);
+}

@@ -1,0 +1,76 @@
+/* The flow: look, plan, install, write the project, build. */
+#include "model/error.h"
+#include "sdk/parts.h"
+
+static void survey(const OcsEngine *engine, OcsSdk *sdk)
+{
+    ocs_sdk_find_compilers(engine, sdk);
+    ocs_sdk_inspect(engine, sdk);
+}
+
+GPtrArray *ocs_sdk_find_faults(const OcsEngine *engine)
+{
+    g_autoptr(OcsSdk) sdk = ocs_sdk_new();
+    survey(engine, sdk);
+    ocs_sdk_judge(engine, sdk, FALSE);
+    return g_ptr_array_ref(sdk->findings);
+}
+
+OcsSdk *ocs_sdk_plan(const OcsEngine *engine, const char *folder, GError **error)
+{
+    if (!*folder || (g_file_test(folder, G_FILE_TEST_EXISTS) && !g_file_test(folder, G_FILE_TEST_IS_DIR))) {
+        ocs_fail(error, OCS_ERROR_INPUT, _("%s is not a folder."), *folder ? folder : "“”");
+        return NULL;
+    }
+    g_autoptr(OcsSdk) sdk = ocs_sdk_new();
+    ocs_take(&sdk->folder, g_canonicalize_filename(folder, NULL));
+    ocs_progress_activity(engine->progress, _("Looking for compilers"));
+    survey(engine, sdk);
+    ocs_sdk_judge(engine, sdk, FALSE);
+    ocs_sdk_propose(engine, sdk);
+    return ocs_progress_go_on(engine->progress, error) ? g_steal_pointer(&sdk) : NULL;
+}
+
+static gboolean supply(const OcsProject *project, GError **error)
+{
+    if (!ocs_sdk_install_packages(project->engine, project->sdk, error))
+        return FALSE;
+    if (*project->sdk->run)
+        survey(project->engine, project->sdk);
+    return ocs_project_supply(project, error) && ocs_project_write_starter(project, error);
+}
+
+/* A finding that could not be acted on keeps the remedy that the plan gave it, such as a repository to enable. */
+static void judge_again(const OcsEngine *engine, OcsSdk *sdk)
+{
+    g_autoptr(GPtrArray) earlier = g_steal_pointer(&sdk->findings);
+    sdk->findings = ocs_records_new();
+    ocs_sdk_judge(engine, sdk, TRUE);
+    OCS_EACH (const OcsFinding, finding, earlier) {
+        if (!ocs_findings_contain(sdk->findings, finding->id))
+            g_ptr_array_add(sdk->mended, ocs_record_ref(finding));
+        OCS_EACH (OcsFinding, left, sdk->findings) {
+            if (!g_str_equal(left->id, finding->id) || !*finding->link || finding->steps->len)
+                continue;
+            ocs_set(&left->remedy, finding->remedy);
+            ocs_strings_add_all(left->packages, finding->packages);
+        }
+    }
+}
+
+gboolean ocs_sdk_set_up(const OcsEngine *engine, OcsSdk *sdk, GError **error)
+{
+    /* The folder comes first, so that nothing is installed for a project that cannot be written. */
+    g_autoptr(OcsProject) project = ocs_project_open(engine, sdk, error);
+    if (!project || !supply(project, error))
+        return FALSE;
+    ocs_sdk_inspect(engine, sdk);
+    OCS_EACH (OcsCompiler, compiler, sdk->compilers) {
+        if (ocs_compiler_has_headers(compiler) && ocs_compiler_has_library(compiler))
+            ocs_project_build(project, compiler);
+        if (!ocs_progress_go_on(engine->progress, error))
+            return FALSE;
+    }
+    judge_again(engine, sdk);
+    return TRUE;
+}

@@ -1,0 +1,86 @@
+/* Getting compilers to build OpenCL programs. Every call blocks, so a window runs them on a thread. */
+#pragma once
+
+#include "engine/engine.h"
+
+#define OCS_SDK_DEFAULT_FOLDER "opencl-starter"
+
+typedef enum {
+    OCS_COMPILER_GCC,
+    OCS_COMPILER_CLANG,
+    OCS_COMPILER_MINGW,
+    OCS_COMPILER_CYGWIN,
+    OCS_COMPILER_VISUAL_STUDIO,
+} OcsCompilerKind;
+
+/* What a compiler's programs are linked against. */
+typedef enum {
+    OCS_ABI_LINUX,
+    OCS_ABI_WINDOWS_GNU,
+    OCS_ABI_WINDOWS_MSVC,
+} OcsAbi;
+
+typedef enum {
+    OCS_STARTER_NOT_BUILT,
+    OCS_STARTER_BUILD_FAILED,
+    OCS_STARTER_LINKED, /* for another system, so not run */
+    OCS_STARTER_RUN_FAILED,
+    OCS_STARTER_PASSED,
+} OcsStarterResult;
+
+typedef struct {
+    OcsRecord record;
+    OcsCompilerKind kind;
+    char *path;
+    GPtrArray *arguments; /* those in CC */
+    char *version;
+    char *architecture; /* "x86_64" */
+    gint64 bits;
+    OcsAbi abi;
+    char *prepare; /* Visual Studio's script that sets the environment up */
+    GPtrArray *include_folders;
+    GPtrArray *library_folders;
+
+    char *headers; /* the CL folder that it finds, or "" */
+    GPtrArray *missing_headers;
+    char *old_bindings; /* a cl.hpp that it cannot compile, or "" */
+    char *library;      /* the one that it finds, or "" */
+    gint64 library_bits;
+    GPtrArray *compile_flags; /* paths in flags start from the project's folder */
+    GPtrArray *link_flags;
+
+    OcsStarterResult result;
+    char *command;
+    char *output;
+} OcsCompiler;
+OCS_DECLARE_RECORD(OcsCompiler, ocs_compiler)
+
+typedef struct {
+    OcsRecord record;
+    char *folder;
+    GPtrArray *compilers; /* the first is the one that counts */
+    GPtrArray *unusable;  /* programs with a compiler's name that did not answer as one */
+    GPtrArray *findings;
+    GPtrArray *mended;
+    GPtrArray *steps;   /* what needs consent */
+    char *run;          /* what `undo` takes back, or "" */
+    GPtrArray *written; /* files, from the project's folder */
+    GPtrArray *kept;    /* the user's own, where ours would have gone */
+} OcsSdk;
+OCS_DECLARE_RECORD(OcsSdk, ocs_sdk)
+
+/* This machine's development findings, without steps. It writes nothing, and only asks each compiler about itself. */
+GPtrArray *ocs_sdk_find_faults(const OcsEngine *engine);
+
+/* The compilers, their findings, and the steps for a project in that folder. Changes nothing. */
+OcsSdk *ocs_sdk_plan(const OcsEngine *engine, const char *folder, GError **error);
+/* Applies the plan's steps, writes the project, and builds and runs the starter with each compiler. */
+gboolean ocs_sdk_set_up(const OcsEngine *engine, OcsSdk *sdk, GError **error);
+
+gboolean ocs_sdk_has_problem(const OcsSdk *sdk);
+const char *ocs_sdk_headline(const OcsSdk *sdk);
+/* Where the project is, and which of its files were left alone. */
+char *ocs_sdk_advice(const OcsSdk *sdk);
+/* "MinGW 12.2.0, 32-bit (i686)" */
+char *ocs_compiler_describe(const OcsCompiler *compiler);
+const char *ocs_starter_result_describe(OcsStarterResult result);

@@ -1,0 +1,137 @@
+/* What has to come from the catalog, and installing it where that is packages. */
+#include "diagnose/offer.h"
+#include "os/packages.h"
+#include "os/sdk.h"
+#include "sdk/parts.h"
+
+OcsSupply ocs_library_supply(const OcsCompiler *compiler)
+{
+    const gboolean x86_64 = g_str_equal(compiler->architecture, "x86_64");
+    if (compiler->abi == OCS_ABI_WINDOWS_GNU)
+        return x86_64 || g_str_equal(compiler->architecture, "i686") ? OCS_SUPPLY_DLLTOOL : OCS_SUPPLY_NONE;
+    const char *system = ocs_os_system_headers();
+    if (compiler->abi == OCS_ABI_WINDOWS_MSVC)
+        return x86_64 && !system ? OCS_SUPPLY_CATALOG : OCS_SUPPLY_NONE;
+    /* The distribution's packages are of no use to a compiler with a root of its own, as conda's has. */
+    const gboolean systems_own = system && ocs_strings_contain(compiler->include_folders, system);
+    return systems_own && compiler->bits == (gint64)GLIB_SIZEOF_VOID_P * 8 ? OCS_SUPPLY_CATALOG : OCS_SUPPLY_NONE;
+}
+
+static gboolean system_has_headers(void)
+{
+    return ocs_os_system_headers() && ocs_headers_are_whole(ocs_os_system_headers());
+}
+
+/* The first finding that the development files would mend, or NULL. */
+static OcsFinding *find_need(const OcsSdk *sdk)
+{
+    gboolean lacks_library = FALSE;
+    OCS_EACH (const OcsCompiler, compiler, sdk->compilers)
+        lacks_library |= !ocs_compiler_has_library(compiler) && ocs_library_supply(compiler) == OCS_SUPPLY_CATALOG;
+    OCS_EACH (OcsFinding, finding, sdk->findings) {
+        const gboolean of_headers = g_str_has_prefix(finding->id, "sdk-headers-");
+        const gboolean of_library =
+            g_str_equal(finding->id, "sdk-library-missing") || g_str_equal(finding->id, "sdk-word-size");
+        if (!finding->ignored && ((of_headers && !system_has_headers()) || (of_library && lacks_library)))
+            return finding;
+    }
+    return NULL;
+}
+
+static OcsOffer *offer_for(const OcsEngine *engine, const char *purpose)
+{
+    g_autoptr(OcsFacts) facts = ocs_facts_new();
+    g_autoptr(GPtrArray) names = ocs_strings_new();
+    ocs_os_read_system(facts->system);
+    const OcsChoice *choice = ocs_catalog_choose(engine->catalog, facts->system->os, purpose);
+    for (guint i = 0; choice && i < choice->options->len; i++) {
+        const OcsOption *option = choice->options->pdata[i];
+        const OcsPackageSet *set =
+            ocs_product_find_packages(ocs_catalog_find_product(engine->catalog, option->product), facts->system);
+        if (set)
+            ocs_strings_add_all(names, set->names);
+    }
+    ocs_os_query_packages(facts, names);
+    return ocs_offer_best(&(OcsDiagnosis){.facts = facts, .catalog = engine->catalog}, choice, NULL);
+}
+
+/* FALSE where it is installed already, or the catalog has nothing. */
+static gboolean propose(const OcsOffer *offer, OcsFinding *finding)
+{
+    if (!offer->product || offer->state == OCS_OFFER_INSTALLED)
+        return FALSE;
+    if (finding->steps->len == 0)
+        ocs_set(&finding->remedy, "");
+    ocs_offer_propose(offer, finding);
+    return TRUE;
+}
+
+/* The development files come along, so that one consent is enough. */
+static void propose_compiler(const OcsEngine *engine, OcsFinding *finding)
+{
+    g_autoptr(OcsOffer) compiler = offer_for(engine, "compiler");
+    if (finding->ignored || !propose(compiler, finding) || finding->steps->len == 0)
+        return;
+    g_autoptr(OcsOffer) files = offer_for(engine, "sdk");
+    propose(files, finding);
+}
+
+static void propose_files(const OcsEngine *engine, OcsFinding *finding)
+{
+    g_autoptr(OcsOffer) offer = offer_for(engine, "sdk");
+    if (propose(offer, finding))
+        return;
+    /* The packages are there, and files of theirs are not. */
+    OCS_EACH (const char, package, offer->packages)
+        ocs_propose_reinstall(finding, package);
+}
+
+void ocs_sdk_propose(const OcsEngine *engine, OcsSdk *sdk)
+{
+    OcsFinding *finding = sdk->compilers->len ? find_need(sdk) : sdk->findings->pdata[0];
+    if (!finding)
+        return;
+    if (sdk->compilers->len)
+        propose_files(engine, finding);
+    else
+        propose_compiler(engine, finding);
+    OCS_EACH (OcsStep, step, finding->steps) {
+        g_ptr_array_add(sdk->steps, ocs_record_ref(step));
+        if (!ocs_step_is_for_project(engine, step))
+            continue;
+        step->scope = OCS_SCOPE_USER;
+        step->undo = OCS_UNDO_BY_HAND;
+        ocs_strings_add(step->details, _("Goes into the project's folder, and needs no administrator"));
+    }
+}
+
+gboolean ocs_step_is_for_project(const OcsEngine *engine, const OcsStep *step)
+{
+    return step->kind == OCS_STEP_INSTALL_DOWNLOAD &&
+           ocs_catalog_find_product(engine->catalog, step->product)->download->format == OCS_FORMAT_SDK;
+}
+
+/* As a fix like any other: journaled, and taken back if a device that worked is lost by it. */
+gboolean ocs_sdk_install_packages(const OcsEngine *engine, OcsSdk *sdk, GError **error)
+{
+    g_autoptr(OcsFinding) wanted = ocs_finding_new();
+    ocs_set(&wanted->id, "sdk");
+    OCS_EACH (const OcsStep, step, sdk->steps) {
+        if (!ocs_step_is_for_project(engine, step))
+            g_ptr_array_add(wanted->steps, ocs_record_ref(step));
+    }
+    if (wanted->steps->len == 0)
+        return TRUE;
+    g_autoptr(OcsReport) report = ocs_engine_check(engine, error);
+    if (!report)
+        return FALSE;
+    g_ptr_array_add(report->findings, ocs_record_ref(wanted));
+    g_autoptr(GPtrArray) only = ocs_words(wanted->id, NULL);
+    g_autoptr(OcsFixResult) result = ocs_engine_fix(engine, report, &(OcsFixOptions){.selection.only = only});
+    ocs_set(&sdk->run, result->rolled_back ? NULL : result->run);
+    if (!result->error)
+        return TRUE;
+    g_autofree char *outcome = ocs_fix_result_describe(result);
+    g_set_error(error, result->error->domain, result->error->code, "%s\n%s", result->error->message, outcome);
+    return FALSE;
+}

@@ -1,0 +1,64 @@
+#include "os/child.h"
+#include "os/sdk.h"
+#include "sdk/parts.h"
+
+#define OUTPUT_LIMIT ((gsize)1 << 20)
+
+char **ocs_tool_environment(const char *compiler)
+{
+    /* Its answers are read by their English words. */
+    char **environment = g_environ_setenv(ocs_os_probe_environment(), "LC_ALL", "C", TRUE);
+    return ocs_os_reach_compiler(environment, compiler);
+}
+
+gboolean ocs_tool_run(const OcsToolbox *toolbox, const char *program, const GPtrArray *arguments, char **output)
+{
+    const OcsEngine *engine = toolbox->engine;
+    g_autoptr(GError) error = NULL;
+    OcsChild *child =
+        ocs_child_start_tool(program, arguments, toolbox->environment, toolbox->folder, engine->user, &error);
+    if (!child) {
+        ocs_set(output, error->message);
+        return FALSE;
+    }
+    g_autoptr(GString) printed = g_string_new(NULL);
+    const gint64 deadline = g_get_monotonic_time() + (gint64)toolbox->seconds * G_USEC_PER_SEC;
+    while (ocs_child_read(child, printed, printed) && g_get_monotonic_time() < deadline &&
+           !ocs_progress_is_cancelled(engine->progress))
+        g_string_truncate(printed, MIN(printed->len, OUTPUT_LIMIT));
+
+    const gint64 status = ocs_child_status(child);
+    g_autofree char *ending = ocs_child_finish(child);
+    g_autofree char *meaning = ocs_os_explain_status(status);
+    if (!ending)
+        g_string_append_printf(printed, _("no answer after %d seconds"), toolbox->seconds);
+    else if (status < 0 || (status > 0 && printed->len == 0))
+        g_string_append(printed, meaning ? meaning : ending);
+    g_string_replace(printed, "\r\n", "\n", 0);
+    ocs_set(output, g_strchomp(printed->str));
+    return status == 0;
+}
+
+GPtrArray *ocs_words(const char *first, ...)
+{
+    GPtrArray *words = ocs_strings_new();
+    va_list rest;
+    va_start(rest, first);
+    for (const char *word = first; word; word = va_arg(rest, const char *))
+        g_ptr_array_add(words, g_strdup(word));
+    va_end(rest);
+    return words;
+}
+
+void ocs_words_append(GPtrArray *words, const GPtrArray *more)
+{
+    OCS_EACH (const char, word, more)
+        g_ptr_array_add(words, g_strdup(word));
+}
+
+char *ocs_first_match(const char *output, const char *pattern)
+{
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_MULTILINE | G_REGEX_NEWLINE_LF, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    return g_regex_match(regex, output, 0, &match) ? g_match_info_fetch(match, 1) : g_strdup("");
+}

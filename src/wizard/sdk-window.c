@@ -1,0 +1,195 @@
+#include "wizard/sdk-window.h"
+
+#include "model/text.h"
+#include "wizard/badge.h"
+#include "wizard/rows.h"
+#include "wizard/sdk-job.h"
+
+#include <glib/gi18n.h>
+
+struct _WizardSdkWindow {
+    AdwWindow parent;
+    GtkStack *stack;
+    WizardApplyPage *progress_page;
+    GtkScrolledWindow *overview;
+    GtkLabel *heading;
+    GtkLabel *lead;
+    GtkListBox *steps;
+    GtkListBox *compilers;
+    GtkListBox *findings;
+    GtkEditable *folder;
+    GtkWidget *folder_box;
+    GtkWidget *set_up_button;
+    GtkWidget *close_button;
+
+    WizardSdkJob *job;
+    GPtrArray *shown; /* the steps that Set Up agrees to */
+    gboolean closing;
+};
+
+G_DEFINE_FINAL_TYPE(WizardSdkWindow, wizard_sdk_window, ADW_TYPE_WINDOW)
+
+static void show_page(WizardSdkWindow *self, void *page, const char *heading, gboolean can_set_up)
+{
+    g_autofree char *title = g_strdup_printf("%s: %s", _("Set Up for Development"), heading);
+    gtk_window_set_title(GTK_WINDOW(self), title);
+    gtk_window_set_focus(GTK_WINDOW(self), NULL);
+    gtk_stack_set_visible_child(self->stack, page);
+    gtk_widget_set_visible(self->set_up_button, can_set_up);
+    gtk_widget_set_visible(self->folder_box, can_set_up);
+    gtk_button_set_label(GTK_BUTTON(self->close_button), self->job ? _("_Cancel") : _("_Close"));
+    gtk_widget_grab_focus(can_set_up ? self->set_up_button : self->close_button);
+}
+
+static void on_copy(GtkWidget *button, GtkLabel *command)
+{
+    gdk_clipboard_set_text(gtk_widget_get_clipboard(button), gtk_label_get_text(command));
+}
+
+static GtkWidget *command_line_new(const char *command)
+{
+    GtkWidget *line = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 12);
+    GtkWidget *label = wizard_label_new(command, "evidence");
+    GtkWidget *copy = g_object_new(GTK_TYPE_BUTTON, "label", _("Copy"), "valign", GTK_ALIGN_CENTER, NULL);
+    g_object_set(label, "selectable", TRUE, "hexpand", TRUE, NULL);
+    g_signal_connect(copy, "clicked", G_CALLBACK(on_copy), label);
+    gtk_box_append(GTK_BOX(line), label);
+    gtk_box_append(GTK_BOX(line), copy);
+    return line;
+}
+
+static void add_compiler(const WizardSdkWindow *self, const OcsCompiler *compiler, gboolean set_up)
+{
+    static const WizardBadge badges[] = {WIZARD_BADGE_BAD, WIZARD_BADGE_BAD, WIZARD_BADGE_GOOD, WIZARD_BADGE_WARNING,
+                                         WIZARD_BADGE_GOOD};
+    g_autofree char *name = ocs_compiler_describe(compiler);
+    GtkWidget *badge = wizard_badge_new(set_up ? badges[compiler->result] : WIZARD_BADGE_NOTE, WIZARD_ROW_BADGE);
+    GtkBox *texts = wizard_list_add(self->compilers, badge, name,
+                                    set_up ? ocs_starter_result_describe(compiler->result) : compiler->path);
+    if (compiler->result == OCS_STARTER_PASSED)
+        gtk_box_append(texts, wizard_label_new(compiler->output, "dim-label"));
+    if (compiler->result >= OCS_STARTER_LINKED)
+        gtk_box_append(texts, command_line_new(compiler->command));
+}
+
+static void add_step(const WizardSdkWindow *self, const OcsStep *step)
+{
+    g_autofree char *details = ocs_strings_join(step->details, "\n");
+    GtkBox *texts =
+        wizard_list_add(self->steps, wizard_badge_new(WIZARD_BADGE_NOTE, WIZARD_ROW_BADGE), step->summary, details);
+    gtk_box_append(texts, wizard_label_new(ocs_undo_describe(step->undo), "dim-label"));
+}
+
+static void show_overview(WizardSdkWindow *self, const OcsSdk *sdk, gboolean set_up)
+{
+    const char *heading = set_up ? ocs_sdk_headline(sdk) : _("Build your own OpenCL programs");
+    g_autofree char *lead =
+        set_up ? ocs_sdk_advice(sdk)
+               : g_strdup(_("Set Up writes a starter project, and builds and runs it with each compiler. It replaces "
+                            "none of your files."));
+    gtk_label_set_text(self->heading, heading);
+    wizard_label_set(self->lead, lead);
+    wizard_list_clear(self->steps);
+    wizard_list_clear(self->compilers);
+    wizard_list_clear(self->findings);
+    g_ptr_array_unref(self->shown);
+    self->shown = set_up ? ocs_records_new() : g_ptr_array_ref(sdk->steps);
+    OCS_EACH (const OcsStep, step, self->shown)
+        add_step(self, step);
+    OCS_EACH (const OcsCompiler, compiler, sdk->compilers)
+        add_compiler(self, compiler, set_up);
+    wizard_list_add_findings(self->findings, &(OcsReport){.findings = sdk->findings}, OCS_NOTE);
+    gtk_adjustment_set_value(gtk_scrolled_window_get_vadjustment(self->overview), 0);
+    show_page(self, self->overview, heading, !set_up || ocs_sdk_has_problem(sdk));
+}
+
+static void on_finished(void *data, const WizardSdkJob *job)
+{
+    WizardSdkWindow *self = data;
+    self->job = NULL;
+    if (self->closing) {
+        gtk_window_destroy(GTK_WINDOW(self));
+    } else if (job->error) {
+        wizard_apply_page_fail(self->progress_page, _("Setting up did not finish"), job->error->message, "", "");
+        show_page(self, self->progress_page, wizard_apply_page_get_heading(self->progress_page), TRUE);
+    } else {
+        show_overview(self, job->sdk, job->set_up);
+    }
+}
+
+static void start(WizardSdkWindow *self, GPtrArray *agreed, const char *heading)
+{
+    /* A window has no working folder that its user knows of. */
+    const char *typed = gtk_editable_get_text(self->folder);
+    const char *path = g_str_has_prefix(typed, "~/") ? typed + 2 : typed;
+    char *folder = *path ? g_canonicalize_filename(path, g_get_home_dir()) : g_strdup("");
+    wizard_apply_page_begin(self->progress_page, heading);
+    self->job = wizard_sdk_job_start(&(WizardSdkJob){
+        .page = self->progress_page, .finished = on_finished, .data = self, .folder = folder, .agreed = agreed});
+    show_page(self, self->progress_page, heading, FALSE);
+}
+
+static void on_set_up(GtkWidget *widget, const char *name G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED)
+{
+    WizardSdkWindow *self = WIZARD_SDK_WINDOW(widget);
+    if (!self->job)
+        start(self, g_ptr_array_ref(self->shown), _("Making the changes"));
+}
+
+/* The window outlives its job, so that no package manager is cut off. */
+static gboolean close_request(GtkWindow *window)
+{
+    WizardSdkWindow *self = WIZARD_SDK_WINDOW(window);
+    if (!self->job)
+        return GTK_WINDOW_CLASS(wizard_sdk_window_parent_class)->close_request(window);
+    self->closing = TRUE;
+    ocs_progress_cancel(&self->job->progress);
+    wizard_apply_page_add_activity(self->progress_page, _("Stopping after the step that is under way…"));
+    return TRUE;
+}
+
+static void finalize(GObject *object)
+{
+    g_ptr_array_unref(WIZARD_SDK_WINDOW(object)->shown);
+    G_OBJECT_CLASS(wizard_sdk_window_parent_class)->finalize(object);
+}
+
+static void wizard_sdk_window_class_init(WizardSdkWindowClass *class)
+{
+    GtkWidgetClass *widget = GTK_WIDGET_CLASS(class);
+    G_OBJECT_CLASS(class)->finalize = finalize;
+    GTK_WINDOW_CLASS(class)->close_request = close_request;
+    gtk_widget_class_install_action(widget, "sdk.set-up", NULL, on_set_up);
+    gtk_widget_class_add_binding_action(widget, GDK_KEY_Escape, 0, "window.close", NULL);
+    g_type_ensure(WIZARD_TYPE_APPLY_PAGE);
+    gtk_widget_class_set_template_from_resource(widget, WIZARD_RESOURCES "sdk-window.ui");
+    gtk_widget_class_bind_template_child(widget, WizardSdkWindow, stack);
+    gtk_widget_class_bind_template_child(widget, WizardSdkWindow, progress_page);
+    gtk_widget_class_bind_template_child(widget, WizardSdkWindow, overview);
+    gtk_widget_class_bind_template_child(widget, WizardSdkWindow, heading);
+    gtk_widget_class_bind_template_child(widget, WizardSdkWindow, lead);
+    gtk_widget_class_bind_template_child(widget, WizardSdkWindow, steps);
+    gtk_widget_class_bind_template_child(widget, WizardSdkWindow, compilers);
+    gtk_widget_class_bind_template_child(widget, WizardSdkWindow, findings);
+    gtk_widget_class_bind_template_child(widget, WizardSdkWindow, folder);
+    gtk_widget_class_bind_template_child(widget, WizardSdkWindow, folder_box);
+    gtk_widget_class_bind_template_child(widget, WizardSdkWindow, set_up_button);
+    gtk_widget_class_bind_template_child(widget, WizardSdkWindow, close_button);
+}
+
+static void wizard_sdk_window_init(WizardSdkWindow *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+    g_autofree char *folder = g_build_filename(g_get_home_dir(), OCS_SDK_DEFAULT_FOLDER, NULL);
+    g_autofree char *shown = g_filename_display_name(folder);
+    gtk_editable_set_text(self->folder, shown);
+    self->shown = ocs_records_new();
+}
+
+void wizard_sdk_window_present(GtkWindow *parent)
+{
+    WizardSdkWindow *self = g_object_new(WIZARD_TYPE_SDK_WINDOW, "transient-for", parent, "application",
+                                         gtk_window_get_application(parent), NULL);
+    start(self, NULL, _("This computer"));
+    gtk_window_present(GTK_WINDOW(self));
+}
