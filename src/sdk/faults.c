@@ -24,7 +24,8 @@ static const Fault unusable = {"sdk-compiler-unusable", FALSE, N_("A compiler do
 static const Fault no_headers = {"sdk-headers-missing", TRUE, N_("The OpenCL headers are missing"), STOPS_COMPILING,
                                  N_("Install Khronos's OpenCL headers where this compiler looks.")};
 static const Fault some_headers = {"sdk-headers-incomplete", TRUE, N_("The OpenCL header folder is incomplete"),
-                                   STOPS_COMPILING, N_("Replace the CL folder with a whole copy of Khronos's OpenCL headers.")};
+                                   STOPS_COMPILING,
+                                   N_("Replace the CL folder with a whole copy of Khronos's OpenCL headers.")};
 static const Fault no_library = {"sdk-library-missing", TRUE, N_("The OpenCL library to link against is missing"),
                                  STOPS_LINKING, N_("Install an OpenCL development package made for this compiler.")};
 static const Fault word_size = {

@@ -132,6 +132,8 @@ static void inspect_library(OcsCompiler *compiler, const GPtrArray *folders)
         [OCS_ABI_WINDOWS_GNU] = {"libOpenCL.dll.a", "libOpenCL.a", "OpenCL.lib", "OpenCL.dll"},
         [OCS_ABI_WINDOWS_MSVC] = {"OpenCL.lib"},
     };
+    ocs_set(&compiler->library, "");
+    compiler->library_bits = 0;
     OCS_EACH (const char, folder, folders) {
         for (const char *const *name = names[compiler->abi]; *name; name++) {
             g_autofree char *path = g_build_filename(folder, *name, NULL);

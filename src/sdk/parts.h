@@ -47,7 +47,7 @@ void ocs_sdk_judge(const OcsEngine *engine, OcsSdk *sdk, gboolean tried);
 typedef enum {
     OCS_SUPPLY_NONE,
     OCS_SUPPLY_CATALOG, /* packages, or Khronos's SDK */
-    OCS_SUPPLY_DLLTOOL,
+    OCS_SUPPLY_MADE,    /* with the compiler's own tools */
 } OcsSupply;
 OcsSupply ocs_library_supply(const OcsCompiler *compiler);
 void ocs_sdk_propose(const OcsEngine *engine, OcsSdk *sdk);
@@ -55,17 +55,22 @@ void ocs_sdk_propose(const OcsEngine *engine, OcsSdk *sdk);
 gboolean ocs_step_is_for_project(const OcsEngine *engine, const OcsStep *step);
 gboolean ocs_sdk_install_packages(const OcsEngine *engine, OcsSdk *sdk, GError **error);
 
-/* project.c, build.c: the project's files. None that exists is ever replaced. */
+/* project.c, import-library.c, build.c: the project's files. None that exists is ever replaced. */
 typedef struct {
     const OcsEngine *engine;
     OcsSdk *sdk;
     char *scratch; /* a folder in the project, for as long as this lasts */
+    gboolean is_new;
 } OcsProject;
 
 OcsProject *ocs_project_open(const OcsEngine *engine, OcsSdk *sdk, GError **error);
 void ocs_project_close(OcsProject *project);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OcsProject, ocs_project_close)
 
+gboolean ocs_project_write_scratch(const OcsProject *project, const char *name, const char *text, GError **error);
+gboolean ocs_project_add_copy(const OcsProject *project, const char *source, const char *folder, GError **error);
+/* Where the compiler's tools fail, that is its result and no error, so that the other compilers go on. */
+gboolean ocs_project_add_import_library(const OcsProject *project, OcsCompiler *compiler, GError **error);
 gboolean ocs_project_write_starter(const OcsProject *project, GError **error);
 /* Adds the headers and import libraries that the compilers lack. */
 gboolean ocs_project_supply(const OcsProject *project, GError **error);

@@ -1,7 +1,6 @@
 /* The project's files. All are made with the user's own rights. */
 #include "apply/tree.h"
 #include "embedded/CMakeLists.txt.h"
-#include "embedded/OpenCL.def.h"
 #include "embedded/meson.build.h"
 #include "embedded/starter.c.h"
 #include "engine/downloads.h"
@@ -12,10 +11,10 @@
 #include "sdk/parts.h"
 
 #include <errno.h>
+#include <glib/gstdio.h>
 #include <string.h>
 
 #define FILE_LIMIT ((gsize)16 << 20)
-#define DLLTOOL_DEADLINE 120
 
 static gboolean fail_to_make(const char *path, GError **error)
 {
@@ -26,17 +25,24 @@ OcsProject *ocs_project_open(const OcsEngine *engine, OcsSdk *sdk, GError **erro
 {
     /* Not the system's temporary folder, where programs may be forbidden to run. */
     g_autofree char *scratch = g_build_filename(sdk->folder, "opencl-setup-XXXXXX", NULL);
+    const gboolean is_new = !g_file_test(sdk->folder, G_FILE_TEST_EXISTS);
     ocs_os_act_as(engine->user);
     const gboolean made =
         (g_mkdir_with_parents(sdk->folder, 0777) == 0 && g_mkdtemp(scratch)) || fail_to_make(sdk->folder, error);
     ocs_os_act_as(NULL);
-    return made ? g_memdup2(&(OcsProject){engine, sdk, g_steal_pointer(&scratch)}, sizeof(OcsProject)) : NULL;
+    if (!made)
+        return NULL;
+    OcsProject *project = g_new0(OcsProject, 1);
+    *project = (OcsProject){engine, sdk, g_steal_pointer(&scratch), is_new};
+    return project;
 }
 
 void ocs_project_close(OcsProject *project)
 {
     ocs_os_act_as(project->engine->user);
     ocs_tree_remove(project->scratch);
+    if (project->is_new && project->sdk->written->len == 0)
+        g_rmdir(project->sdk->folder);
     ocs_os_act_as(NULL);
     g_free(project->scratch);
     g_free(project);
@@ -52,7 +58,7 @@ static gboolean write_file(const OcsProject *project, const char *path, const ch
     return written;
 }
 
-static gboolean write_scratch(const OcsProject *project, const char *name, const char *text, GError **error)
+gboolean ocs_project_write_scratch(const OcsProject *project, const char *name, const char *text, GError **error)
 {
     g_autofree char *path = g_build_filename(project->scratch, name, NULL);
     return write_file(project, path, text, strlen(text), error);
@@ -81,7 +87,7 @@ static gboolean add_file(const OcsProject *project, const char *name, GBytes *co
     return TRUE;
 }
 
-static gboolean add_copy(const OcsProject *project, const char *source, const char *folder, GError **error)
+gboolean ocs_project_add_copy(const OcsProject *project, const char *source, const char *folder, GError **error)
 {
     g_autoptr(GBytes) contents = read_file(project, source, error);
     g_autofree char *name = g_strjoin("/", folder, ocs_base_name(source), NULL);
@@ -98,14 +104,15 @@ gboolean ocs_project_write_starter(const OcsProject *project, GError **error)
             return FALSE;
     }
     /* This copy is the one that is built and run, since the project's may have become the user's own program. */
-    return write_scratch(project, "starter.c", starter_c, error);
+    return ocs_project_write_scratch(project, "starter.c", starter_c, error);
 }
 
 static gboolean add_headers(const OcsProject *project, const char *folder, GError **error)
 {
     g_autoptr(GPtrArray) headers = ocs_folder_list(folder);
     OCS_EACH (const char, header, headers) {
-        if (g_file_test(header, G_FILE_TEST_IS_REGULAR) && !add_copy(project, header, OCS_SDK_INCLUDE "/CL", error))
+        if (g_file_test(header, G_FILE_TEST_IS_REGULAR) &&
+            !ocs_project_add_copy(project, header, OCS_SDK_INCLUDE "/CL", error))
             return FALSE;
     }
     return TRUE;
@@ -115,8 +122,8 @@ static gboolean add_download(const OcsProject *project, OcsStep *step, GError **
 {
     g_autofree char *unpacked = g_build_filename(project->scratch, "unpacked", NULL);
     ocs_progress_activity(project->engine->progress, step->summary);
-    const gboolean at_hand =
-        ocs_engine_gather(project->engine, step, NULL, error) && ocs_tree_unpack(step->files->pdata[0], unpacked, error);
+    const gboolean at_hand = ocs_engine_gather(project->engine, step, NULL, error) &&
+                             ocs_tree_unpack(step->files->pdata[0], unpacked, error);
     ocs_engine_tidy(step);
     if (!at_hand)
         return FALSE;
@@ -125,40 +132,7 @@ static gboolean add_download(const OcsProject *project, OcsStep *step, GError **
     if (!header || !library)
         return ocs_fail(error, OCS_ERROR_FAILED, _("The archive has no %s."), header ? "OpenCL.lib" : "cl.h");
     g_autofree char *headers = g_path_get_dirname(header);
-    return add_headers(project, headers, error) && add_copy(project, library, "opencl/lib64", error);
-}
-
-static char *find_dlltool(const OcsCompiler *compiler)
-{
-    g_autofree char *folder = g_path_get_dirname(compiler->path);
-    g_autofree char *prefixed = g_strdup_printf("%s/%s-w64-mingw32-dlltool", folder, compiler->architecture);
-    g_autofree char *plain = g_build_filename(folder, "dlltool", NULL);
-    char *found = g_find_program_in_path(prefixed);
-    return found ? found : g_find_program_in_path(plain);
-}
-
-/* 32-bit programs ask for clFinish@4, by the size of the arguments, while OpenCL.dll exports clFinish: -k joins the
- * two. A failure is the compiler's own, and leaves the others to go on. */
-static gboolean add_import_library(const OcsProject *project, OcsCompiler *compiler, GError **error)
-{
-    const gboolean narrow = compiler->bits == 32;
-    g_autoptr(GRegex) sizes = g_regex_new("@\\d+", 0, 0, NULL);
-    g_autofree char *exports = g_regex_replace(sizes, OpenCL_def, -1, 0, narrow ? "\\0" : "", 0, NULL);
-    g_autofree char *dlltool = find_dlltool(compiler);
-    g_auto(GStrv) environment = ocs_tool_environment(compiler->path);
-    g_autoptr(GPtrArray) arguments = ocs_words("-k", "-m", narrow ? "i386" : "i386:x86-64", "-f",
-                                               narrow ? "--32" : "--64", "-d", "OpenCL.def", "-l", "libOpenCL.dll.a", NULL);
-    if (!write_scratch(project, "OpenCL.def", exports, error))
-        return FALSE;
-    if (!dlltool)
-        ocs_take(&compiler->output, g_strdup_printf(_("%s finds no %s"), compiler->path, "dlltool"));
-    if (!dlltool || !ocs_tool_run(&(OcsToolbox){project->engine, project->scratch, environment, DLLTOOL_DEADLINE},
-                                  dlltool, arguments, &compiler->output)) {
-        compiler->result = OCS_STARTER_BUILD_FAILED;
-        return TRUE;
-    }
-    g_autofree char *made = g_build_filename(project->scratch, "libOpenCL.dll.a", NULL);
-    return add_copy(project, made, ocs_sdk_library_folder(compiler), error);
+    return add_headers(project, headers, error) && ocs_project_add_copy(project, library, "opencl/lib64", error);
 }
 
 gboolean ocs_project_supply(const OcsProject *project, GError **error)
@@ -170,8 +144,8 @@ gboolean ocs_project_supply(const OcsProject *project, GError **error)
     gboolean lacks_headers = FALSE;
     OCS_EACH (OcsCompiler, compiler, project->sdk->compilers) {
         lacks_headers |= !ocs_compiler_has_headers(compiler);
-        if (!ocs_compiler_has_library(compiler) && ocs_library_supply(compiler) == OCS_SUPPLY_DLLTOOL &&
-            !add_import_library(project, compiler, error))
+        if (!ocs_compiler_has_library(compiler) && ocs_library_supply(compiler) == OCS_SUPPLY_MADE &&
+            !ocs_project_add_import_library(project, compiler, error))
             return FALSE;
     }
     /* A cross compiler cannot be pointed at the system's folder, whose other headers are not for it. */

@@ -46,7 +46,7 @@ char *ocs_sdk_advice(const OcsSdk *sdk)
 {
     GString *advice = g_string_new(NULL);
     g_autofree char *kept = ocs_strings_join(sdk->kept, ", ");
-    g_string_printf(advice, _("The starter project, for CMake, meson or the commands shown, is in %s"), sdk->folder);
+    g_string_printf(advice, _("The starter project, for CMake, meson or the commands shown, is in:\n%s"), sdk->folder);
     if (*kept) {
         g_string_append_c(advice, '\n');
         g_string_append_printf(advice, _("These files were there already, and were left as they are: %s"), kept);

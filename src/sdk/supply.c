@@ -8,7 +8,10 @@ OcsSupply ocs_library_supply(const OcsCompiler *compiler)
 {
     const gboolean x86_64 = g_str_equal(compiler->architecture, "x86_64");
     if (compiler->abi == OCS_ABI_WINDOWS_GNU)
-        return x86_64 || g_str_equal(compiler->architecture, "i686") ? OCS_SUPPLY_DLLTOOL : OCS_SUPPLY_NONE;
+        return x86_64 || g_str_equal(compiler->architecture, "i686") ? OCS_SUPPLY_MADE : OCS_SUPPLY_NONE;
+    /* Khronos's SDK has the 64-bit library only. */
+    if (compiler->kind == OCS_COMPILER_VISUAL_STUDIO && !x86_64)
+        return OCS_SUPPLY_MADE;
     const char *system = ocs_os_system_headers();
     if (compiler->abi == OCS_ABI_WINDOWS_MSVC)
         return x86_64 && !system ? OCS_SUPPLY_CATALOG : OCS_SUPPLY_NONE;

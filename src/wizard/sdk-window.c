@@ -107,6 +107,9 @@ static void on_finished(void *data, const WizardSdkJob *job)
 {
     WizardSdkWindow *self = data;
     self->job = NULL;
+    /* The wizard behind has a new run to offer for undoing. */
+    if (job->sdk && *job->sdk->run)
+        gtk_widget_activate_action(GTK_WIDGET(gtk_window_get_transient_for(GTK_WINDOW(self))), "wizard.check", NULL);
     if (self->closing) {
         gtk_window_destroy(GTK_WINDOW(self));
     } else if (job->error) {

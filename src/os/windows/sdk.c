@@ -85,7 +85,7 @@ static char *from_cygwin(const char *root, const char *printed)
     g_strdelimit(path, "\\", '/');
     const char *drive = path + MIN(strlen(path), strlen("/cygdrive/"));
     if (g_str_has_prefix(path, "/cygdrive/") && *drive)
-        return g_strdup_printf("%c:/%s", *drive, drive + 1);
+        return g_strdup_printf("%c:/%s", g_ascii_toupper(*drive), drive + 1);
     const gboolean mounted = g_str_has_prefix(path, "/usr/lib/") || g_str_equal(path, "/usr/lib");
     return g_build_filename(root, mounted ? path + strlen("/usr") : path, NULL);
 }
