@@ -56,7 +56,7 @@ static char *empty_functions(void)
 static gboolean link_empty_dll(const OcsProject *project, OcsCompiler *compiler)
 {
     g_auto(GStrv) environment = ocs_visual_studio_environment(project->engine, compiler);
-    g_autoptr(GPtrArray) arguments = ocs_words("/LD", "OpenCL.c", "OpenCL.def", NULL);
+    g_autoptr(GPtrArray) arguments = ocs_words("/LD", "OpenCL.c", "/link", "/DEF:OpenCL.def", NULL);
     return ocs_tool_run(&(OcsToolbox){project->engine, project->scratch, environment, DEADLINE}, compiler->path,
                         arguments, &compiler->output);
 }

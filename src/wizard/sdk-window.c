@@ -103,19 +103,25 @@ static void show_overview(WizardSdkWindow *self, const OcsSdk *sdk, gboolean set
     show_page(self, self->overview, heading, !set_up || ocs_sdk_has_problem(sdk));
 }
 
+/* The wizard behind may have a new run to offer for undoing. */
+static void tell_wizard(WizardSdkWindow *self, const OcsSdk *sdk)
+{
+    if (*sdk->run)
+        gtk_widget_activate_action(GTK_WIDGET(gtk_window_get_transient_for(GTK_WINDOW(self))), "wizard.check", NULL);
+}
+
 static void on_finished(void *data, const WizardSdkJob *job)
 {
     WizardSdkWindow *self = data;
     self->job = NULL;
-    /* The wizard behind has a new run to offer for undoing. */
-    if (job->sdk && *job->sdk->run)
-        gtk_widget_activate_action(GTK_WIDGET(gtk_window_get_transient_for(GTK_WINDOW(self))), "wizard.check", NULL);
+    if (job->sdk)
+        tell_wizard(self, job->sdk);
     if (self->closing) {
         gtk_window_destroy(GTK_WINDOW(self));
     } else if (job->error) {
         wizard_apply_page_fail(self->progress_page, _("Setting up did not finish"), job->error->message, "", "");
         show_page(self, self->progress_page, wizard_apply_page_get_heading(self->progress_page), TRUE);
-    } else {
+    } else if (job->sdk) {
         show_overview(self, job->sdk, job->set_up);
     }
 }

@@ -31,6 +31,11 @@ def only_gcc(machine):
     machine.sh("rm -f /usr/bin/clang /usr/bin/*-mingw32-gcc")
 
 
+def quicken_apt(machine):
+    """A container's apt reads its lists anew for every call, and no test needs manual pages indexed."""
+    machine.sh("rm -f /etc/apt/apt.conf.d/docker-clean /var/lib/man-db/auto-update")
+
+
 def sdk(machine, arguments="", **options):
     return machine.setup(f"sdk --json --dir /tmp/project {arguments}", **options)
 
@@ -134,6 +139,7 @@ def test_course_report(machine):
 
 def test_packages_need_consent_and_undo_takes_them_back(machine):
     only_gcc(machine)
+    quicken_apt(machine)
     machine.purge(*DEVELOPMENT)
     before = machine.packages()
     declined = sdk(machine)
@@ -154,6 +160,7 @@ def test_packages_need_consent_and_undo_takes_them_back(machine):
 
 def test_damaged_headers_are_reinstalled_or_passed_over(machine):
     only_gcc(machine)
+    quicken_apt(machine)
     machine.write("/opt/course/CL/cl.h", "<!DOCTYPE html>\n<td>#endif</td>\n</html>\n")
     done = sdk(machine, CPATH="/opt/course")
     assert (done.code, done.json["steps"]) == (0, []), done
@@ -194,9 +201,16 @@ def test_users_files_stay_and_a_crash_is_a_finding(machine):
     assert machine.setup("sdk --dir /etc/passwd").code == 2
 
 
+def test_helper_does_not_take_the_sdk_for_an_installer(machine):
+    machine.write("/tmp/sdk.zip", "")
+    reply = machine.ask_helper(kind="install-download", product="khronos-sdk", files=["/tmp/sdk.zip"])
+    assert "These are not the files of" in reply["text"]
+
+
 def test_wizard_sets_up_for_development(machine, screen):
     user = machine.add_user()
     machine.sh("rm /usr/bin/clang /usr/bin/x86_64-w64-mingw32-gcc")
+    quicken_apt(machine)
     machine.purge(*DEVELOPMENT)
     start_polkit(machine)
     wizard = start_wizard(machine, screen, "--sdk", user=user)

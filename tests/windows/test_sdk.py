@@ -129,7 +129,7 @@ def test_visual_studio_is_found_and_called_in_its_own_environment(lab):
     assert wide["command"].startswith(
         rf'"{root}\VC\Auxiliary\Build\vcvarsall.bat" x64 && cl /Iopencl/include starter.c'
     )
-    assert narrow["bits"] == 32 and narrow["output"].endswith("/LD OpenCL.c OpenCL.def in kit-for-x64_x86")
+    assert narrow["bits"] == 32 and narrow["output"].endswith("/LD OpenCL.c /link /DEF:OpenCL.def in kit-for-x64_x86")
 
 
 def test_cygwin_is_found_and_its_paths_are_understood(lab):
