@@ -7,6 +7,7 @@
     <file>history-page.ui</file>
     <file>program-page.ui</file>
     <file>review-page.ui</file>
+    <file>sdk-window.ui</file>
     <file>verify-page.ui</file>
     <file>window.ui</file>
     <file>style.css</file>

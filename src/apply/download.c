@@ -25,7 +25,8 @@ typedef struct {
 static gboolean stage(const Installation *installation, const OcsStep *step, GError **error)
 {
     const OcsDownload *download = installation->product->download;
-    if (step->files->len != download->files->len || download->format == OCS_FORMAT_NONE)
+    if (step->files->len != download->files->len || download->format == OCS_FORMAT_NONE ||
+        download->format == OCS_FORMAT_SDK)
         return ocs_fail(error, OCS_ERROR_REFUSED, _("These are not the files of %s."), installation->product->name);
     OCS_EACH (const OcsFile, file, download->files) {
         const char *given = step->files->pdata[file_index];

@@ -62,7 +62,7 @@ gboolean ocs_tree_unpack(const char *archive, const char *folder, GError **error
     FILE *file = g_fopen(archive, "rb");
     if (!file)
         return ocs_fail(error, OCS_ERROR_FAILED, _("Cannot read %s: %s"), archive, g_strerror(errno));
-    /* libarchive guards paths relative to the working folder. The helper has one thread, so it may move. */
+    /* libarchive guards paths relative to the working folder. No other thread uses such paths. */
     g_autofree char *previous = g_get_current_dir();
     const gboolean unpacked =
         g_mkdir(folder, 0755) == 0 && g_chdir(folder) == 0

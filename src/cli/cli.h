@@ -41,6 +41,7 @@ int cli_verify(const OcsEngine *engine, const CliOptions *options, GError **erro
 int cli_explain(const OcsEngine *engine, const CliOptions *options, GError **error);
 int cli_report(const OcsEngine *engine, const CliOptions *options, GError **error);
 int cli_fix(const OcsEngine *engine, const CliOptions *options, GError **error);
+int cli_sdk(const OcsEngine *engine, const CliOptions *options, GError **error);
 int cli_download(const OcsEngine *engine, const CliOptions *options, GError **error);
 int cli_check_catalog(const OcsEngine *engine, const CliOptions *options, GError **error);
 int cli_undo(const OcsEngine *engine, const CliOptions *options, GError **error);

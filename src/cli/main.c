@@ -25,6 +25,7 @@ static const Command commands[] = {
      N_("Say what an error message or a log means on this computer")},
     {"undo", cli_undo, " yes ", "[RUN]", N_("Take back a fix, by default the last")},
     {"history", cli_history, "", NULL, N_("List the fixes made on this computer")},
+    {"sdk", cli_sdk, " dir yes from-dir ", NULL, N_("Get a compiler building OpenCL programs")},
     {"download", cli_download, " dir for os ", NULL, N_("Fetch runtimes for a machine without a network")},
     {"check-catalog", cli_check_catalog, " only ", NULL,
      N_("For maintainers: fetch every link of the catalog and check its hash")},

@@ -13,6 +13,8 @@
 #include <glib/gi18n.h>
 
 #define SETTINGS_LIMIT ((gsize)1 << 20)
+/* Each may cost a probe. */
+#define MAX_REGISTRATIONS 256
 
 static gboolean read_settings(const OcsEngine *engine, OcsScope scope, GError **error)
 {
@@ -77,7 +79,12 @@ static void read_journal(const OcsEngine *engine, OcsFacts *facts)
 OcsReport *ocs_engine_check(const OcsEngine *engine, GError **error)
 {
     const OcsCollector collector = {engine->catalog, engine->user, engine->progress, engine->depth};
-    if (engine->app && !ocs_app_check_name(&collector, engine->app, error))
+    const char *place = NULL;
+if (ocs_os_count_registrations(&place) > MAX_REGISTRATIONS) {
+ocs_fail(error, OCS_ERROR_INPUT, _("%s has more than %d entries, where a computer has a handful. Move out what does not belong there."), place, MAX_REGISTRATIONS);
+return NULL;
+}
+if (engine->app && !ocs_app_check_name(&collector, engine->app, error))
         return NULL;
     g_autoptr(OcsFacts) facts = ocs_collect(&collector, error);
     if (!facts || (engine->app && !ocs_app_read(&collector, facts, engine->app, error)))

@@ -2,7 +2,7 @@
 #include "engine/engine.h"
 #include "model/error.h"
 #include "os/paths.h"
-#define ocs_sdk_find_faults(e) ocs_records_new()
+#include "sdk/sdk.h"
 
 #include <glib/gi18n.h>
 #include <string.h>

@@ -48,10 +48,9 @@ static gboolean confirms(const OcsFinding *finding, const OcsCause *cause)
 {
     if (!ocs_strings_contain(cause->findings, finding->id))
         return FALSE;
-    /* A note on a program's imports says that they may well be harmless. */
-    if (finding->severity == OCS_NOTE && g_str_has_prefix(finding->id, "app-") &&
-        !g_str_equal(finding->id, "app-without-opencl"))
-        return FALSE;
+    /* A program's import that may be harmless proves nothing, and nor does the fault of a compiler that is not in use. */
+if (finding->severity != OCS_PROBLEM && g_regex_match_simple("^(sdk-|app-(?!without))", finding->id, G_REGEX_RAW, 0))
+return FALSE;
     /* One finding serves for every missing library, and its title names which. */
     if (!g_str_equal(finding->id, "app-lacks-dependency"))
         return TRUE;

@@ -99,6 +99,12 @@ const char *ocs_base_name(const char *path)
     return name;
 }
 
+/* These would show the rest of a line backwards. */
+static gboolean reorders(gunichar character)
+{
+    return (character >= 0x202A && character <= 0x202E) || (character >= 0x2066 && character <= 0x2069);
+}
+
 char *ocs_text_printable(const char *text)
 {
     g_autofree char *valid = g_utf8_make_valid(text, -1);
@@ -107,7 +113,7 @@ char *ocs_text_printable(const char *text)
         const gunichar character = g_utf8_get_char(at);
         if (character == '\t')
             g_string_append_c(printable, ' ');
-        else if (character == '\n' || !g_unichar_iscntrl(character))
+        else if (character == '\n' || !(g_unichar_iscntrl(character) || reorders(character)))
             g_string_append_unichar(printable, character);
         else if (character != '\r')
             g_string_append_unichar(printable, 0xFFFD);

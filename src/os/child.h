@@ -9,10 +9,16 @@ typedef struct OcsChild OcsChild;
 OcsChild *ocs_child_start(const char *program, const GPtrArray *arguments, char **environment, const OcsUser *user,
                           GError **error);
 
+/* The same for an ordinary program, which is told of no channel. It works in `folder`, unless that is NULL. */
+OcsChild *ocs_child_start_tool(const char *program, const GPtrArray *arguments, char **environment, const char *folder,
+                               const OcsUser *user, GError **error);
+
 /* Waits a moment, and appends what has arrived on the channel and on the child's own output. FALSE once the child has
  * ended and nothing more is to be read. */
 gboolean ocs_child_read(OcsChild *child, GString *channel, GString *output);
 
+/* The exit status, or -1 where it still runs or a signal ended it. */
+gint64 ocs_child_status(const OcsChild *child);
 /* Kills the child and all that it started. Returns how it had ended, in words, if it had. */
 char *ocs_child_finish(OcsChild *child);
 

@@ -27,6 +27,8 @@ void ocs_os_read_environment(OcsFacts *facts, const OcsUser *user, const OcsCata
 void ocs_os_read_loaders(OcsFacts *facts);
 /* Fills the registrations, and the runtimes that they lead to. Needs the loaders. */
 void ocs_os_read_registrations(OcsFacts *facts);
+/* Of the vendors folder or key, whose name `place` takes. */
+guint ocs_os_count_registrations(const char **place);
 /* Adds the runtimes that lie on disk, whether or not anything registers them. */
 void ocs_os_find_runtimes(OcsFacts *facts, const OcsCatalog *catalog);
 /* Fills what a runtime that did not load imports in vain. */

@@ -26,6 +26,13 @@ static void on_activate(GtkApplication *application, const gboolean *verify)
     gtk_window_present(wizard_window_new(application, *verify));
 }
 
+/* Connected after on_activate(), so the window is there. */
+static void open_sdk(GtkApplication *application, const gboolean *sdk)
+{
+    if (*sdk)
+        gtk_widget_activate_action(GTK_WIDGET(gtk_application_get_active_window(application)), "wizard.sdk", NULL);
+}
+
 int main(int argc G_GNUC_UNUSED, char **argv)
 {
     g_auto(GStrv) arguments = ocs_os_start_program(argv);
@@ -36,14 +43,17 @@ int main(int argc G_GNUC_UNUSED, char **argv)
     g_set_application_name("OpenCL Setup");
 
     gboolean verify = FALSE;
+    gboolean sdk = FALSE;
     const GOptionEntry options[] = {
         {"verify", 0, 0, G_OPTION_ARG_NONE, &verify, _("Open straight on the one-click test"), NULL},
+        {"sdk", 0, 0, G_OPTION_ARG_NONE, &sdk, _("Set Up for Development"), NULL},
         G_OPTION_ENTRY_NULL,
     };
     /* Each start checks the environment that it was started from, so none is handed to an earlier window. */
     g_autoptr(AdwApplication) application = adw_application_new(APP_ID, G_APPLICATION_NON_UNIQUE);
     g_application_add_main_option_entries(G_APPLICATION(application), options);
     g_signal_connect(application, "activate", G_CALLBACK(on_activate), &verify);
+    g_signal_connect(application, "activate", G_CALLBACK(open_sdk), &sdk);
     gtk_application_set_accels_for_action(GTK_APPLICATION(application), "window.close",
                                           (const char *[]){"<Control>q", "<Control>w", NULL});
     return g_application_run(G_APPLICATION(application), (int)g_strv_length(arguments), arguments);

@@ -1,6 +1,7 @@
 #include "model/text.h"
 #include "wizard/chooser.h"
 #include "wizard/rows.h"
+#include "wizard/sdk-window.h"
 #include "wizard/window-private.h"
 
 #include <glib/gi18n.h>
@@ -48,6 +49,11 @@ static gboolean on_drop(GtkWindow *window, const GValue *value)
     return path != NULL;
 }
 
+static void open_sdk(WizardWindow *self)
+{
+wizard_sdk_window_present(GTK_WINDOW(self));
+}
+
 static void copy_report(WizardWindow *self)
 {
     gdk_clipboard_set_text(gtk_widget_get_clipboard(GTK_WIDGET(self)), self->markdown);
@@ -82,7 +88,8 @@ static const struct {
     {"wizard.next", wizard_show_result},
     {"wizard.program", show_program_page},
     {"wizard.review", wizard_show_review},
-    {"wizard.undo", undo_last},
+    {"wizard.sdk", open_sdk},
+{"wizard.undo", undo_last},
     {"wizard.verify", wizard_start_verify},
 };
 

@@ -32,7 +32,10 @@ def test_program_is_chosen_fixed_reported_and_undone_from_the_history(machine, s
     screen.press("Verify: OpenCL works", "alt+p")
     screen.photograph("Program", "program")
     screen.press("Program", "alt+f")
-    screen.type("Choose the program", APP + "\n")
+    screen.press("Choose the program", "ctrl+l")
+    screen.type("Choose the program", APP)
+    screen.photograph("Choose the program", "chooser")
+    screen.press("Choose the program", "Return")
     screen.photograph("Review: OpenCL works, but not for this program", "program-review")
 
     screen.press("Review", "ctrl+r")
@@ -76,6 +79,6 @@ def test_message_is_explained(machine, screen):
     screen.type("Program", " The function clGetPlatformIDs is not supported")
     screen.press("Program", "alt+e")
     screen.photograph("Explanation: What the message means here", "explanation")
-    screen.press("Explanation", "alt+r")
+    screen.press("Explanation", "alt+a")
     screen.press("Review: OpenCL does not work", "ctrl+q")
     assert wizard.finish() == 0, wizard.text

@@ -48,10 +48,10 @@ static char **environment_for(char **environment, const OcsUser *user)
     return g_environ_setenv(copy, "USER", user->name, TRUE);
 }
 
-OcsChild *ocs_child_start(const char *program, const GPtrArray *arguments, char **environment, const OcsUser *user,
-                          GError **error)
+static OcsChild *start(const char *program, gboolean is_probe, const GPtrArray *arguments, char **environment,
+                       const char *folder, const OcsUser *user, GError **error)
 {
-    /* Started through a descriptor, since another user may not be able to enter our folder. */
+    /* A probe is started through a descriptor, since another user may not be able to enter our folder. */
     const int executable = open(program, O_PATH | O_CLOEXEC);
     int channel[2] = {-1, -1};
     int output[2] = {-1, -1};
@@ -59,8 +59,9 @@ OcsChild *ocs_child_start(const char *program, const GPtrArray *arguments, char 
                        g_unix_open_pipe(channel, FD_CLOEXEC, error) && g_unix_open_pipe(output, FD_CLOEXEC, error);
 
     g_autoptr(GPtrArray) argv = g_ptr_array_new();
-    g_ptr_array_add(argv, user->is_other ? "/proc/self/fd/" G_STRINGIFY(PROGRAM) : (char *)program);
-    g_ptr_array_add(argv, G_STRINGIFY(CHANNEL));
+    g_ptr_array_add(argv, is_probe && user->is_other ? "/proc/self/fd/" G_STRINGIFY(PROGRAM) : (char *)program);
+    if (is_probe)
+        g_ptr_array_add(argv, G_STRINGIFY(CHANNEL));
     g_ptr_array_extend(argv, (GPtrArray *)arguments, NULL, NULL);
     g_ptr_array_add(argv, NULL);
     g_auto(GStrv) envp = environment_for(environment, user);
@@ -68,7 +69,7 @@ OcsChild *ocs_child_start(const char *program, const GPtrArray *arguments, char 
     ocs_identity_init(&identity, user);
     GPid pid = 0;
     started =
-        started && g_spawn_async_with_pipes_and_fds(NULL, (const char *const *)argv->pdata, (const char *const *)envp,
+        started && g_spawn_async_with_pipes_and_fds(folder, (const char *const *)argv->pdata, (const char *const *)envp,
                                                     G_SPAWN_DO_NOT_REAP_CHILD, prepare_child, &identity, -1, output[1],
                                                     output[1], (const int[]){channel[1], executable},
                                                     (const int[]){CHANNEL, PROGRAM}, 2, &pid, NULL, NULL, NULL, error);
@@ -83,6 +84,18 @@ OcsChild *ocs_child_start(const char *program, const GPtrArray *arguments, char 
     OcsChild *child = g_new0(OcsChild, 1);
     *child = (OcsChild){pid, {channel[0], output[0]}};
     return child;
+}
+
+OcsChild *ocs_child_start(const char *program, const GPtrArray *arguments, char **environment, const OcsUser *user,
+                          GError **error)
+{
+    return start(program, TRUE, arguments, environment, NULL, user, error);
+}
+
+OcsChild *ocs_child_start_tool(const char *program, const GPtrArray *arguments, char **environment, const char *folder,
+                               const OcsUser *user, GError **error)
+{
+    return start(program, FALSE, arguments, environment, folder, user, error);
 }
 
 /* Leaves it unreaped, so that its number still names its process group. */
@@ -111,6 +124,12 @@ gboolean ocs_child_read(OcsChild *child, GString *channel, GString *output)
         }
     }
     return !ended || (waiting[0].revents & POLLIN);
+}
+
+gint64 ocs_child_status(const OcsChild *child)
+{
+    siginfo_t info;
+    return has_ended(child, &info) && info.si_code == CLD_EXITED ? info.si_status : -1;
 }
 
 static char *describe_end(const siginfo_t *info)

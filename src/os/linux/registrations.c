@@ -152,3 +152,10 @@ void ocs_os_read_registrations(OcsFacts *facts)
     read_matching(facts, linker, OCS_SOURCE_LAYER, "/etc/OpenCL/layers/*.lay");
     read_list_variable(facts, linker, OCS_SOURCE_LAYER, "OPENCL_LAYERS");
 }
+
+guint ocs_os_count_registrations(const char **place)
+{
+    *place = OCS_VENDORS_FOLDER;
+    g_autoptr(GPtrArray) paths = ocs_folder_list(*place);
+    return paths->len;
+}

@@ -41,19 +41,20 @@ static HANDLE new_job(void)
     return job;
 }
 
-static DWORD launch(OcsChild *child, const char *program, const GPtrArray *arguments, char **environment,
-                    HANDLE inherited[2])
+static DWORD launch(OcsChild *child, const char *program, gboolean is_probe, const GPtrArray *arguments,
+                    char **environment, const char *folder, HANDLE inherited[2])
 {
     g_autofree char *channel = g_strdup_printf("%lu", HandleToULong(inherited[0]));
     g_autoptr(GPtrArray) all = g_ptr_array_new();
-    g_ptr_array_add(all, channel);
+    if (is_probe)
+        g_ptr_array_add(all, channel);
     g_ptr_array_extend(all, (GPtrArray *)arguments, NULL, NULL);
     g_autofree wchar_t *path = ocs_wide(program);
     g_autofree wchar_t *command = ocs_command_line(program, all);
     g_autoptr(GArray) block = environment_block(environment);
     /* The working folder is searched for DLLs, and ours may be Downloads. */
-    g_autofree char *folder = g_path_get_dirname(program);
-    g_autofree wchar_t *working_folder = ocs_wide(folder);
+    g_autofree char *own_folder = g_path_get_dirname(program);
+    g_autofree wchar_t *working_folder = ocs_wide(folder ? folder : own_folder);
 
     /* Probes start side by side, and none may get another's pipes. */
     SIZE_T size = 0;
@@ -93,13 +94,13 @@ static void child_free(OcsChild *child)
     g_free(child);
 }
 
-OcsChild *ocs_child_start(const char *program, const GPtrArray *arguments, char **environment,
-                          const OcsUser *user G_GNUC_UNUSED, GError **error)
+static OcsChild *start(const char *program, gboolean is_probe, const GPtrArray *arguments, char **environment,
+                       const char *folder, GError **error)
 {
     OcsChild *child = g_new0(OcsChild, 1);
     HANDLE theirs[2] = {NULL, NULL};
     const DWORD code = open_pipe(&child->pipes[0], &theirs[0]) && open_pipe(&child->pipes[1], &theirs[1])
-                           ? launch(child, program, arguments, environment, theirs)
+                           ? launch(child, program, is_probe, arguments, environment, folder, theirs)
                            : GetLastError();
     ocs_handle_close(theirs[0]);
     ocs_handle_close(theirs[1]);
@@ -108,6 +109,18 @@ OcsChild *ocs_child_start(const char *program, const GPtrArray *arguments, char 
     child_free(child);
     ocs_win32_fail(error, program, code);
     return NULL;
+}
+
+OcsChild *ocs_child_start(const char *program, const GPtrArray *arguments, char **environment,
+                          const OcsUser *user G_GNUC_UNUSED, GError **error)
+{
+    return start(program, TRUE, arguments, environment, NULL, error);
+}
+
+OcsChild *ocs_child_start_tool(const char *program, const GPtrArray *arguments, char **environment, const char *folder,
+                               const OcsUser *user G_GNUC_UNUSED, GError **error)
+{
+    return start(program, FALSE, arguments, environment, folder, error);
 }
 
 static gboolean read_waiting(HANDLE pipe, GString *text)
@@ -128,13 +141,21 @@ gboolean ocs_child_read(OcsChild *child, GString *channel, GString *output)
     return read_waiting(child->pipes[0], channel) || !ended;
 }
 
+gint64 ocs_child_status(const OcsChild *child)
+{
+    DWORD status = 0;
+    if (WaitForSingleObject(child->process, 0) == WAIT_OBJECT_0 && GetExitCodeProcess(child->process, &status))
+        return status;
+    return -1;
+}
+
 char *ocs_child_finish(OcsChild *child)
 {
     char *description = NULL;
-    DWORD status = 0;
-    if (WaitForSingleObject(child->process, 0) == WAIT_OBJECT_0 && GetExitCodeProcess(child->process, &status))
+    const gint64 status = ocs_child_status(child);
+    if (status >= 0)
         description = g_strdup_printf(
-            status >= 0x80000000U ? _("exception 0x%08lX") : _("it ended the program with status %lu"), status);
+            status >= 0x80000000U ? _("exception 0x%08lX") : _("it ended the program with status %lu"), (DWORD)status);
     /* Until it is gone it holds the runtime's files, which an undo may be about to remove. */
     TerminateProcess(child->process, 1);
     WaitForSingleObject(child->process, 2000);

@@ -1,6 +1,7 @@
 #include "os/windows/folders.h"
 
 #include "model/text.h"
+#include "model/search-path.h"
 #include "os/images.h"
 #include "os/paths.h"
 
@@ -94,12 +95,9 @@ char *ocs_redirect(const char *path, gint64 bits)
 
 GPtrArray *ocs_split_path(const char *value)
 {
-    GPtrArray *folders = ocs_strings_new();
-    g_auto(GStrv) entries = g_strsplit(value, ";", -1);
-    for (guint i = 0; entries[i]; i++) {
-        if (g_path_is_absolute(entries[i]))
-            g_ptr_array_add(folders, ocs_full_path(entries[i]));
-    }
+    GPtrArray *folders = ocs_path_entries(value);
+    for (guint i = 0; i < folders->len; i++)
+        ocs_take((char **)&folders->pdata[i], ocs_full_path(folders->pdata[i]));
     return folders;
 }
 

@@ -204,3 +204,17 @@ void ocs_os_read_registrations(OcsFacts *facts)
     read_key(facts, OCS_SOURCE_ELSEWHERE, "HKCU\\" OCS_VENDORS_KEY, 64);
     read_list_variable(facts, OCS_SOURCE_LAYER, "OPENCL_LAYERS");
 }
+
+guint ocs_os_count_registrations(const char **place)
+{
+    *place = OCS_MACHINE_VENDORS;
+    guint count = 0;
+    for (gint64 bits = 32; bits <= 64; bits += 32) {
+        g_auto(OcsKey) key = NULL;
+        DWORD values = 0;
+        if (ocs_key_open(*place, bits, KEY_READ, &key) == ERROR_SUCCESS)
+            RegQueryInfoKeyW(key, NULL, NULL, NULL, NULL, NULL, NULL, &values, NULL, NULL, NULL, NULL);
+        count += values;
+    }
+    return count;
+}

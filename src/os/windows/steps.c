@@ -2,6 +2,7 @@
 #include "model/error.h"
 #include "model/pe-file.h"
 #include "model/text.h"
+#include "model/search-path.h"
 #include "os/app-steps.h"
 #include "os/change.h"
 #include "os/images.h"
@@ -12,7 +13,7 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
-#define LONGEST_VARIABLE 32767
+
 /* cmd.exe ignores a longer PATH. One that is longer already is not made worse by growing. */
 #define LONGEST_FOR_CMD 8191
 
@@ -117,7 +118,7 @@ static gboolean check_length(const OcsChange *change, GError **error)
                     LONGEST_FOR_CMD);
 }
 
-/* The stored characters are copied as they are, so that nothing already there can be changed by a conversion. */
+
 static gboolean append_entry(OcsState *path, const char *entry, GError **error)
 {
     g_autofree char *text = ocs_state_to_text(path);
@@ -127,16 +128,10 @@ static gboolean append_entry(OcsState *path, const char *entry, GError **error)
     if (ocs_paths_contain(folders, folder))
         return TRUE;
 
-    g_autofree char *addition = g_strconcat(!*text || g_str_has_suffix(text, ";") ? "" : ";", entry, NULL);
-    g_autofree wchar_t *wide = ocs_wide(addition);
-    gsize size = 0;
-    const wchar_t *stored = g_bytes_get_data(path->contents, &size);
-    g_autoptr(GArray) joined = g_array_new(FALSE, FALSE, sizeof(wchar_t));
-    g_array_append_vals(joined, stored, size ? (guint)wcsnlen(stored, size / sizeof(wchar_t)) : 0);
-    g_array_append_vals(joined, wide, (guint)wcslen(wide) + 1);
-    if (joined->len > LONGEST_VARIABLE)
+    g_autoptr(GBytes) longer = ocs_path_append(path->contents, entry);
+    if (!longer)
         return ocs_fail(error, OCS_ERROR_REFUSED, _("PATH would be longer than Windows allows, so it was left alone."));
-    ocs_state_set_contents(path, joined->data, joined->len * sizeof(wchar_t));
+    ocs_state_set_contents(path, g_bytes_get_data(longer, NULL), g_bytes_get_size(longer));
     return TRUE;
 }
 
