@@ -35,7 +35,7 @@ static void print_cause(const OcsExplanation *explanation, const OcsSuspect *cau
         cli_print_finding_details(stdout, finding);
     }
     if (findings->len == 0)
-        cli_line(stdout, 2, _("Remedy: %s"), cause->advice);
+        cli_paragraph(stdout, 2, _("Remedy: %s"), cause->advice);
 }
 
 static void print_explanation(const OcsExplanation *explanation)
@@ -43,7 +43,7 @@ static void print_explanation(const OcsExplanation *explanation)
     const OcsReport *report = explanation->report;
     OCS_EACH (const OcsMeaning, message, explanation->messages) {
         cli_write(stdout, CLI_STRONG, "%s\n", message->text);
-        cli_line(stdout, 2, "%s", message->meaning);
+        cli_paragraph(stdout, 2, "%s", message->meaning);
     }
     if (*report->facts->app->path)
         cli_line(stdout, 0, "%s: %s", ocs_subject_describe(OCS_SUBJECT_PROGRAM), report->facts->app->path);

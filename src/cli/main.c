@@ -14,23 +14,26 @@ typedef struct {
     const char *options; /* beyond the common ones, between spaces */
     const char *operand;
     const char *summary;
+    const char *examples; /* between semicolons */
 } Command;
 
 static const Command commands[] = {
-    {"check", cli_check, " from app ", NULL, N_("Look for problems and run a kernel; change nothing (the default)")},
+    {"check", cli_check, " from app ", NULL, N_("Look for problems and run a kernel; change nothing (the default)"),
+     "--app /opt/app/bin/app;--json --ignore 8086:9a49"},
     {"fix", cli_fix, " yes dry-run all only allow-driver from-dir file app ", NULL,
-     N_("Repair the problems, after showing the plan")},
-    {"verify", cli_verify, " device bench ", NULL, N_("Prove each device with a kernel")},
+     N_("Repair the problems, after showing the plan"), "--dry-run;--yes --allow-driver"},
+    {"verify", cli_verify, " device bench ", NULL, N_("Prove each device with a kernel"), "--bench;--device 0 --json"},
     {"explain", cli_explain, " app from ", "[TEXT|FILE|-]",
-     N_("Say what an error message or a log means on this computer")},
-    {"undo", cli_undo, " yes ", "[RUN]", N_("Take back a fix, by default the last")},
-    {"history", cli_history, "", NULL, N_("List the fixes made on this computer")},
-    {"sdk", cli_sdk, " dir yes from-dir ", NULL, N_("Get a compiler building OpenCL programs")},
-    {"download", cli_download, " dir for os ", NULL, N_("Fetch runtimes for a machine without a network")},
+     N_("Say what an error message or a log means on this computer"), "\"Number of platforms 0\";-1001;error.log"},
+    {"undo", cli_undo, " yes ", "[RUN]", N_("Take back a fix, by default the last"), "--yes"},
+    {"history", cli_history, "", NULL, N_("List the fixes made on this computer"), "--json"},
+    {"sdk", cli_sdk, " dir yes from-dir ", NULL, N_("Get a compiler building OpenCL programs"), "--dir lab1"},
+    {"download", cli_download, " dir for os ", NULL, N_("Fetch runtimes for a machine without a network"),
+     "--for 8086:9a49 --os windows --dir runtimes"},
     {"check-catalog", cli_check_catalog, " only ", NULL,
-     N_("For maintainers: fetch every link of the catalog and check its hash")},
+     N_("For maintainers: fetch every link of the catalog and check its hash"), "--only pocl"},
     {"report", cli_report, " output app markdown ", NULL,
-     N_("Write the facts and findings, without user and host names")},
+     N_("Write the facts and findings, without user and host names"), "--markdown -o report.md"},
 };
 
 static const Command *find_command(const char *name)
@@ -95,6 +98,18 @@ static char *list_commands(void)
     return g_string_free(text, FALSE);
 }
 
+static char *describe_use(const Command *named)
+{
+    g_auto(GStrv) examples =
+        g_strsplit(named ? named->examples : ";fix;verify --bench;check --app hashcat;explain -1001;undo", ";", -1);
+    GString *text = g_string_new(_("Examples:"));
+    for (guint i = 0; examples[i]; i++)
+        g_string_append_printf(text, "\n  %s%s%s", g_get_prgname(), *examples[i] ? " " : "", examples[i]);
+    g_string_append_printf(
+        text, "\n\n%s", _("Exit codes: 0 works or done, 1 a problem remains, 2 bad usage, 3 restart or log in again."));
+    return g_string_free(text, FALSE);
+}
+
 /* The command is the first word that names one, so that options may stand before it. */
 static const Command *take_command(char **arguments)
 {
@@ -129,8 +144,8 @@ static int run(char ***arguments, CliOptions *options, GError **error)
     gboolean version = FALSE;
     g_set_prgname(program);
     g_option_context_set_summary(context, summary);
-    g_option_context_set_description(
-        context, _("Exit codes: 0 works or done, 1 a problem remains, 2 bad usage, 3 restart or log in again."));
+    g_autofree char *use = describe_use(named);
+    g_option_context_set_description(context, use);
     add_options(context, command, options, &version);
     if (command->run == cli_explain)
         shield_messages(*arguments);

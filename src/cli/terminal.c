@@ -9,6 +9,8 @@
 #include <signal.h>
 #include <string.h>
 
+#define BAR_CELLS 20
+
 /* A signal handler can reach nothing else. */
 static OcsProgress progress;
 
@@ -42,6 +44,34 @@ void cli_line(FILE *stream, int indent, const char *format, ...)
     g_auto(GStrv) lines = g_strsplit(g_strchomp(text), "\n", -1);
     for (guint i = 0; lines[i]; i++)
         cli_write(stream, CLI_PLAIN, "%*s%s\n", i && indent ? indent + 2 : indent, "", lines[i]);
+}
+
+static gsize width_of(const char *text)
+{
+    gsize width = 0;
+    for (const char *at = text; *at; at = g_utf8_next_char(at))
+        width += g_unichar_iswide(g_utf8_get_char(at)) ? 2 : 1;
+    return width;
+}
+
+void cli_paragraph(FILE *stream, int indent, const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    g_autofree char *text = g_strdup_vprintf(format, values);
+    va_end(values);
+
+    const gsize columns = ocs_os_terminal_width(stream);
+    g_autofree char *printable = ocs_text_printable(text);
+    g_auto(GStrv) words = g_strsplit(printable, " ", -1);
+    g_autoptr(GString) wrapped = g_string_new(NULL);
+    gsize used = (gsize)indent;
+    for (guint i = 0; words[i]; i++) {
+        const gboolean breaks = i && columns && used + 1 + width_of(words[i]) >= columns;
+        used = (breaks ? (gsize)indent + 2 : used + (i > 0)) + width_of(words[i]);
+        g_string_append_printf(wrapped, "%s%s", breaks ? "\n" : i ? " " : "", words[i]);
+    }
+    cli_line(stream, indent, "%s", wrapped->str);
 }
 
 void cli_print_json(const json_t *document)
@@ -86,10 +116,18 @@ static void show_log(const char *line, void *data G_GNUC_UNUSED)
 /* The line is written over and over, so only on a terminal. */
 static void show_transfer(const OcsTransfer *transfer, void *data G_GNUC_UNUSED)
 {
+    const gsize columns = ocs_os_terminal_width(stderr);
     g_autofree char *text = ocs_transfer_describe(transfer);
-    g_autofree char *line = g_strdup_printf("  %-64s\r", transfer->done == transfer->total ? "" : text);
-    if (ocs_os_is_terminal(stderr))
-        put(stderr, line);
+    g_autoptr(GString) line = g_string_new("  ");
+    for (gint64 cell = 0; transfer->total > 0 && cell < BAR_CELLS; cell++)
+        g_string_append(line, cell < transfer->done * BAR_CELLS / transfer->total ? "█" : "░");
+    g_string_append_printf(line, " %s", text);
+    if (transfer->done == transfer->total || width_of(line->str) >= columns)
+        g_string_truncate(line, transfer->done == transfer->total ? 0 : line->len - strlen(text));
+    for (gsize width = width_of(line->str); width + 1 < columns; width++)
+        g_string_append_c(line, ' ');
+    if (columns)
+        put(stderr, g_string_append_c(line, '\r')->str);
 }
 
 static void cancel(int signal_number)

@@ -17,6 +17,8 @@ typedef enum {
 void cli_write(FILE *stream, CliStyle style, const char *format, ...) G_GNUC_PRINTF(3, 4);
 /* A whole line, whose own line breaks keep the indent. */
 void cli_line(FILE *stream, int indent, const char *format, ...) G_GNUC_PRINTF(3, 4);
+/* Prose, which a terminal gets wrapped between its words. */
+void cli_paragraph(FILE *stream, int indent, const char *format, ...) G_GNUC_PRINTF(3, 4);
 void cli_print_json(const json_t *document);
 json_t *cli_error_to_json(const GError *error);
 

@@ -8,6 +8,7 @@
 #include "model/markdown.h"
 #include "model/redact.h"
 #include "model/text.h"
+#include "os/packages.h"
 #include "os/paths.h"
 
 #include <glib/gi18n.h>
@@ -76,22 +77,41 @@ static void read_journal(const OcsEngine *engine, OcsFacts *facts)
     }
 }
 
+/* What packages bring along is known only once they are chosen. */
+static void measure_packages(const OcsReport *report)
+{
+    OCS_EACH (const OcsFinding, finding, report->findings) {
+        OCS_EACH (OcsStep, step, finding->steps) {
+            if (step->kind != OCS_STEP_INSTALL_PACKAGES ||
+                !(step->download_bytes = ocs_os_measure_packages(step->packages)))
+                continue;
+            g_autofree char *size = g_format_size((guint64)step->download_bytes);
+            ocs_take((char **)&step->details->pdata[0],
+                     g_strdup_printf(_("Downloads %s from your distribution's repositories"), size));
+        }
+    }
+}
+
 OcsReport *ocs_engine_check(const OcsEngine *engine, GError **error)
 {
     const OcsCollector collector = {engine->catalog, engine->user, engine->progress, engine->depth};
     const char *place = NULL;
-if (ocs_os_count_registrations(&place) > MAX_REGISTRATIONS) {
-ocs_fail(error, OCS_ERROR_INPUT, _("%s has more than %d entries, where a computer has a handful. Move out what does not belong there."), place, MAX_REGISTRATIONS);
-return NULL;
-}
-if (engine->app && !ocs_app_check_name(&collector, engine->app, error))
+    if (ocs_os_count_registrations(&place) > MAX_REGISTRATIONS) {
+        ocs_fail(error, OCS_ERROR_INPUT,
+                 _("%s has more than %d entries, where a computer has a handful. Move out what does not belong there."),
+                 place, MAX_REGISTRATIONS);
+        return NULL;
+    }
+    if (engine->app && !ocs_app_check_name(&collector, engine->app, error))
         return NULL;
     g_autoptr(OcsFacts) facts = ocs_collect(&collector, error);
     if (!facts || (engine->app && !ocs_app_read(&collector, facts, engine->app, error)))
         return NULL;
     read_journal(engine, facts);
     ocs_engine_list_supplied(engine, facts->supplied);
-    return ocs_diagnose(facts, engine->catalog, engine->ignored);
+    OcsReport *report = ocs_diagnose(facts, engine->catalog, engine->ignored);
+    measure_packages(report);
+    return report;
 }
 
 OcsReport *ocs_engine_check_device(const OcsEngine *engine, gint64 device, GError **error)

@@ -7,6 +7,9 @@
 /* Adds each package's installed and available versions to the facts. */
 void ocs_os_query_packages(OcsFacts *facts, const GPtrArray *names);
 
+/* The bytes that installing them would download, or 0 where that is not known. */
+gint64 ocs_os_measure_packages(const GPtrArray *names);
+
 gboolean ocs_os_refresh_packages(const OcsProgress *progress, GError **error);
 /* Simulates installing packages, by name or from files, and notes in `change` what that would add. Refuses a
  * transaction that removes anything. */

@@ -9,6 +9,8 @@
 char **ocs_os_start_program(char **argv);
 gboolean ocs_os_is_terminal(FILE *stream);
 
+/* In columns; 0 where it is no terminal. */
+gsize ocs_os_terminal_width(FILE *stream);
 char *ocs_os_helper_path(void);
 /* NULL where there is no probe for programs of that word size. */
 char *ocs_os_probe_path(gint64 bits);

@@ -113,7 +113,7 @@ static gint64 elf_bits(FILE *file)
 static gint64 library_bits(const char *path, OcsAbi abi)
 {
     if (g_str_has_suffix(path, ".dll")) {
-        g_autoptr(OcsPe) pe = ocs_pe_read(path);
+        g_autoptr(OcsImage) pe = ocs_pe_read(path);
         return pe ? pe->bits : 0;
     }
     FILE *file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_fopen(path, "rb") : NULL;

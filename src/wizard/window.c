@@ -51,7 +51,7 @@ static gboolean on_drop(GtkWindow *window, const GValue *value)
 
 static void open_sdk(WizardWindow *self)
 {
-wizard_sdk_window_present(GTK_WINDOW(self));
+    wizard_sdk_window_present(GTK_WINDOW(self));
 }
 
 static void copy_report(WizardWindow *self)
@@ -89,7 +89,7 @@ static const struct {
     {"wizard.program", show_program_page},
     {"wizard.review", wizard_show_review},
     {"wizard.sdk", open_sdk},
-{"wizard.undo", undo_last},
+    {"wizard.undo", undo_last},
     {"wizard.verify", wizard_start_verify},
 };
 
@@ -166,6 +166,11 @@ static void wizard_window_class_init(WizardWindowClass *class)
 static void wizard_window_init(WizardWindow *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
+    /* Large text and long translations must still fit a small screen. */
+    GtkButton *const buttons[] = {GTK_BUTTON(self->verify_button), GTK_BUTTON(self->program_button),
+                                  self->second_button, self->main_button};
+    for (gsize i = 0; i < G_N_ELEMENTS(buttons); i++)
+        g_object_set(gtk_button_get_child(buttons[i]), "wrap", TRUE, "justify", GTK_JUSTIFY_CENTER, NULL);
     self->runs = ocs_records_new();
     wizard_fill_trail(self);
     GtkDropTarget *drop = gtk_drop_target_new(G_TYPE_FILE, GDK_ACTION_COPY);

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 #include <linux/magic.h>
 #include <locale.h>
+#include <sys/ioctl.h>
 #include <sys/statfs.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
@@ -16,7 +17,11 @@ static char *own_folder(void)
 char **ocs_os_start_program(char **argv)
 {
     g_autofree char *folder = own_folder();
-    g_autofree char *locales = g_canonicalize_filename(LOCALE_FROM_BIN, folder);
+    g_autofree char *built = g_build_filename(folder, "po", NULL);
+    /* The helper lies one folder deeper than the others. */
+    const char *relative = g_str_has_suffix(folder, "/" GETTEXT_PACKAGE) ? "../" LOCALE_FROM_BIN : LOCALE_FROM_BIN;
+    g_autofree char *locales =
+        g_canonicalize_filename(g_file_test(built, G_FILE_TEST_IS_DIR) ? built : relative, folder);
     setlocale(LC_ALL, "");
     bindtextdomain(GETTEXT_PACKAGE, locales);
     bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
@@ -27,6 +32,14 @@ char **ocs_os_start_program(char **argv)
 gboolean ocs_os_is_terminal(FILE *stream)
 {
     return isatty(fileno(stream));
+}
+
+gsize ocs_os_terminal_width(FILE *stream)
+{
+    struct winsize size;
+    if (ioctl(fileno(stream), TIOCGWINSZ, &size) != 0)
+        return 0;
+    return size.ws_col ? size.ws_col : 80;
 }
 
 /* Beside this program in a build folder, and in libexec once installed. */

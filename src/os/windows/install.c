@@ -38,10 +38,10 @@ gboolean ocs_os_expand_loader(const char *path, GPtrArray *changes, GError **err
 {
     g_autofree char *system = ocs_system_folder(64);
     g_autofree char *target = g_build_filename(system, ocs_os_loader_name(), NULL);
-    g_autoptr(OcsPe) pe = ocs_pe_read(path);
+    g_autoptr(OcsImage) pe = ocs_pe_read(path);
     if (g_file_test(target, G_FILE_TEST_EXISTS))
         return ocs_fail(error, OCS_ERROR_REFUSED, _("%s exists already."), target);
-    if (!pe || pe->bits != 64 || !ocs_pe_exports(pe, "clGetPlatformIDs"))
+    if (!pe || pe->bits != 64 || !ocs_image_exports(pe, "clGetPlatformIDs"))
         return ocs_fail(error, OCS_ERROR_REFUSED, _("%s is not a 64-bit OpenCL loader."), ocs_base_name(path));
 
     g_autoptr(OcsChange) source = ocs_change_of(OCS_CHANGE_FILE, path, "");

@@ -11,7 +11,7 @@ const char *ocs_os_loader_name(void)
 
 static OcsLoader *add_loader(const OcsFacts *facts, const char *path, gint64 bits)
 {
-    g_autoptr(OcsPe) pe = ocs_pe_read(path);
+    g_autoptr(OcsImage) pe = ocs_pe_read(path);
     OcsLoader *loader = ocs_loader_new();
     g_ptr_array_add(facts->loaders, loader);
     ocs_set(&loader->path, path);
@@ -19,7 +19,7 @@ static OcsLoader *add_loader(const OcsFacts *facts, const char *path, gint64 bit
     if (pe) {
         ocs_set(&loader->architecture, pe->architecture);
         ocs_set(&loader->version, pe->version);
-        ocs_set(&loader->api, ocs_api_level(ocs_pe_exports, pe));
+        ocs_set(&loader->api, ocs_api_level(ocs_image_exports, pe));
         loader->foreign = !ocs_pe_suits(pe, facts->system, bits);
     }
     return loader;

@@ -41,3 +41,8 @@ gboolean ocs_os_remove_packages(const OcsChange *change G_GNUC_UNUSED, GPtrArray
 {
     return refuse(error);
 }
+
+gint64 ocs_os_measure_packages(const GPtrArray *names G_GNUC_UNUSED)
+{
+    return 0;
+}

@@ -65,6 +65,12 @@ gboolean ocs_os_is_terminal(FILE *stream)
     return GetConsoleMode((HANDLE)_get_osfhandle(_fileno(stream)), &mode);
 }
 
+gsize ocs_os_terminal_width(FILE *stream)
+{
+    CONSOLE_SCREEN_BUFFER_INFO screen;
+    return GetConsoleScreenBufferInfo((HANDLE)_get_osfhandle(_fileno(stream)), &screen) ? (gsize)screen.dwSize.X : 0;
+}
+
 char *ocs_os_helper_path(void)
 {
     g_autofree char *folder = own_folder();

@@ -72,7 +72,7 @@ static void read_list_variable(OcsFacts *facts, OcsSource source, const char *na
         if (!*libraries[i])
             continue;
         /* Programs of both word sizes read the one variable, and each skips what is not for it. */
-        g_autoptr(OcsPe) pe = ocs_pe_read(libraries[i]);
+        g_autoptr(OcsImage) pe = ocs_pe_read(libraries[i]);
         resolve(facts, add_registration(facts, source, name, libraries[i], pe ? pe->bits : 64), libraries[i]);
     }
 }

@@ -11,7 +11,7 @@
 
 #define TREE_HEIGHT 3
 
-gboolean ocs_pe_suits(const OcsPe *pe, const OcsSystem *system, gint64 bits)
+gboolean ocs_pe_suits(const OcsImage *pe, const OcsSystem *system, gint64 bits)
 {
     return pe->bits == bits && (g_str_equal(pe->architecture, bits == 32 ? "i386" : "x86_64") ||
                                 g_str_equal(pe->architecture, system->architecture));
@@ -47,7 +47,7 @@ OcsRuntime *ocs_add_runtime(OcsFacts *facts, const char *path, gint64 bits)
     if (runtime)
         return runtime;
 
-    g_autoptr(OcsPe) pe = ocs_pe_read(full);
+    g_autoptr(OcsImage) pe = ocs_pe_read(full);
     runtime = ocs_runtime_new();
     g_ptr_array_add(facts->runtimes, runtime);
     ocs_set(&runtime->path, full);
@@ -117,7 +117,7 @@ typedef struct {
 
 static void add_if_library(OcsFacts *facts, const char *path)
 {
-    g_autoptr(OcsPe) pe = ocs_pe_read(path);
+    g_autoptr(OcsImage) pe = ocs_pe_read(path);
     if (pe)
         ocs_add_runtime(facts, path, pe->bits);
 }

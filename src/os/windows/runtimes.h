@@ -7,7 +7,7 @@
 OcsRuntime *ocs_add_runtime(OcsFacts *facts, const char *path, gint64 bits);
 
 /* Whether programs of that word size can load it. */
-gboolean ocs_pe_suits(const OcsPe *pe, const OcsSystem *system, gint64 bits);
+gboolean ocs_pe_suits(const OcsImage *pe, const OcsSystem *system, gint64 bits);
 /* Khronos's loader reads names in the system's code page, and loses every character beyond it. */
 gboolean ocs_fits_code_page(const char *text);
 

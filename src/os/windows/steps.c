@@ -1,8 +1,8 @@
 /* Turns a step into registry changes. Everything in a step is treated as hostile. */
 #include "model/error.h"
 #include "model/pe-file.h"
-#include "model/text.h"
 #include "model/search-path.h"
+#include "model/text.h"
 #include "os/app-steps.h"
 #include "os/change.h"
 #include "os/images.h"
@@ -12,7 +12,6 @@
 
 #include <glib/gi18n.h>
 #include <string.h>
-
 
 /* cmd.exe ignores a longer PATH. One that is longer already is not made worse by growing. */
 #define LONGEST_FOR_CMD 8191
@@ -42,8 +41,8 @@ static gboolean check_library(const char *name, gint64 bits, GError **error)
 {
     g_autofree char *full = ocs_os_is_local(name) ? ocs_full_path(name) : g_strdup("");
     g_autofree char *path = ocs_redirect(full, bits);
-    g_autoptr(OcsPe) pe = ocs_pe_read(path);
-    if (!pe || pe->bits != bits || !ocs_pe_exports(pe, "clGetExtensionFunctionAddress"))
+    g_autoptr(OcsImage) pe = ocs_pe_read(path);
+    if (!pe || pe->bits != bits || !ocs_image_exports(pe, "clGetExtensionFunctionAddress"))
         return ocs_fail(error, OCS_ERROR_REFUSED, _("%s is not a %d-bit OpenCL runtime."), name, (int)bits);
     return ocs_os_check_admin_only(path, OCS_GUARD_LIBRARY, error);
 }
@@ -117,7 +116,6 @@ static gboolean check_length(const OcsChange *change, GError **error)
                       "folders that you no longer need, and try again."),
                     LONGEST_FOR_CMD);
 }
-
 
 static gboolean append_entry(OcsState *path, const char *entry, GError **error)
 {
