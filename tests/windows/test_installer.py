@@ -1,5 +1,6 @@
 """The installer and the wizard, in real windows."""
 
+import gettext
 import re
 import subprocess
 
@@ -84,3 +85,11 @@ def test_programs_have_resources_and_only_the_command_a_console(wine):
             assert not re.search("gtk|curl|opencl", imports)
         if "probe" in program.name:
             assert not re.search(r"\blib", imports)
+
+
+def test_translations_are_installed_and_used(wine, screen):
+    locales = wine.path(rf"{INSTALLED}\share\locale")
+    german, japanese = (gettext.translation("opencl-setup", locales, [language]).gettext for language in ("de", "ja"))
+    assert japanese("OpenCL does not work") in wine.setup("check", LANGUAGE="ja").out
+    wine.start(WIZARD, LANGUAGE="de")
+    screen.photograph(f"{german('Review')}: {german('OpenCL does not work')}", "windows-german")

@@ -1,0 +1,56 @@
+"""The template has every string of the sources, and each language every string of the template."""
+
+import gettext
+import re
+import shutil
+import subprocess
+
+import pytest
+from support import BUILD, SOURCE
+
+LANGUAGES = ["de", "es", "fr", "ja", "pl", "pt_BR", "ru", "zh_CN"]
+TEMPLATE = SOURCE / "po/opencl-setup.pot"
+# Each takes words for people.
+SHOWING = r"ocs_(?:fail|find|finding_remedy|propose|progress_activity|strings_add\w*|set)|cli_(?:line|write|paragraph)|\w*label\w*|set_button|g_strdup_printf"
+BUTTONS_SHOWN_TOGETHER = [
+    ["_Back", "_Verify OpenCL", "_Undo…", "A _Program Still Fails?", "Review _Warnings", "_Close"],
+    ["_Back", "_Verify OpenCL", "_Undo…", "_Fix"],
+    ["_Back", "_Verify OpenCL", "_Undo…", "_Review the Fix"],
+    ["_Back", "_Verify OpenCL", "_Undo…", "Check _Again", "I _Have the File…"],
+    ["_Verify OpenCL", "_Undo…", "_Next"],
+    ["_Back", "_Verify OpenCL", "_Explain", "Choose a _File…", "Choose a F_older…"],
+    ["_Keep", "_Undo"],
+]
+
+
+def test_template_is_up_to_date(tmp_path):
+    for folder in ("build-aux", "data", "po", "src", "ui"):
+        shutil.copytree(SOURCE / folder, tmp_path / folder)
+    subprocess.run([tmp_path / "build-aux/update-pot"], check=True)
+    assert (tmp_path / "po/opencl-setup.pot").read_text() == TEMPLATE.read_text(), "run build-aux/update-pot"
+
+
+def test_no_sentence_goes_round_gettext():
+    unmarked = []
+    for path in (SOURCE / "src").glob("**/*.c"):
+        code = re.sub(r'\b(?:N?_|ngettext)\((?:\s*"(?:[^"\\]|\\.)*",?)+', "(", path.read_text())
+        for call in re.findall(rf"\b(?:{SHOWING})\(([^;]*);", code):
+            texts = re.findall(r'"((?:[^"\\]|\\.)*)"', call)
+            unmarked += [text for text in texts if re.search(r"\b[A-Za-z]+ [a-z]+ [a-z]+\b", text) and " -" not in text]
+    for path in (SOURCE / "ui").glob("*.ui"):
+        unmarked += re.findall(r'name="(?:label|title|tooltip-text)">(?!OpenCL Setup<)([^<]+)', path.read_text())
+    assert unmarked == []
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_language_is_complete_and_says_that_a_model_made_it(language):
+    translation = SOURCE / f"po/{language}.po"
+    assert language in (SOURCE / "po/LINGUAS").read_text().split()
+    assert "model-translated" in translation.read_text()[:300]
+    subprocess.run(["msgfmt", "--check", "--output-file=/dev/null", translation], check=True)
+    subprocess.run(["msgcmp", translation, TEMPLATE], check=True)
+
+    say = gettext.translation("opencl-setup", BUILD / "po", [language]).gettext
+    for labels in BUTTONS_SHOWN_TOGETHER:
+        keys = [say(label).split("_")[1][0].lower() for label in labels]
+        assert len(set(keys)) == len(keys), [say(label) for label in labels]
