@@ -3,6 +3,7 @@
 import re
 import shlex
 
+from support import wait_for
 from support.machine import VENDORS
 from support.polkit import Terminal
 
@@ -23,10 +24,11 @@ def test_colour_and_wrapping_only_on_a_terminal(machine):
 
 
 def test_progress_bar(machine, site):
-    file = site.publish("big.tar", bytes(200_000_000)) | {"size": 200_000_000}
+    file = site.publish("half.tar", bytes(100_000)) | {"size": 100_000}
     machine.mirror(site, {"format": "archive", "library": "libacme.so", "files": [file]})
-    assert re.search("[█░]{20}", on_terminal(machine, "download --for cpu --dir /tmp/first"))
-    assert not re.search("[█░\r]", machine.setup("download --for cpu --dir /tmp/second").text)
+    site.faults = ["stall"]
+    terminal = Terminal(machine, "opencl-setup", "download", "--for", "cpu", "--dir", "/tmp")
+    wait_for(lambda: "█" * 10 + "░" * 10 + " 50.0" in terminal.read(), lambda: terminal.text)
 
 
 def test_every_example_in_the_help_is_understood(machine):

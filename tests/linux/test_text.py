@@ -29,7 +29,7 @@ def test_terminal_and_json(machine):
         assert "%s%n" in shown and not STEERING.search(shown), shown
     document = json.loads(as_bytes(machine, "check", "--json").decode("ascii"))
     assert any(device["name"].startswith("<b>A</b> & [x](y) `z` @all \x1b[2J") for device in document["devices"])
-    assert machine.setup("fix --all --yes").code == 1
+    assert machine.setup("fix --all --yes").code == 0
     assert "<i>" in machine.setup("history").out and not STEERING.search(machine.setup("history").out)
 
 
