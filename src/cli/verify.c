@@ -1,20 +1,63 @@
 /* The verify command. */
 #include "cli/cli.h"
 #include "cli/print.h"
-#include "model/document.h"
 #include "model/error.h"
+#include "model/proof.h"
+#include "model/text.h"
 
 #include <glib/gi18n.h>
 
-static void print_devices(const OcsReport *report)
+#define BAR_LENGTH 30
+
+/* One line for each result that there is, which names its tests. */
+static void print_tests(const OcsDevice *device)
 {
-    OCS_EACH (const OcsDevice, device, report->facts->probe->devices) {
-        g_autofree char *details = ocs_device_describe(device);
-        const CliStyle short_of_passing = device->test == OCS_TEST_FAILED ? CLI_BAD : CLI_WARNING;
-        cli_print_mark(device->test == OCS_TEST_PASSED ? CLI_GOOD : short_of_passing);
-        cli_line(stdout, 0, "%d. %s: %s", (int)device->index, device->name, ocs_test_describe(device->test));
-        cli_line(stdout, 4, "%s", details);
+    for (OcsTest result = OCS_TEST_PASSED; result <= OCS_TEST_SKIPPED; result++) {
+        g_autoptr(GPtrArray) names = ocs_strings_new();
+        OCS_EACH (const OcsProof, proof, device->tests) {
+            if (proof->result == result)
+                ocs_strings_add(names, ocs_function_describe(proof->name));
+        }
+        g_autofree char *list = ocs_strings_join(names, ", ");
+        if (names->len)
+            cli_line(stdout, 4, "%s: %s", ocs_result_describe(result), list);
     }
+}
+
+static void print_device(const OcsDevice *device)
+{
+    g_autofree char *details = ocs_device_describe(device);
+    const OcsTest result = ocs_device_conclude(device);
+    const CliStyle short_of_passing = result == OCS_TEST_FAILED ? CLI_BAD : CLI_WARNING;
+    cli_print_mark(result == OCS_TEST_PASSED ? CLI_GOOD : short_of_passing);
+    cli_line(stdout, 0, "%d. %s: %s", (int)device->index, device->name, ocs_result_describe(result));
+    cli_line(stdout, 4, "%s", details);
+    print_tests(device);
+}
+
+static void print_bars(const OcsProbe *probe, OcsFunction measure)
+{
+    const double best = ocs_probe_best_speed(probe, measure);
+    if (best <= 0)
+        return;
+    cli_write(stdout, CLI_STRONG, "\n%s\n", ocs_function_describe(measure));
+    OCS_EACH (const OcsDevice, device, probe->devices) {
+        const double speed = ocs_device_speed(device, measure);
+        g_autofree char *figure = ocs_speed_describe(speed, measure);
+        g_autoptr(GString) bar = g_string_new(NULL);
+        for (int i = 0; i < BAR_LENGTH; i++)
+            g_string_append(bar, i < speed / best * BAR_LENGTH ? "█" : "░");
+        if (speed > 0)
+            cli_line(stdout, 4, "%s %14s  %d. %s", bar->str, figure, (int)device->index, device->name);
+    }
+}
+
+static void print_devices(const OcsProbe *probe)
+{
+    OCS_EACH (const OcsDevice, device, probe->devices)
+        print_device(device);
+    print_bars(probe, OCS_FUNCTION_COMPUTE);
+    print_bars(probe, OCS_FUNCTION_BANDWIDTH);
 }
 
 int cli_verify(const OcsEngine *engine, const CliOptions *options, GError **error)
@@ -27,6 +70,6 @@ int cli_verify(const OcsEngine *engine, const CliOptions *options, GError **erro
     if (!report)
         return EXIT_PROBLEM;
     if (!options->json)
-        print_devices(report);
+        print_devices(report->facts->probe);
     return cli_conclude(report, options, OCS_WARNING);
 }

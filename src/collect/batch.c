@@ -2,7 +2,6 @@
 
 #include "collect/answers.h"
 #include "model/text.h"
-#include "os/child.h"
 #include "os/paths.h"
 #include "probe/protocol.h"
 
@@ -15,7 +14,7 @@
 
 #define MAX_AT_ONCE 32
 #define OUTPUT_KEPT 2048
-#define ANSWER_LIMIT ((gsize)4 << 20)
+#define ANSWER_LIMIT ((gsize)32 << 20) /* room for a hundred devices' pictures */
 
 static void question_free(void *data)
 {
@@ -42,8 +41,8 @@ void ocs_batch_free(OcsBatch *batch)
 OcsQuestion *ocs_batch_add(OcsBatch *batch, OcsProbe *answer, gint64 bits)
 {
     OcsQuestion *question = g_new0(OcsQuestion, 1);
-    *question =
-        (OcsQuestion){batch->collector, answer, bits, FALSE, ocs_strings_new(), ocs_os_probe_environment(), NULL};
+    *question = (OcsQuestion){batch->collector, answer, bits, .arguments = ocs_strings_new(),
+                              .environment = ocs_os_probe_environment()};
     g_ptr_array_add(batch->questions, question);
     return question;
 }
@@ -73,7 +72,7 @@ static void follow(const OcsQuestion *question, OcsChild *child)
 {
     g_autoptr(GString) channel = g_string_new(NULL);
     g_autoptr(GString) output = g_string_new(NULL);
-    OcsAnswers answers = {question->answer, NULL, FALSE};
+    OcsAnswers answers = {.probe = question->answer};
     gint64 stage_began = g_get_monotonic_time();
     gboolean alive = TRUE;
     gboolean late = FALSE;
@@ -100,19 +99,26 @@ static void follow(const OcsQuestion *question, OcsChild *child)
         ocs_answers_cut_short(&answers, OCS_PROBE_CRASHED, ending ? ending : _("it said far too much"));
 }
 
-static void ask(void *data, void *unused G_GNUC_UNUSED)
+void ocs_question_start(OcsQuestion *question)
 {
-    OcsQuestion *question = data;
+    question->started = TRUE;
     g_autofree char *program = ocs_os_probe_path(question->bits);
     if (!program)
         return;
-    OcsChild *child = ocs_child_start(program, question->arguments, question->environment, question->collector->user,
+    question->child = ocs_child_start(program, question->arguments, question->environment, question->collector->user,
                                       &question->error);
-    if (child)
-        follow(question, child);
     /* Some editions of Windows cannot run 32-bit programs at all. */
     if (question->bits < (gint64)GLIB_SIZEOF_VOID_P * 8)
         g_clear_error(&question->error);
+}
+
+static void ask(void *data, void *unused G_GNUC_UNUSED)
+{
+    OcsQuestion *question = data;
+    if (!question->started)
+        ocs_question_start(question);
+    if (question->child)
+        follow(question, g_steal_pointer(&question->child));
 }
 
 gboolean ocs_batch_run(OcsBatch *batch, GError **error)

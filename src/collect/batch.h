@@ -2,6 +2,7 @@
 #pragma once
 
 #include "collect/collect.h"
+#include "os/child.h"
 
 typedef struct {
     const OcsCollector *collector;
@@ -15,6 +16,8 @@ typedef struct {
     gboolean patient; /* the long deadline for loading */
     GPtrArray *arguments;
     char **environment;
+    gboolean started;
+    OcsChild *child;
     GError *error;
 } OcsQuestion;
 
@@ -28,5 +31,7 @@ void ocs_question_add_option(OcsQuestion *question, const char *option, const ch
 /* Has the probe open a runtime the way that this machine's loader would. */
 void ocs_question_add_runtime(OcsQuestion *question, const OcsFacts *facts, const OcsRuntime *runtime);
 
+/* Gives the probe a head start, while the caller does other work. The batch must then be run. */
+void ocs_question_start(OcsQuestion *question);
 /* Runs the questions added since the last run. */
 gboolean ocs_batch_run(OcsBatch *batch, GError **error);

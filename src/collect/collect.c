@@ -2,6 +2,7 @@
 
 #include "collect/trials.h"
 #include "model/error.h"
+#include "model/proof.h"
 #include "model/report.h"
 #include "model/text.h"
 #include "os/change.h"
@@ -26,10 +27,20 @@ static OcsQuestion *ask_loader(OcsBatch *batch, OcsProbe *answer, gint64 bits)
     return question;
 }
 
+/* Only this question goes beyond the first kernel. */
+static OcsQuestion *ask_in_depth(OcsBatch *batch, OcsProbe *answer, gint64 bits)
+{
+    const OcsDepth depth = batch->collector->depth;
+    OcsQuestion *question = ask_loader(batch, answer, bits);
+    if (depth != OCS_DEPTH_KERNEL)
+        ocs_strings_add(question->arguments, depth == OCS_DEPTH_SPEED ? "--speed" : "--functions");
+    return question;
+}
+
 static OcsQuestion *ask_about_device(OcsBatch *batch, OcsProbe *answer, gint64 bits, gint64 device)
 {
     g_autofree char *number = g_strdup_printf("%" G_GINT64_FORMAT, device);
-    OcsQuestion *question = ask_loader(batch, answer, bits);
+    OcsQuestion *question = ask_in_depth(batch, answer, bits);
     ocs_question_add_option(question, "--device", number);
     return question;
 }
@@ -124,8 +135,25 @@ static gboolean retry_if_slow(OcsBatch *batch, OcsFacts *facts, GError **error)
     }
     ocs_record_unref(facts->probe);
     facts->probe = ocs_probe_new();
-    ask_loader(batch, facts->probe, ocs_facts_bits(facts))->patient = TRUE;
+    ask_in_depth(batch, facts->probe, ocs_facts_bits(facts))->patient = TRUE;
     return ocs_batch_run(batch, error);
+}
+
+static gboolean was_not_reached(const OcsCollector *collector, const OcsDevice *device)
+{
+    return device->test == OCS_TEST_NOT_RUN ||
+           (device->test == OCS_TEST_PASSED && collector->depth != OCS_DEPTH_KERNEL && device->tests->len == 0);
+}
+
+static void adopt_results(OcsDevice *device, const OcsDevice *tested)
+{
+    device->test = tested->test;
+    OCS_EACH (const OcsProof, proof, tested->tests)
+        g_ptr_array_add(device->tests, ocs_record_ref(proof));
+    device->gflops_fp32 = tested->gflops_fp32;
+    device->bandwidth_gbps = tested->bandwidth_gbps;
+    g_bytes_unref(device->picture);
+    device->picture = g_bytes_ref(tested->picture);
 }
 
 /* A device that takes the probe down must not leave those after it untested. */
@@ -134,7 +162,7 @@ static gboolean test_remaining_devices(OcsBatch *batch, const OcsFacts *facts, G
     if (!ocs_stage_is_test(facts->probe->stage))
         return TRUE;
     OCS_EACH (OcsDevice, device, facts->probe->devices) {
-        if (device->test != OCS_TEST_NOT_RUN)
+        if (!was_not_reached(batch->collector, device))
             continue;
         g_autoptr(OcsProbe) alone = ocs_probe_new();
         ask_about_device(batch, alone, ocs_facts_bits(facts), device->index);
@@ -142,7 +170,7 @@ static gboolean test_remaining_devices(OcsBatch *batch, const OcsFacts *facts, G
             return FALSE;
         const OcsDevice *tested = device->index < alone->devices->len ? alone->devices->pdata[device->index] : NULL;
         if (tested && tested->test == OCS_TEST_PASSED && g_str_equal(tested->name, device->name))
-            device->test = OCS_TEST_PASSED;
+            adopt_results(device, tested);
     }
     return TRUE;
 }
@@ -167,18 +195,23 @@ static void query_packages(const OcsCatalog *catalog, OcsFacts *facts)
     ocs_os_query_packages(facts, names);
 }
 
-static OcsFacts *read_machine(const OcsCollector *collector)
+/* It comes before any probe, since a driver makes device nodes as it starts. */
+static OcsFacts *read_hardware(const OcsCollector *collector)
 {
     OcsFacts *facts = ocs_facts_new();
     ocs_os_read_hardware(facts, collector->user);
     announce(collector, facts, OCS_SUBJECT_HARDWARE);
+    return facts;
+}
+
+static void read_software(const OcsCollector *collector, OcsFacts *facts)
+{
     ocs_os_read_loaders(facts);
     announce(collector, facts, OCS_SUBJECT_LOADER);
     ocs_os_act_as(collector->user);
     ocs_os_read_environment(facts, collector->user, collector->catalog);
     ocs_os_act_as(NULL);
     announce(collector, facts, OCS_SUBJECT_ENVIRONMENT);
-    return facts;
 }
 
 /* Searching the disk takes time that a healthy machine need not spend. */
@@ -191,23 +224,38 @@ static gboolean may_have_lost_runtime(const OcsFacts *facts)
     return ocs_facts_lack_device(facts) || !ocs_probe_passed_on_gpu(facts->probe);
 }
 
-OcsFacts *ocs_collect(const OcsCollector *collector, GError **error)
+/* The machine is read while the probe works. */
+static gboolean probe_loaders(OcsBatch *batch, OcsFacts *facts, GError **error)
 {
-    g_autoptr(OcsFacts) facts = read_machine(collector);
-    g_autoptr(OcsBatch) batch = ocs_batch_new(collector);
-    ocs_os_read_registrations(facts);
-
+    const OcsCollector *collector = batch->collector;
     const gint64 bits = ocs_facts_bits(facts);
-    ask_loader(batch, facts->probe, bits);
+    ocs_question_start(ask_in_depth(batch, facts->probe, bits));
+    read_software(collector, facts);
+    ocs_os_read_registrations(facts);
     if (bits != 32 && ocs_facts_find_loader(facts, 32))
         ask_loader(batch, facts->probe_32, 32);
+
+    /* Without a GPU, the search is all but sure to be wanted. */
+    const gboolean search_now = facts->gpus->len == 0;
+    const guint registered = facts->runtimes->len;
+    if (search_now)
+        ocs_os_find_runtimes(facts, collector->catalog);
     if (!ocs_batch_run(batch, error))
-        return NULL;
+        return FALSE;
 
     ocs_facts_link(facts);
-    if (may_have_lost_runtime(facts))
+    if (!may_have_lost_runtime(facts))
+        g_ptr_array_set_size(facts->runtimes, (gint)registered);
+    else if (!search_now)
         ocs_os_find_runtimes(facts, collector->catalog);
-    if (!probe_runtimes(batch, facts, error) || !retry_if_slow(batch, facts, error) ||
+    return TRUE;
+}
+
+OcsFacts *ocs_collect(const OcsCollector *collector, GError **error)
+{
+    g_autoptr(OcsFacts) facts = read_hardware(collector);
+    g_autoptr(OcsBatch) batch = ocs_batch_new(collector);
+    if (!probe_loaders(batch, facts, error) || !probe_runtimes(batch, facts, error) || !retry_if_slow(batch, facts, error) ||
         !test_remaining_devices(batch, facts, error))
         return NULL;
     name_loader(facts, 64);
@@ -222,8 +270,9 @@ OcsFacts *ocs_collect(const OcsCollector *collector, GError **error)
 
 OcsFacts *ocs_collect_device(const OcsCollector *collector, gint64 device, GError **error)
 {
-    g_autoptr(OcsFacts) facts = read_machine(collector);
+    g_autoptr(OcsFacts) facts = read_hardware(collector);
     g_autoptr(OcsBatch) batch = ocs_batch_new(collector);
+    read_software(collector, facts);
     ask_about_device(batch, facts->probe, ocs_facts_bits(facts), device)->patient = TRUE;
     if (!ocs_batch_run(batch, error))
         return NULL;

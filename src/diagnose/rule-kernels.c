@@ -1,6 +1,6 @@
-/* Devices that are listed, but on which the kernel did not pass. */
+/* Devices that are listed, but on which the first kernel or a further test did not pass. */
 #include "diagnose/offer.h"
-#include "probe/protocol.h"
+#include "model/proof.h"
 
 static const OcsHint *find_hint(const OcsDiagnosis *diagnosis, const GPtrArray *hints, const OcsDevice *device,
                                 const char *text)
@@ -15,41 +15,34 @@ static const OcsHint *find_hint(const OcsDiagnosis *diagnosis, const GPtrArray *
     return NULL;
 }
 
-static const char *advise_on_build(const OcsDiagnosis *diagnosis, const OcsDevice *device)
+static const char *advise_on_build(const OcsDiagnosis *diagnosis, const OcsDevice *device, const char *log)
 {
-    const OcsHint *hint = find_hint(diagnosis, diagnosis->catalog->build_hints, device, device->log);
+    const OcsHint *hint = find_hint(diagnosis, diagnosis->catalog->build_hints, device, log);
     return hint ? ocs_catalog_text(hint->advice)
                 : _("A part of the runtime's compiler is missing or broken. Reinstall or update the runtime.");
 }
 
-static OcsFinding *describe_failure(OcsDiagnosis *diagnosis, const OcsDevice *device)
+static OcsFinding *describe_unchecked(OcsDiagnosis *diagnosis, const OcsDevice *device, OcsSeverity severity)
 {
-    const OcsProbe *probe = diagnosis->facts->probe;
-    const OcsSeverity severity = ocs_probe_serves(probe, device) ? OCS_WARNING : OCS_PROBLEM;
+    OcsFinding *finding = ocs_find(diagnosis, "device-unchecked", severity, _("%s could not be checked"), device->name);
+    finding->unchecked = TRUE;
+    ocs_set(&finding->consequence, _("It is busy, out of memory or very slow, which does not mean broken."));
+    ocs_finding_remedy(finding, _("Close the programs that use it, and check again."));
+    return finding;
+}
+
+static OcsFinding *describe_stage(OcsDiagnosis *diagnosis, const OcsDevice *device, const char *stage, const char *log,
+                                  OcsSeverity severity)
+{
     OcsFinding *finding = NULL;
-    /* A runtime that loads a library late can report its absence as a lack of memory. */
-    const OcsHint *hint = find_hint(diagnosis, diagnosis->catalog->output_hints, device, probe->output);
-    if (hint) {
-        finding = ocs_find(diagnosis, "runtime-lacks-dependency", severity, _("The runtime %s cannot get %s"),
-                           ocs_runtime_title(diagnosis, device->library), hint->lacks);
-        g_autoptr(OcsOffer) offer = ocs_offer_for(diagnosis, hint->lacks);
-        ocs_set(&finding->consequence, _("Programs list the device, and fail when they use it."));
-        ocs_offer_propose(offer, finding);
-        ocs_finding_remedy(finding, "%s", ocs_catalog_text(hint->advice));
-    } else if (device->test == OCS_TEST_UNCHECKED) {
-        finding = ocs_find(diagnosis, "device-unchecked", ocs_probe_passed_on_gpu(probe) ? OCS_WARNING : severity,
-                           _("%s could not be checked"), device->name);
-        finding->unchecked = TRUE;
-        ocs_set(&finding->consequence, _("It is busy, out of memory or very slow, which does not mean broken."));
-        ocs_finding_remedy(finding, _("Close the programs that use it, and check again."));
-    } else if (g_str_equal(device->stage, OCS_STAGE_COMPARE)) {
+    if (g_str_equal(stage, OCS_STAGE_COMPARE)) {
         finding = ocs_find(diagnosis, "kernel-wrong-result", OCS_PROBLEM, _("%s computes wrong results"), device->name);
         ocs_set(&finding->consequence, _("Programs that use it get wrong answers, and no error."));
         ocs_finding_remedy(finding, _("Update the runtime, and take back any overclocking."));
-    } else if (g_str_equal(device->stage, OCS_STAGE_BUILD)) {
+    } else if (g_str_equal(stage, OCS_STAGE_BUILD)) {
         finding = ocs_find(diagnosis, "kernel-build-failed", severity, _("%s cannot compile kernels"), device->name);
         ocs_set(&finding->consequence, _("Programs list the device, and fail when they use it."));
-        ocs_finding_remedy(finding, "%s", advise_on_build(diagnosis, device));
+        ocs_finding_remedy(finding, "%s", advise_on_build(diagnosis, device, log));
     } else {
         finding = ocs_find(diagnosis, "kernel-failed", severity, _("%s cannot run kernels"), device->name);
         ocs_set(&finding->consequence, _("Programs list the device, and fail when they use it."));
@@ -58,26 +51,82 @@ static OcsFinding *describe_failure(OcsDiagnosis *diagnosis, const OcsDevice *de
     return finding;
 }
 
+static OcsFinding *describe_failure(OcsDiagnosis *diagnosis, const OcsDevice *device)
+{
+    const OcsProbe *probe = diagnosis->facts->probe;
+    const OcsSeverity severity = ocs_probe_serves(probe, device) ? OCS_WARNING : OCS_PROBLEM;
+    /* A runtime that loads a library late can report its absence as a lack of memory. */
+    const OcsHint *hint = find_hint(diagnosis, diagnosis->catalog->output_hints, device, probe->output);
+    if (!hint && device->test == OCS_TEST_UNCHECKED)
+        return describe_unchecked(diagnosis, device, ocs_probe_passed_on_gpu(probe) ? OCS_WARNING : severity);
+    if (!hint)
+        return describe_stage(diagnosis, device, device->stage, device->log, severity);
+
+    OcsFinding *finding = ocs_find(diagnosis, "runtime-lacks-dependency", severity, _("The runtime %s cannot get %s"),
+                                   ocs_runtime_title(diagnosis, device->library), hint->lacks);
+    g_autoptr(OcsOffer) offer = ocs_offer_for(diagnosis, hint->lacks);
+    ocs_set(&finding->consequence, _("Programs list the device, and fail when they use it."));
+    ocs_offer_propose(offer, finding);
+    ocs_finding_remedy(finding, "%s", ocs_catalog_text(hint->advice));
+    return finding;
+}
+
+static void cite_device(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsDevice *device, const char *log)
+{
+    ocs_set(&finding->gpu, device->gpu);
+    ocs_strings_add_printf(finding->evidence, _("Platform %s %s"), device->platform, device->library);
+    if (*log)
+        ocs_strings_add_printf(finding->evidence, _("Build log: %s"), log);
+    if (*diagnosis->facts->probe->output)
+        ocs_strings_add_printf(finding->evidence, _("It printed: %s"), diagnosis->facts->probe->output);
+}
+
+static char *describe_stop(const char *stage, const char *error)
+{
+    return g_strdup_printf(_("Stopped while %s: %s"), ocs_stage_describe(stage), error);
+}
+
+static void check_first_kernel(OcsDiagnosis *diagnosis, const OcsDevice *device)
+{
+    const OcsRuntime *runtime = ocs_facts_find_runtime(diagnosis->facts, device->library);
+    ocs_strings_add(diagnosis->blamed, device->gpu);
+    /* A crash has its finding, and so has a runtime that fails only among others. */
+    if (runtime && device->test == OCS_TEST_FAILED &&
+        (ocs_probe_went_down(runtime->probe) || ocs_probe_serves(runtime->probe, device)))
+        return;
+    OcsFinding *finding = describe_failure(diagnosis, device);
+    g_ptr_array_add(finding->evidence, describe_stop(device->stage, device->error));
+    cite_device(diagnosis, finding, device, device->log);
+}
+
+/* The device does run kernels, so nothing is installed or switched off on this evidence. */
+static void check_further_tests(OcsDiagnosis *diagnosis, const OcsDevice *device)
+{
+    const OcsProof *worst = ocs_device_find_worst(device);
+    if (!worst)
+        return;
+    OcsFinding *finding = NULL;
+    if (worst->result == OCS_TEST_UNCHECKED) {
+        finding = describe_unchecked(diagnosis, device, ocs_function_is_speed(worst->name) ? OCS_WARNING : OCS_PROBLEM);
+    } else {
+        finding = describe_stage(diagnosis, device, worst->stage, worst->log, OCS_PROBLEM);
+        ocs_take(&finding->title,
+                 g_strdup_printf(_("%s fails the test “%s”"), device->name, ocs_function_describe(worst->name)));
+    }
+    OCS_EACH (const OcsProof, proof, device->tests) {
+        g_autofree char *stop = describe_stop(proof->stage, proof->error);
+        if (ocs_proof_fell_short(proof))
+            ocs_strings_add_printf(finding->evidence, "%s. %s", ocs_function_describe(proof->name), stop);
+    }
+    cite_device(diagnosis, finding, device, worst->log);
+}
+
 void ocs_check_kernels(OcsDiagnosis *diagnosis)
 {
-    const OcsFacts *facts = diagnosis->facts;
-    OCS_EACH (const OcsDevice, device, facts->probe->devices) {
-        const OcsRuntime *runtime = ocs_facts_find_runtime(facts, device->library);
-        if (device->test == OCS_TEST_PASSED || device->test == OCS_TEST_NOT_RUN)
-            continue;
-        ocs_strings_add(diagnosis->blamed, device->gpu);
-        /* A crash has its finding, and so has a runtime that fails only among others. */
-        if (runtime && device->test == OCS_TEST_FAILED &&
-            (ocs_probe_went_down(runtime->probe) || ocs_probe_serves(runtime->probe, device)))
-            continue;
-        OcsFinding *finding = describe_failure(diagnosis, device);
-        ocs_set(&finding->gpu, device->gpu);
-        ocs_strings_add_printf(finding->evidence, _("Stopped while %s: %s"), ocs_stage_describe(device->stage),
-                               device->error);
-        ocs_strings_add_printf(finding->evidence, _("Platform %s %s"), device->platform, device->library);
-        if (*device->log)
-            ocs_strings_add_printf(finding->evidence, _("Build log: %s"), device->log);
-        if (*facts->probe->output)
-            ocs_strings_add_printf(finding->evidence, _("It printed: %s"), facts->probe->output);
+    OCS_EACH (const OcsDevice, device, diagnosis->facts->probe->devices) {
+        if (device->test == OCS_TEST_PASSED)
+            check_further_tests(diagnosis, device);
+        else if (device->test != OCS_TEST_NOT_RUN)
+            check_first_kernel(diagnosis, device);
     }
 }

@@ -1,6 +1,6 @@
 #include "model/probe.h"
 
-#include "probe/protocol.h"
+#include "model/proof.h"
 
 #include <glib/gi18n.h>
 
@@ -15,10 +15,11 @@ OCS_DEFINE_RECORD(OcsDevice, ocs_device, OCS_INTEGER(OcsDevice, index), OCS_STRI
                   OCS_INTEGER(OcsDevice, memory_bytes), OCS_INTEGER(OcsDevice, vendor_id),
                   OCS_STRING(OcsDevice, pci_address), OCS_STRING(OcsDevice, gpu),
                   OCS_ENUM(OcsDevice, test, ocs_test_names), OCS_STRING(OcsDevice, stage), OCS_STRING(OcsDevice, error),
-                  OCS_STRING(OcsDevice, log));
+                  OCS_STRING(OcsDevice, log), OCS_RECORDS(OcsDevice, tests, ocs_proof), OCS_REAL(OcsDevice, gflops_fp32),
+ OCS_REAL(OcsDevice, bandwidth_gbps), OCS_UNSAVED(OcsDevice, picture));
 
 OCS_DEFINE_RECORD(OcsPlatform, ocs_platform, OCS_STRING(OcsPlatform, name), OCS_STRING(OcsPlatform, version),
-                  OCS_STRING(OcsPlatform, library));
+                  OCS_STRING(OcsPlatform, library), OCS_STRING(OcsPlatform, error));
 
 OCS_DEFINE_RECORD(OcsProbe, ocs_probe, OCS_ENUM(OcsProbe, outcome, ocs_probe_outcome_names),
                   OCS_STRING(OcsProbe, stage), OCS_STRING(OcsProbe, error), OCS_INTEGER(OcsProbe, error_code),

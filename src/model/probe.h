@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/record.h"
+#include "probe/protocol.h"
 
 typedef enum {
     OCS_DEVICE_OTHER,
@@ -14,6 +15,7 @@ typedef enum {
     OCS_TEST_PASSED,
     OCS_TEST_FAILED,
     OCS_TEST_UNCHECKED, /* busy, out of memory or too slow: neither good nor broken */
+    OCS_TEST_SKIPPED, /* never the first kernel, and so not among these names */
 } OcsTest;
 extern const char *const ocs_test_names[];
 
@@ -37,10 +39,14 @@ typedef struct {
     gint64 vendor_id;
     char *pci_address;
     char *gpu; /* the address of the hardware that it was matched to */
-    OcsTest test;
+    OcsTest test; /* the first kernel's, which is all that the choice of a fix rests on */
     char *stage; /* where the test stopped */
     char *error;
     char *log; /* the compiler's */
+    GPtrArray *tests; /* OcsProof */
+    double gflops_fp32; /* 0 unless measured */
+    double bandwidth_gbps;
+    GBytes *picture; /* RGB, OCS_PICTURE_SIDE square; empty unless the device drew it right */
 } OcsDevice;
 OCS_DECLARE_RECORD(OcsDevice, ocs_device)
 
@@ -49,6 +55,7 @@ typedef struct {
     char *name;
     char *version;
     char *library;
+    char *error; /* why it lists no device */
 } OcsPlatform;
 OCS_DECLARE_RECORD(OcsPlatform, ocs_platform)
 

@@ -14,7 +14,7 @@ void *ocs_record_new(const OcsRecordType *type)
     for (const OcsField *field = type->fields; field->name; field++) {
         if (field->kind == OCS_FIELD_STRING)
             MEMBER(char *, record, field) = g_strdup("");
-        else if (field->kind == OCS_FIELD_BYTES)
+        else if (field->kind == OCS_FIELD_BYTES || field->kind == OCS_FIELD_UNSAVED)
             MEMBER(GBytes *, record, field) = g_bytes_new(NULL, 0);
         else if (field->kind == OCS_FIELD_STRINGS)
             MEMBER(GPtrArray *, record, field) = ocs_strings_new();
@@ -32,7 +32,7 @@ static void clear_members(void *data)
     for (const OcsField *field = record->type->fields; field->name; field++) {
         if (field->kind == OCS_FIELD_STRING)
             g_free(MEMBER(char *, data, field));
-        else if (field->kind == OCS_FIELD_BYTES)
+        else if (field->kind == OCS_FIELD_BYTES || field->kind == OCS_FIELD_UNSAVED)
             g_bytes_unref(MEMBER(GBytes *, data, field));
         else if (field->kind == OCS_FIELD_RECORD)
             ocs_record_unref(MEMBER(void *, data, field));
@@ -80,6 +80,10 @@ static json_t *member_to_json(const void *record, const OcsField *field)
         return string_to_json(MEMBER(const char *, record, field));
     case OCS_FIELD_INTEGER:
         return json_integer(MEMBER(gint64, record, field));
+    case OCS_FIELD_REAL:
+        return json_real(MEMBER(double, record, field));
+    case OCS_FIELD_UNSAVED:
+        return NULL;
     case OCS_FIELD_BOOLEAN:
         return json_boolean(MEMBER(gboolean, record, field));
     case OCS_FIELD_ENUM:
@@ -106,8 +110,11 @@ static json_t *member_to_json(const void *record, const OcsField *field)
 json_t *ocs_record_to_json(const void *record)
 {
     json_t *object = json_object();
-    for (const OcsField *field = ((const OcsRecord *)record)->type->fields; field->name; field++)
-        json_object_set_new(object, field->name, member_to_json(record, field));
+    for (const OcsField *field = ((const OcsRecord *)record)->type->fields; field->name; field++) {
+        json_t *member = member_to_json(record, field);
+        if (member)
+            json_object_set_new(object, field->name, member);
+    }
     return object;
 }
 
@@ -171,6 +178,11 @@ static gboolean member_from_json(void *record, const OcsField *field, const json
     case OCS_FIELD_INTEGER:
         MEMBER(gint64, record, field) = json_integer_value(json);
         return json_is_integer(json) || wrong_value(field, error);
+    case OCS_FIELD_REAL:
+        MEMBER(double, record, field) = json_number_value(json);
+        return json_is_number(json) || wrong_value(field, error);
+    case OCS_FIELD_UNSAVED:
+        return TRUE;
     case OCS_FIELD_BOOLEAN:
         MEMBER(gboolean, record, field) = json_is_true(json);
         return json_is_boolean(json) || wrong_value(field, error);

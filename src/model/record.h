@@ -16,9 +16,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 typedef enum {
     OCS_FIELD_STRING,  /* char * */
     OCS_FIELD_INTEGER, /* gint64 */
+    OCS_FIELD_REAL, /* a finite double */
     OCS_FIELD_BOOLEAN, /* gboolean */
     OCS_FIELD_ENUM,    /* an enum; the detail is its names */
     OCS_FIELD_BYTES,   /* GBytes *, as Base64 */
+    OCS_FIELD_UNSAVED, /* GBytes * that JSON leaves out */
     OCS_FIELD_STRINGS, /* GPtrArray * of char * */
     OCS_FIELD_RECORD,  /* a record; the detail is its type */
     OCS_FIELD_RECORDS, /* GPtrArray * of records; the detail is their type */
@@ -67,9 +69,11 @@ void ocs_take(char **member, char *value);
 
 #define OCS_STRING(Type, member) {#member, OCS_FIELD_STRING, offsetof(Type, member), NULL}
 #define OCS_INTEGER(Type, member) {#member, OCS_FIELD_INTEGER, offsetof(Type, member), NULL}
+#define OCS_REAL(Type, member) {#member, OCS_FIELD_REAL, offsetof(Type, member), NULL}
 #define OCS_BOOLEAN(Type, member) {#member, OCS_FIELD_BOOLEAN, offsetof(Type, member), NULL}
 #define OCS_ENUM(Type, member, names) {#member, OCS_FIELD_ENUM, offsetof(Type, member), names}
 #define OCS_BYTES(Type, member) {#member, OCS_FIELD_BYTES, offsetof(Type, member), NULL}
+#define OCS_UNSAVED(Type, member) {#member, OCS_FIELD_UNSAVED, offsetof(Type, member), NULL}
 #define OCS_STRINGS(Type, member) {#member, OCS_FIELD_STRINGS, offsetof(Type, member), NULL}
 #define OCS_RECORD(Type, member, prefix) {#member, OCS_FIELD_RECORD, offsetof(Type, member), &prefix##_type}
 #define OCS_RECORDS(Type, member, prefix) {#member, OCS_FIELD_RECORDS, offsetof(Type, member), &prefix##_type}

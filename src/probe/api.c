@@ -4,6 +4,8 @@
 #include "probe/protocol.h"
 #include "probe/system.h"
 
+#include <stdio.h>
+
 typedef cl_int(CL_API_CALL *ListPlatforms)(cl_uint, cl_platform_id *, cl_uint *);
 typedef void *(CL_API_CALL *FindExtension)(const char *);
 typedef void *(CL_API_CALL *FindForPlatform)(cl_platform_id, const char *);
@@ -18,7 +20,7 @@ static void *open_library(const char *name, bool lazy)
 {
     char error[PROBE_TEXT_SIZE];
     long code = 0;
-    probe_enter(OCS_STAGE_LOAD, -1);
+    probe_enter(OCS_STAGE_LOAD);
     void *library = probe_library_open(name, lazy, error, &code);
     if (!library)
         probe_end("not-loaded", error, code);
@@ -38,7 +40,7 @@ static cl_uint add_platforms(ListPlatforms list, ProbePlatforms *platforms)
     const cl_uint room = PROBE_MAX_PLATFORMS - first;
     cl_platform_id ids[PROBE_MAX_PLATFORMS] = {0};
     cl_uint count = 0;
-    probe_enter(OCS_STAGE_PLATFORMS, -1);
+    probe_enter(OCS_STAGE_PLATFORMS);
     if (list(0, NULL, &count) != CL_SUCCESS || count == 0 || room == 0)
         return first;
     count = count < room ? count : room;
@@ -114,12 +116,12 @@ const char *probe_api_missing(const ProbeApi *api)
 #define X(name)     \
     if (!api->name) \
         return #name;
-    PROBE_FUNCTIONS(X)
+    PROBE_BASIC_FUNCTIONS(X)
 #undef X
     return NULL;
 }
 
-const char *probe_error_name(cl_int code)
+static const char *error_name(cl_int code)
 {
 #define NAME(error) \
     case error:     \
@@ -131,20 +133,38 @@ const char *probe_error_name(cl_int code)
         NAME(CL_MEM_OBJECT_ALLOCATION_FAILURE);
         NAME(CL_OUT_OF_RESOURCES);
         NAME(CL_OUT_OF_HOST_MEMORY);
+        NAME(CL_MEM_COPY_OVERLAP);
+        NAME(CL_IMAGE_FORMAT_NOT_SUPPORTED);
         NAME(CL_BUILD_PROGRAM_FAILURE);
+        NAME(CL_MAP_FAILURE);
+        NAME(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
         NAME(CL_INVALID_VALUE);
         NAME(CL_INVALID_PLATFORM);
         NAME(CL_INVALID_DEVICE);
         NAME(CL_INVALID_CONTEXT);
         NAME(CL_INVALID_COMMAND_QUEUE);
+        NAME(CL_INVALID_MEM_OBJECT);
+        NAME(CL_INVALID_IMAGE_FORMAT_DESCRIPTOR);
+        NAME(CL_INVALID_IMAGE_SIZE);
         NAME(CL_INVALID_BINARY);
         NAME(CL_INVALID_BUILD_OPTIONS);
         NAME(CL_INVALID_PROGRAM_EXECUTABLE);
         NAME(CL_INVALID_KERNEL_NAME);
+        NAME(CL_INVALID_KERNEL);
+        NAME(CL_INVALID_ARG_VALUE);
+        NAME(CL_INVALID_ARG_SIZE);
+        NAME(CL_INVALID_KERNEL_ARGS);
         NAME(CL_INVALID_WORK_GROUP_SIZE);
+        NAME(CL_INVALID_WORK_ITEM_SIZE);
+        NAME(CL_INVALID_BUFFER_SIZE);
         NAME(CL_INVALID_OPERATION);
     default:
         return "error";
     }
 #undef NAME
+}
+
+void probe_describe_error(const char *call, cl_int code, char *text, size_t size)
+{
+    snprintf(text, size, "%s: %s (%d)", call, error_name(code), (int)code);
 }

@@ -1,17 +1,23 @@
 /* The OpenCL functions that the probe calls, taken from a loader or straight from a runtime. */
 #pragma once
 
+#include "probe/protocol.h"
+
 #define CL_TARGET_OPENCL_VERSION 120
 #define CL_USE_DEPRECATED_OPENCL_1_1_APIS
 #include <CL/cl_icd.h>
 #include <stdbool.h>
 
 // clang-format off
-#define PROBE_FUNCTIONS(X) \
+#define PROBE_BASIC_FUNCTIONS(X) \
     X(clGetPlatformInfo) X(clGetDeviceIDs) X(clGetDeviceInfo) X(clCreateContext) X(clReleaseContext) \
     X(clCreateCommandQueue) X(clReleaseCommandQueue) X(clCreateBuffer) X(clReleaseMemObject) \
     X(clCreateProgramWithSource) X(clBuildProgram) X(clGetProgramBuildInfo) X(clReleaseProgram) X(clCreateKernel) \
     X(clSetKernelArg) X(clReleaseKernel) X(clEnqueueNDRangeKernel) X(clEnqueueReadBuffer)
+/* The first kernel does without these. */
+#define PROBE_FUNCTIONS(X) \
+    PROBE_BASIC_FUNCTIONS(X) X(clEnqueueWriteBuffer) X(clEnqueueCopyBuffer) X(clEnqueueMapBuffer) \
+    X(clEnqueueUnmapMemObject) X(clGetKernelWorkGroupInfo) X(clCreateImage) X(clEnqueueReadImage) X(clFinish)
 // clang-format on
 
 typedef struct {
@@ -19,8 +25,6 @@ typedef struct {
     PROBE_FUNCTIONS(X)
 #undef X
 } ProbeApi;
-
-#define PROBE_MAX_PLATFORMS 64
 
 typedef struct {
     cl_platform_id id;
@@ -36,7 +40,7 @@ typedef struct {
 void probe_open_loader(const char *name, ProbePlatforms *platforms);
 void probe_open_runtime(const char *path, bool lazy, ProbePlatforms *platforms);
 
-/* The name of the first function that is missing, or NULL. */
+/* The name of the first basic function that is missing, or NULL. */
 const char *probe_api_missing(const ProbeApi *api);
-/* "CL_OUT_OF_RESOURCES", or "error" for a code without a name. */
-const char *probe_error_name(cl_int code);
+/* "clCreateContext: CL_OUT_OF_RESOURCES (-5)" */
+void probe_describe_error(const char *call, cl_int code, char *text, size_t size);

@@ -36,9 +36,14 @@ void probe_send(const char *kind, json_t *value)
     send_message(json_pack("{s:o}", kind, value));
 }
 
-void probe_enter(const char *stage, int device)
+void probe_enter(const char *stage)
 {
-    send_message(json_pack("{s:s, s:i}", "stage", stage, "device", device));
+    probe_send("stage", json_string(stage));
+}
+
+void probe_enter_test(const char *stage, int device, const char *function)
+{
+    send_message(json_pack("{s:s, s:i, s:s*}", "stage", stage, "device", device, "function", function));
 }
 
 void probe_end(const char *outcome, const char *error, long code)

@@ -7,6 +7,7 @@ json_t *probe_text(const char *text);
 
 /* Sends {kind: value}, and takes the value. */
 void probe_send(const char *kind, json_t *value);
-/* `device` is -1 for a stage that concerns none. */
-void probe_enter(const char *stage, int device);
+void probe_enter(const char *stage);
+/* `function` is NULL for the first kernel. */
+void probe_enter_test(const char *stage, int device, const char *function);
 _Noreturn void probe_end(const char *outcome, const char *error, long code);

@@ -18,15 +18,29 @@ enum {
     QUERY_BOARD_NAME_AMD = 0x4038,
 };
 
-static bool query(const ProbeDevice *device, cl_device_info name, size_t size, void *value)
+bool probe_query(const ProbeDevice *device, cl_device_info name, size_t size, void *value)
 {
     return device->platform->api.clGetDeviceInfo(device->id, name, size, value, NULL) == CL_SUCCESS;
+}
+
+cl_ulong probe_device_number(const ProbeDevice *device, cl_device_info name)
+{
+    /* Every system that this runs on is little-endian, so a narrower answer fits. */
+    cl_ulong number = 0;
+    probe_query(device, name, sizeof number, &number);
+    return number;
+}
+
+bool probe_device_says(const ProbeDevice *device, cl_device_info name, const char *words)
+{
+    static char text[EXTENSIONS_SIZE];
+    return probe_query(device, name, sizeof text - 1, memset(text, 0, sizeof text)) && strstr(text, words);
 }
 
 static json_t *device_text(const ProbeDevice *device, cl_device_info name)
 {
     char text[1024] = "";
-    query(device, name, sizeof text - 1, text);
+    probe_query(device, name, sizeof text - 1, text);
     return probe_text(text);
 }
 
@@ -41,14 +55,14 @@ static json_t *platform_text(const ProbePlatform *platform, cl_platform_info nam
 static bool find_pci_address(const ProbeDevice *device, const char *extensions, cl_uint address[4])
 {
     if (strstr(extensions, "cl_khr_pci_bus_info") &&
-        query(device, QUERY_PCI_BUS_INFO_KHR, 4 * sizeof *address, address))
+        probe_query(device, QUERY_PCI_BUS_INFO_KHR, 4 * sizeof *address, address))
         return true;
 
     cl_uint slot = 0;
     if (strstr(extensions, "cl_nv_device_attribute_query") &&
-        query(device, QUERY_PCI_BUS_NV, sizeof slot, &address[1]) &&
-        query(device, QUERY_PCI_SLOT_NV, sizeof slot, &slot)) {
-        query(device, QUERY_PCI_DOMAIN_NV, sizeof slot, &address[0]);
+        probe_query(device, QUERY_PCI_BUS_NV, sizeof slot, &address[1]) &&
+        probe_query(device, QUERY_PCI_SLOT_NV, sizeof slot, &slot)) {
+        probe_query(device, QUERY_PCI_DOMAIN_NV, sizeof slot, &address[0]);
         address[2] = slot >> 3;
         address[3] = slot & 7;
         return true;
@@ -60,7 +74,7 @@ static bool find_pci_address(const ProbeDevice *device, const char *extensions, 
         cl_uchar bus, device, function;
     } topology = {0};
     if (!strstr(extensions, "cl_amd_device_attribute_query") ||
-        !query(device, QUERY_TOPOLOGY_AMD, sizeof topology, &topology) || topology.type != 1)
+        !probe_query(device, QUERY_TOPOLOGY_AMD, sizeof topology, &topology) || topology.type != 1)
         return false;
     address[1] = topology.bus;
     address[2] = topology.device;
@@ -73,7 +87,7 @@ static json_t *device_name(const ProbeDevice *device, const char *extensions)
     /* AMD's plain name is a code such as "gfx1030". */
     char board[256] = "";
     if (strstr(extensions, "cl_amd_device_attribute_query"))
-        query(device, QUERY_BOARD_NAME_AMD, sizeof board - 1, board);
+        probe_query(device, QUERY_BOARD_NAME_AMD, sizeof board - 1, board);
     return *board ? probe_text(board) : device_text(device, CL_DEVICE_NAME);
 }
 
@@ -86,10 +100,10 @@ static void describe_device(const ProbeDevice *device, const char *library)
     cl_uint pci[4] = {0};
     char address[64] = "";
     *extensions = '\0';
-    query(device, CL_DEVICE_EXTENSIONS, sizeof extensions - 1, extensions);
-    query(device, CL_DEVICE_TYPE, sizeof type, &type);
-    query(device, CL_DEVICE_GLOBAL_MEM_SIZE, sizeof memory, &memory);
-    query(device, CL_DEVICE_VENDOR_ID, sizeof vendor, &vendor);
+    probe_query(device, CL_DEVICE_EXTENSIONS, sizeof extensions - 1, extensions);
+    probe_query(device, CL_DEVICE_TYPE, sizeof type, &type);
+    probe_query(device, CL_DEVICE_GLOBAL_MEM_SIZE, sizeof memory, &memory);
+    probe_query(device, CL_DEVICE_VENDOR_ID, sizeof vendor, &vendor);
     if (find_pci_address(device, extensions, pci))
         snprintf(address, sizeof address, "%04x:%02x:%02x.%x", pci[0], pci[1], pci[2], pci[3]);
 
@@ -121,16 +135,22 @@ void probe_list_devices(const ProbePlatform *platform, ProbeDevices *devices)
     if (!api->clGetPlatformInfo)
         return;
     char library[PROBE_TEXT_SIZE];
-    probe_enter(OCS_STAGE_DEVICES, -1);
+    probe_enter(OCS_STAGE_DEVICES);
     find_library(platform, library);
     probe_send("platform", json_pack("{s:o, s:o, s:o}", "name", platform_text(platform, CL_PLATFORM_NAME), "version",
                                      platform_text(platform, CL_PLATFORM_VERSION), "library", probe_text(library)));
 
     cl_device_id ids[PROBE_MAX_DEVICES] = {0};
     cl_uint count = 0;
-    if (!api->clGetDeviceIDs || !api->clGetDeviceInfo ||
-        api->clGetDeviceIDs(platform->id, CL_DEVICE_TYPE_ALL, PROBE_MAX_DEVICES, ids, &count) != CL_SUCCESS)
+    if (!api->clGetDeviceIDs || !api->clGetDeviceInfo)
         return;
+    const cl_int code = api->clGetDeviceIDs(platform->id, CL_DEVICE_TYPE_ALL, PROBE_MAX_DEVICES, ids, &count);
+    if (code != CL_SUCCESS) {
+        char error[128];
+        probe_describe_error("clGetDeviceIDs", code, error, sizeof error);
+        probe_send("unlisted", probe_text(error));
+        return;
+    }
     for (cl_uint i = 0; i < count && devices->count < PROBE_MAX_DEVICES; i++) {
         ProbeDevice *device = &devices->items[devices->count];
         *device = (ProbeDevice){devices->count++, ids[i], platform};

@@ -2,8 +2,6 @@
 
 #include "probe/api.h"
 
-#define PROBE_MAX_DEVICES 256
-
 typedef struct {
     int index;
     cl_device_id id;
@@ -14,6 +12,12 @@ typedef struct {
     ProbeDevice items[PROBE_MAX_DEVICES];
     int count;
 } ProbeDevices;
+
+bool probe_query(const ProbeDevice *device, cl_device_info name, size_t size, void *value);
+/* 0 where the device does not answer. */
+cl_ulong probe_device_number(const ProbeDevice *device, cl_device_info name);
+/* Whether the answer has those words in it. */
+bool probe_device_says(const ProbeDevice *device, cl_device_info name, const char *words);
 
 /* Reports the platform and its devices, and adds those to the list. */
 void probe_list_devices(const ProbePlatform *platform, ProbeDevices *devices);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "probe/devices.h"
+#include "probe/session.h"
 
-/* Builds and runs a kernel on the device, compares its result with the CPU's, and reports the outcome. */
-void probe_test_device(const ProbeDevice *device);
+/* Opens the device, builds and runs one kernel, compares its result with the CPU's, and reports the outcome. */
+bool probe_test_kernel(ProbeSession *session, const ProbeDevice *device);

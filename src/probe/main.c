@@ -2,16 +2,37 @@
 #include "probe/channel.h"
 #include "probe/kernel-test.h"
 #include "probe/system.h"
+#include "probe/tests.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* Every first kernel comes first, so that a crash in a further test cannot cost `verify` what `check` would find. */
+static void test_devices(const ProbeDevice *devices, int count, bool functions, bool speed)
+{
+    static ProbeSession sessions[PROBE_MAX_DEVICES];
+    bool kept[PROBE_MAX_DEVICES] = {0};
+    for (int i = 0; i < count; i++) {
+        kept[i] = probe_test_kernel(&sessions[i], &devices[i]) && functions;
+        if (!kept[i])
+            probe_close(&sessions[i]);
+    }
+    for (int i = 0; i < count; i++) {
+        if (!kept[i])
+            continue;
+        probe_test_functions(&sessions[i], speed);
+        probe_close(&sessions[i]);
+    }
+}
 
 int main(int argc, char **argv)
 {
     static ProbePlatforms platforms;
     static ProbeDevices devices;
     bool lazy = false;
+    bool functions = false;
+    bool speed = false;
     long only_device = -1;
 
     argv = probe_system_start(argv);
@@ -23,6 +44,10 @@ int main(int argc, char **argv)
         const bool has_value = argv[i + 1] != NULL;
         if (strcmp(argv[i], "--lazy") == 0)
             lazy = true;
+        else if (strcmp(argv[i], "--functions") == 0)
+            functions = true;
+        else if (strcmp(argv[i], "--speed") == 0)
+            functions = speed = true;
         else if (has_value && strcmp(argv[i], "--device") == 0)
             only_device = strtol(argv[++i], NULL, 10);
         else if (has_value && strcmp(argv[i], "--loader") == 0)
@@ -35,9 +60,9 @@ int main(int argc, char **argv)
 
     for (cl_uint i = 0; i < platforms.count; i++)
         probe_list_devices(&platforms.items[i], &devices);
-    for (int i = 0; i < devices.count; i++) {
-        if (only_device < 0 || only_device == i)
-            probe_test_device(&devices.items[i]);
-    }
+    if (only_device < 0)
+        test_devices(devices.items, devices.count, functions, speed);
+    else if (only_device < devices.count)
+        test_devices(&devices.items[only_device], 1, functions, speed);
     probe_end("finished", "", 0);
 }

@@ -1,20 +1,46 @@
 /* How the probe is asked, and how it answers.
  *
- *   opencl-setup-probe CHANNEL [--loader NAME | --runtime PATH...] [--lazy] [--device N]
+ *   opencl-setup-probe CHANNEL [--loader NAME | --runtime PATH...] [--lazy] [--device N] [--functions | --speed]
  *
  * CHANNEL is an inherited descriptor or handle, so that nothing a driver prints can pass for an answer. Each line on it
  * is a JSON object with one of these members:
  *
- *   "stage"     the stage that is about to be entered, with "device" for the stages of a test
+ *   "stage"     the stage that is about to be entered, with "device" for the stages of a test, and "function" for
+ *               those of a test beyond the first kernel. Every device's first kernel comes before any of these
  *   "loader"    {path, name, version, api}
  *   "platform"  {name, version, library}
+ *   "unlisted"  the error with which that platform lists no devices
  *   "found"     a device; all are listed before any is tested
- *   "result"    {device, test, error, log}
+ *   "picture"   what the test under way has drawn, as rrggbb for each pixel
+ *   "figure"    what it has measured
+ *   "result"    {device, test, error, log}, which ends it
  *   "end"       {outcome, error, code}; a probe that stops without it has crashed
  */
 #pragma once
 
 #include <string.h>
+
+#define PROBE_MAX_PLATFORMS 64
+#define PROBE_MAX_DEVICES 256
+#define OCS_PICTURE_SIDE 224
+
+/* The functional tests and then the measurements, in the order in which they run. */
+typedef enum {
+    OCS_FUNCTION_BUFFERS,
+    OCS_FUNCTION_BUILD,
+    OCS_FUNCTION_INTEGERS,
+    OCS_FUNCTION_LOCAL_MEMORY,
+    OCS_FUNCTION_ATOMICS,
+    OCS_FUNCTION_FLOATS,
+    OCS_FUNCTION_DOUBLES,
+    OCS_FUNCTION_IMAGES,
+    OCS_FUNCTION_PICTURE,
+    OCS_FUNCTION_COMPUTE,
+    OCS_FUNCTION_BANDWIDTH,
+} OcsFunction;
+#define OCS_FUNCTION_COUNT (OCS_FUNCTION_BANDWIDTH + 1)
+#define OCS_FUNCTION_NAMES \
+    "buffers", "build", "integers", "local-memory", "atomics", "fp32", "fp64", "images", "picture", "compute", "bandwidth"
 
 #define OCS_STAGE_LOAD "load"
 #define OCS_STAGE_PLATFORMS "platforms"

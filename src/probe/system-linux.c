@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
+#include <time.h>
 #include <unistd.h>
 
 static int channel = STDOUT_FILENO;
@@ -32,6 +33,13 @@ void probe_system_write(const char *data, size_t size)
             size -= (size_t)written;
         }
     }
+}
+
+double probe_system_seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
 void probe_system_exit(void)

@@ -46,6 +46,15 @@ void probe_system_write(const char *data, size_t size)
         TerminateProcess(GetCurrentProcess(), EXIT_FAILURE);
 }
 
+double probe_system_seconds(void)
+{
+    LARGE_INTEGER now;
+    LARGE_INTEGER frequency;
+    QueryPerformanceCounter(&now);
+    QueryPerformanceFrequency(&frequency);
+    return (double)now.QuadPart / (double)frequency.QuadPart;
+}
+
 void probe_system_exit(void)
 {
     TerminateProcess(GetCurrentProcess(), EXIT_SUCCESS);

@@ -11,6 +11,8 @@ typedef void (*ProbeFunction)(void);
 /* Opens the channel, and returns the arguments with NULL after the last. */
 char **probe_system_start(char **arguments);
 void probe_system_write(const char *data, size_t size);
+/* On a clock that never jumps. */
+double probe_system_seconds(void);
 /* Ends the process without running the drivers' exit handlers. */
 _Noreturn void probe_system_exit(void);
 

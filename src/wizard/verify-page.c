@@ -1,15 +1,26 @@
 #include "wizard/verify-page.h"
 
 #include "wizard/badge.h"
+#include "wizard/device-card.h"
 #include "wizard/rows.h"
 
-#define VERDICT_BADGE 64
+#include <glib/gi18n.h>
+
+#define VERDICT_BADGE 48
 
 struct _WizardVerifyPage {
     AdwBin parent;
+    GtkBox *parts;
+    GtkWidget *verdict;
     AdwBin *sign;
     GtkLabel *heading;
     GtkLabel *lead;
+    GtkWidget *proof;
+    GtkWidget *showcase;
+    GtkPicture *picture;
+    GtkLabel *caption;
+    GtkWidget *measure_button;
+    GtkWidget *measuring;
     GtkListBox *devices;
     GtkListBox *findings;
 };
@@ -20,9 +31,17 @@ static void wizard_verify_page_class_init(WizardVerifyPageClass *class)
 {
     GtkWidgetClass *widget = GTK_WIDGET_CLASS(class);
     gtk_widget_class_set_template_from_resource(widget, WIZARD_RESOURCES "verify-page.ui");
+    gtk_widget_class_bind_template_child(widget, WizardVerifyPage, parts);
+    gtk_widget_class_bind_template_child(widget, WizardVerifyPage, verdict);
     gtk_widget_class_bind_template_child(widget, WizardVerifyPage, sign);
     gtk_widget_class_bind_template_child(widget, WizardVerifyPage, heading);
     gtk_widget_class_bind_template_child(widget, WizardVerifyPage, lead);
+    gtk_widget_class_bind_template_child(widget, WizardVerifyPage, proof);
+    gtk_widget_class_bind_template_child(widget, WizardVerifyPage, showcase);
+    gtk_widget_class_bind_template_child(widget, WizardVerifyPage, picture);
+    gtk_widget_class_bind_template_child(widget, WizardVerifyPage, caption);
+    gtk_widget_class_bind_template_child(widget, WizardVerifyPage, measure_button);
+    gtk_widget_class_bind_template_child(widget, WizardVerifyPage, measuring);
     gtk_widget_class_bind_template_child(widget, WizardVerifyPage, devices);
     gtk_widget_class_bind_template_child(widget, WizardVerifyPage, findings);
 }
@@ -32,16 +51,35 @@ static void wizard_verify_page_init(WizardVerifyPage *self)
     gtk_widget_init_template(GTK_WIDGET(self));
 }
 
-static void add_device(const WizardVerifyPage *self, const OcsDevice *device)
+/* The first GPU that drew the picture, or else the first device that did. */
+static const OcsDevice *find_painter(const OcsProbe *probe)
 {
-    static const WizardBadge badges[] = {[OCS_TEST_NOT_RUN] = WIZARD_BADGE_WARNING,
-                                         [OCS_TEST_PASSED] = WIZARD_BADGE_GOOD,
-                                         [OCS_TEST_FAILED] = WIZARD_BADGE_BAD,
-                                         [OCS_TEST_UNCHECKED] = WIZARD_BADGE_WARNING};
-    g_autofree char *details = ocs_device_describe(device);
-    GtkBox *texts =
-        wizard_list_add(self->devices, wizard_badge_new(badges[device->test], WIZARD_ROW_BADGE), device->name, details);
-    gtk_box_append(texts, wizard_label_new(ocs_test_describe(device->test), NULL));
+    const OcsDevice *painter = NULL;
+    OCS_EACH (const OcsDevice, device, probe->devices) {
+        const gboolean better = !painter || (device->type == OCS_DEVICE_GPU && painter->type != OCS_DEVICE_GPU);
+        if (g_bytes_get_size(device->picture) && better)
+            painter = device;
+    }
+    return painter;
+}
+
+static void show_picture(const WizardVerifyPage *self, const OcsDevice *painter)
+{
+    gtk_widget_set_visible(self->showcase, painter != NULL);
+    if (!painter)
+        return;
+    g_autoptr(GdkTexture) texture = gdk_memory_texture_new(OCS_PICTURE_SIDE, OCS_PICTURE_SIDE, GDK_MEMORY_R8G8B8,
+                                                           painter->picture, (gsize)3 * OCS_PICTURE_SIDE);
+    g_autofree char *caption = g_strdup_printf(_("%s just computed this. Every pixel is right."), painter->name);
+    gtk_picture_set_paintable(self->picture, GDK_PAINTABLE(texture));
+    gtk_picture_set_alternative_text(self->picture, ocs_function_describe(OCS_FUNCTION_PICTURE));
+    wizard_label_set(self->caption, caption);
+}
+
+static void set_measuring(const WizardVerifyPage *self, gboolean measuring)
+{
+    gtk_widget_set_visible(self->measure_button, !measuring);
+    gtk_widget_set_visible(self->measuring, measuring);
 }
 
 void wizard_verify_page_show(WizardVerifyPage *self, const OcsReport *report)
@@ -51,17 +89,26 @@ void wizard_verify_page_show(WizardVerifyPage *self, const OcsReport *report)
                                          [OCS_VERDICT_CPU_ONLY] = WIZARD_BADGE_GOOD,
                                          [OCS_VERDICT_RESTART] = WIZARD_BADGE_NOTE,
                                          [OCS_VERDICT_UNCHECKED] = WIZARD_BADGE_WARNING};
+    const OcsProbe *probe = report->facts->probe;
     adw_bin_set_child(self->sign, wizard_badge_new(badges[report->verdict], VERDICT_BADGE));
     gtk_label_set_text(self->heading, ocs_report_headline(report));
     gtk_label_set_text(self->lead, ocs_report_advice(report));
+
+    gtk_widget_set_visible(self->proof, probe->devices->len > 0);
+    show_picture(self, find_painter(probe));
+    set_measuring(self, FALSE);
     wizard_list_clear(self->devices);
-    OCS_EACH (const OcsDevice, device, report->facts->probe->devices)
-        add_device(self, device);
+    OCS_EACH (const OcsDevice, device, probe->devices)
+        wizard_list_add_device(self->devices, device, probe);
+
     wizard_list_clear(self->findings);
     wizard_list_add_findings(self->findings, report, OCS_NOTE);
+    /* A problem must not wait below the edge of the window. */
+    gtk_box_reorder_child_after(self->parts, GTK_WIDGET(self->findings),
+                                ocs_report_works(report) ? self->proof : self->verdict);
 }
 
 void wizard_verify_page_begin_measuring(WizardVerifyPage *self)
 {
-    adw_bin_set_child(self->sign, wizard_spinner_new());
+    set_measuring(self, TRUE);
 }

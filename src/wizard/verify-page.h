@@ -1,4 +1,4 @@
-/* The verdict, and the kernel's result on each device. */
+/* The verdict, a picture that a device computed, and each device's results. */
 #pragma once
 
 #include "model/report.h"

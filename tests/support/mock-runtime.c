@@ -1,6 +1,8 @@
 /* An OpenCL runtime for the hardware and the faults that a test machine cannot have. Real loaders load it. It does the
- * probe's one kernel in C, and each macro that a test defines changes one thing about it. */
+ * probe's kernels in C, and each macro that a test defines changes one thing about it. It has no FP64 and no images. */
 #define CL_TARGET_OPENCL_VERSION 120
+#include "mock-kernels.h"
+
 #include <CL/cl_icd.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -28,6 +30,9 @@
 #ifndef HAS_DEVICE
 #define HAS_DEVICE 1
 #endif
+#ifndef DEVICES_ERROR
+#define DEVICES_ERROR CL_DEVICE_NOT_FOUND
+#endif
 #ifndef CONTEXT_ERROR
 #define CONTEXT_ERROR CL_SUCCESS
 #endif
@@ -41,9 +46,13 @@
 #ifndef ON_DEVICES
 #define ON_DEVICES
 #endif
-#ifndef ON_RUN
+#ifndef ON_RUN /* after the first kernel */
 #define ON_RUN
 #endif
+#ifndef ON_KERNEL /* after any kernel */
+#define ON_KERNEL
+#endif
+#define KERNEL_IS(name) (strcmp(kernel_name, name) == 0)
 
 typedef struct {
     const cl_icd_dispatch *dispatch;
@@ -53,7 +62,8 @@ typedef struct {
 static cl_icd_dispatch dispatch;
 static Object platform = {&dispatch, NULL};
 static Object thing = {&dispatch, NULL};
-static Object *arguments[2];
+static char kernel_name[64];
+static Launch launch;
 
 int dependency(void);
 
@@ -93,7 +103,7 @@ static cl_int CL_API_CALL list_devices(cl_platform_id id, cl_device_type type, c
         *count = (cl_uint)present;
     if (out && present)
         *out = (cl_device_id)&thing;
-    return present ? CL_SUCCESS : CL_DEVICE_NOT_FOUND;
+    return present ? CL_SUCCESS : DEVICES_ERROR;
 }
 
 static cl_int CL_API_CALL device_info(cl_device_id id, cl_device_info name, size_t room, void *out, size_t *size_out)
@@ -109,6 +119,8 @@ static cl_int CL_API_CALL device_info(cl_device_id id, cl_device_info name, size
         return NUMBER_ANSWER(cl_uint, VENDOR);
     case CL_DEVICE_GLOBAL_MEM_SIZE:
         return NUMBER_ANSWER(cl_ulong, 4000000000U);
+    case CL_DEVICE_MAX_MEM_ALLOC_SIZE:
+        return NUMBER_ANSWER(cl_ulong, 1 << 24);
 #ifdef PCI_BUS
     case CL_DEVICE_EXTENSIONS:
         return TEXT_ANSWER("cl_khr_pci_bus_info");
@@ -149,12 +161,18 @@ static cl_program CL_API_CALL create_program(cl_context context, cl_uint count, 
 
 static cl_kernel CL_API_CALL create_kernel(cl_program program, const char *name, cl_int *code)
 {
+    snprintf(kernel_name, sizeof kernel_name, "%s", name);
     return created(code);
 }
 
 static cl_int CL_API_CALL build(cl_program program, cl_uint count, const cl_device_id *devices, const char *options,
                                 void(CL_CALLBACK *notify)(cl_program, void *), void *data)
 {
+    const char *defined = strstr(options, "-DLANES=");
+    if (defined) {
+        launch.lanes = strtoul(defined + strlen("-DLANES="), NULL, 10);
+        launch.reads = strtoul(strstr(options, "-DREADS=") + strlen("-DREADS="), NULL, 10);
+    }
 #ifdef BUILD_LOG
     return CL_BUILD_PROGRAM_FAILURE;
 #else
@@ -173,35 +191,83 @@ static cl_mem CL_API_CALL create_buffer(cl_context context, cl_mem_flags flags, 
                                         cl_int *code)
 {
     Object *buffer = malloc(sizeof *buffer);
-    *buffer = (Object){&dispatch, memcpy(malloc(size), contents, size)};
+    *buffer = (Object){&dispatch, calloc(size, 1)};
+    if (contents)
+        memcpy(buffer->words, contents, size);
     *code = CL_SUCCESS;
     return (cl_mem)buffer;
 }
 
 static cl_int CL_API_CALL set_argument(cl_kernel kernel, cl_uint index, size_t size, const void *value)
 {
-    arguments[index] = *(Object *const *)value;
+    if (value)
+        memcpy(&launch.numbers[index], value, sizeof *launch.numbers);
+    /* The buffers come first, and no kernel has more than two. */
+    if (value && size == sizeof(cl_mem) && (index == 0 || (index == 1 && !KERNEL_IS("integers") && !KERNEL_IS("picture"))))
+        launch.buffers[index] = (*(Object *const *)value)->words;
     return CL_SUCCESS;
+}
+
+static cl_int CL_API_CALL group_info(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info name, size_t room,
+                                     void *out, size_t *size_out)
+{
+    return NUMBER_ANSWER(size_t, 64);
 }
 
 static cl_int CL_API_CALL run(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *offset,
                               const size_t *global, const size_t *local, cl_uint wait_count, const cl_event *wait_for,
                               cl_event *event)
 {
-    cl_uint *output = arguments[1]->words;
-    for (cl_uint id = 0; id < *global; id++) {
-        const cl_uint word = (arguments[0]->words[id] ^ id) * 0x9E3779B1U;
-        output[id] = (word ^ word >> 15) * 0x85EBCA6BU + id;
+    launch.count = *global;
+    launch.group = local ? *local : 1;
+    cl_uint *output = run_kernel(kernel_name, &launch);
+    if (KERNEL_IS("mix_words")) {
+        ON_RUN;
     }
-    ON_RUN;
+    ON_KERNEL;
     return CL_SUCCESS;
+}
+
+static char *bytes_of(cl_mem buffer)
+{
+    return (char *)((Object *)buffer)->words;
 }
 
 static cl_int CL_API_CALL read_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,
                                       size_t size, void *out, cl_uint wait_count, const cl_event *wait_for,
                                       cl_event *event)
 {
-    memcpy(out, ((Object *)buffer)->words, size);
+    memcpy(out, bytes_of(buffer) + offset, size);
+    return CL_SUCCESS;
+}
+
+static cl_int CL_API_CALL write_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,
+                                       size_t size, const void *contents, cl_uint wait_count, const cl_event *wait_for,
+                                       cl_event *event)
+{
+    memcpy(bytes_of(buffer) + offset, contents, size);
+    return CL_SUCCESS;
+}
+
+static cl_int CL_API_CALL copy_buffer(cl_command_queue queue, cl_mem from, cl_mem to, size_t from_offset,
+                                      size_t to_offset, size_t size, cl_uint wait_count, const cl_event *wait_for,
+                                      cl_event *event)
+{
+    memcpy(bytes_of(to) + to_offset, bytes_of(from) + from_offset, size);
+    return CL_SUCCESS;
+}
+
+static void *CL_API_CALL map_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, cl_map_flags flags,
+                                    size_t offset, size_t size, cl_uint wait_count, const cl_event *wait_for,
+                                    cl_event *event, cl_int *code)
+{
+    *code = CL_SUCCESS;
+    return bytes_of(buffer) + offset;
+}
+
+static cl_int CL_API_CALL unmap(cl_command_queue queue, cl_mem buffer, void *mapped, cl_uint wait_count,
+                                const cl_event *wait_for, cl_event *event)
+{
     return CL_SUCCESS;
 }
 
@@ -227,6 +293,12 @@ static cl_int CL_API_CALL list_platforms(cl_uint room, cl_platform_id *out, cl_u
         .clSetKernelArg = set_argument,
         .clEnqueueNDRangeKernel = run,
         .clEnqueueReadBuffer = read_buffer,
+        .clEnqueueWriteBuffer = write_buffer,
+        .clEnqueueCopyBuffer = copy_buffer,
+        .clEnqueueMapBuffer = map_buffer,
+        .clEnqueueUnmapMemObject = unmap,
+        .clGetKernelWorkGroupInfo = group_info,
+        .clFinish = (void *)release,
         .clReleaseContext = (void *)release,
         .clReleaseCommandQueue = (void *)release,
         .clReleaseProgram = (void *)release,

@@ -123,7 +123,9 @@ static gboolean read_waiting(HANDLE pipe, GString *text)
 
 gboolean ocs_child_read(OcsChild *child, GString *channel, GString *output)
 {
-    const gboolean ended = WaitForSingleObject(child->process, POLL_MS) != WAIT_TIMEOUT;
+    DWORD waiting = 0;
+    PeekNamedPipe(child->pipes[0], NULL, 0, NULL, &waiting, NULL);
+    const gboolean ended = WaitForSingleObject(child->process, waiting ? 0 : POLL_MS) != WAIT_TIMEOUT;
     read_waiting(child->pipes[1], output);
     return read_waiting(child->pipes[0], channel) || !ended;
 }

@@ -1,0 +1,19 @@
+/* The tests beyond the first kernel. docs/verify.md says what each proves. */
+#pragma once
+
+#include "probe/session.h"
+
+/* Runs and reports the functional tests, and then the measurements if `measure` and the tests found nothing wrong. */
+void probe_test_functions(ProbeSession *session, bool measure);
+
+void probe_test_buffers(ProbeSession *session);
+void probe_test_images(ProbeSession *session);
+void probe_test_integers(ProbeSession *session);
+void probe_test_local_memory(ProbeSession *session);
+void probe_test_atomics(ProbeSession *session);
+void probe_test_picture(ProbeSession *session);
+void probe_test_floats(ProbeSession *session);
+void probe_test_doubles(ProbeSession *session);
+/* It builds the kernels for the bandwidth too. */
+void probe_measure_compute(ProbeSession *session);
+void probe_measure_bandwidth(ProbeSession *session);
