@@ -166,9 +166,9 @@ static gboolean read_line(OcsAnswers *answers, const char *line, gsize length)
     static const struct {
         const char *key;
         void (*read)(OcsAnswers *answers, const json_t *value);
-    } readers[] = {{"loader", read_loader},   {"platform", read_platform}, {"unlisted", read_unlisted},
-                   {"found", read_found},     {"picture", read_picture},   {"figure", read_figure},
-                   {"result", read_result},   {"end", read_end}};
+    } readers[] = {
+        {"loader", read_loader},   {"platform", read_platform}, {"unlisted", read_unlisted}, {"found", read_found},
+        {"picture", read_picture}, {"figure", read_figure},     {"result", read_result},     {"end", read_end}};
     g_autoptr(json_t) message = json_loadb(line, length, 0, NULL);
     for (gsize i = 0; message && i < G_N_ELEMENTS(readers); i++) {
         const json_t *value = json_object_get(message, readers[i].key);

@@ -156,6 +156,16 @@ static void adopt_results(OcsDevice *device, const OcsDevice *tested)
     device->picture = g_bytes_ref(tested->picture);
 }
 
+/* A device that passed a moment ago and now does not start must not seem to have passed every test. */
+static void note_unproved(const OcsDevice *device, const OcsProbe *alone, const OcsDevice *tested)
+{
+    OcsProof *proof = ocs_proof_new();
+    proof->result = OCS_TEST_UNCHECKED;
+    ocs_set(&proof->stage, alone->stage);
+    ocs_set(&proof->error, tested && *tested->error ? tested->error : alone->error);
+    g_ptr_array_add(device->tests, proof);
+}
+
 /* A device that takes the probe down must not leave those after it untested. */
 static gboolean test_remaining_devices(OcsBatch *batch, const OcsFacts *facts, GError **error)
 {
@@ -171,6 +181,8 @@ static gboolean test_remaining_devices(OcsBatch *batch, const OcsFacts *facts, G
         const OcsDevice *tested = device->index < alone->devices->len ? alone->devices->pdata[device->index] : NULL;
         if (tested && tested->test == OCS_TEST_PASSED && g_str_equal(tested->name, device->name))
             adopt_results(device, tested);
+        else if (device->test == OCS_TEST_PASSED)
+            note_unproved(device, alone, tested);
     }
     return TRUE;
 }
@@ -255,8 +267,8 @@ OcsFacts *ocs_collect(const OcsCollector *collector, GError **error)
 {
     g_autoptr(OcsFacts) facts = read_hardware(collector);
     g_autoptr(OcsBatch) batch = ocs_batch_new(collector);
-    if (!probe_loaders(batch, facts, error) || !probe_runtimes(batch, facts, error) || !retry_if_slow(batch, facts, error) ||
-        !test_remaining_devices(batch, facts, error))
+    if (!probe_loaders(batch, facts, error) || !probe_runtimes(batch, facts, error) ||
+        !retry_if_slow(batch, facts, error) || !test_remaining_devices(batch, facts, error))
         return NULL;
     name_loader(facts, 64);
     name_loader(facts, 32);

@@ -1,6 +1,7 @@
 #include "model/probe.h"
 
 #include "model/proof.h"
+#include "model/text.h"
 
 #include <glib/gi18n.h>
 
@@ -15,8 +16,9 @@ OCS_DEFINE_RECORD(OcsDevice, ocs_device, OCS_INTEGER(OcsDevice, index), OCS_STRI
                   OCS_INTEGER(OcsDevice, memory_bytes), OCS_INTEGER(OcsDevice, vendor_id),
                   OCS_STRING(OcsDevice, pci_address), OCS_STRING(OcsDevice, gpu),
                   OCS_ENUM(OcsDevice, test, ocs_test_names), OCS_STRING(OcsDevice, stage), OCS_STRING(OcsDevice, error),
-                  OCS_STRING(OcsDevice, log), OCS_RECORDS(OcsDevice, tests, ocs_proof), OCS_REAL(OcsDevice, gflops_fp32),
- OCS_REAL(OcsDevice, bandwidth_gbps), OCS_UNSAVED(OcsDevice, picture));
+                  OCS_STRING(OcsDevice, log), OCS_RECORDS(OcsDevice, tests, ocs_proof),
+                  OCS_REAL(OcsDevice, gflops_fp32), OCS_REAL(OcsDevice, bandwidth_gbps),
+                  OCS_UNSAVED(OcsDevice, picture));
 
 OCS_DEFINE_RECORD(OcsPlatform, ocs_platform, OCS_STRING(OcsPlatform, name), OCS_STRING(OcsPlatform, version),
                   OCS_STRING(OcsPlatform, library), OCS_STRING(OcsPlatform, error));
@@ -90,6 +92,14 @@ const OcsDevice *ocs_probe_find_gpu(const OcsProbe *probe, const char *address)
             best = device;
     }
     return best;
+}
+
+void ocs_probe_list_errors(const OcsProbe *probe, GPtrArray *lines)
+{
+    OCS_EACH (const OcsPlatform, platform, probe->platforms) {
+        if (*platform->error)
+            ocs_strings_add_printf(lines, "%s: %s", platform->name, platform->error);
+    }
 }
 
 gboolean ocs_device_is_mapped(const OcsDevice *device)

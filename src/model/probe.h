@@ -15,7 +15,7 @@ typedef enum {
     OCS_TEST_PASSED,
     OCS_TEST_FAILED,
     OCS_TEST_UNCHECKED, /* busy, out of memory or too slow: neither good nor broken */
-    OCS_TEST_SKIPPED, /* never the first kernel, and so not among these names */
+    OCS_TEST_SKIPPED,   /* never the first kernel, and so not among these names */
 } OcsTest;
 extern const char *const ocs_test_names[];
 
@@ -38,12 +38,12 @@ typedef struct {
     gint64 memory_bytes;
     gint64 vendor_id;
     char *pci_address;
-    char *gpu; /* the address of the hardware that it was matched to */
+    char *gpu;    /* the address of the hardware that it was matched to */
     OcsTest test; /* the first kernel's, which is all that the choice of a fix rests on */
-    char *stage; /* where the test stopped */
+    char *stage;  /* where the test stopped */
     char *error;
-    char *log; /* the compiler's */
-    GPtrArray *tests; /* OcsProof */
+    char *log;          /* the compiler's */
+    GPtrArray *tests;   /* OcsProof */
     double gflops_fp32; /* 0 unless measured */
     double bandwidth_gbps;
     GBytes *picture; /* RGB, OCS_PICTURE_SIDE square; empty unless the device drew it right */
@@ -95,6 +95,8 @@ gboolean ocs_probe_has_more(const OcsProbe *probe, const OcsProbe *other);
 gboolean ocs_probe_serves(const OcsProbe *probe, const OcsDevice *device);
 /* The best device on that GPU, or NULL. */
 const OcsDevice *ocs_probe_find_gpu(const OcsProbe *probe, const char *address);
+/* Adds a line for each platform that answered the question for its devices with an error. */
+void ocs_probe_list_errors(const OcsProbe *probe, GPtrArray *lines);
 /* Microsoft's mapping layer, which is not the vendor's own runtime. */
 gboolean ocs_device_is_mapped(const OcsDevice *device);
 /* A stage of the probe in words: "building the kernel". */

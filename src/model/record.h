@@ -16,7 +16,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 typedef enum {
     OCS_FIELD_STRING,  /* char * */
     OCS_FIELD_INTEGER, /* gint64 */
-    OCS_FIELD_REAL, /* a finite double */
+    OCS_FIELD_REAL,    /* a finite double */
     OCS_FIELD_BOOLEAN, /* gboolean */
     OCS_FIELD_ENUM,    /* an enum; the detail is its names */
     OCS_FIELD_BYTES,   /* GBytes *, as Base64 */

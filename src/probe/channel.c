@@ -36,6 +36,13 @@ void probe_send(const char *kind, json_t *value)
     send_message(json_pack("{s:o}", kind, value));
 }
 
+void probe_send_plain(const char *kind, const char *text)
+{
+    const char *const parts[] = {"{\"", kind, "\":\"", text, "\"}\n"};
+    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
+        probe_system_write(parts[i], strlen(parts[i]));
+}
+
 void probe_enter(const char *stage)
 {
     probe_send("stage", json_string(stage));

@@ -7,6 +7,8 @@ json_t *probe_text(const char *text);
 
 /* Sends {kind: value}, and takes the value. */
 void probe_send(const char *kind, json_t *value);
+/* The same for long text that needs no escapes, which it is quicker not to look for. */
+void probe_send_plain(const char *kind, const char *text);
 void probe_enter(const char *stage);
 /* `function` is NULL for the first kernel. */
 void probe_enter_test(const char *stage, int device, const char *function);

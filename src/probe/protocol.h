@@ -39,8 +39,9 @@ typedef enum {
     OCS_FUNCTION_BANDWIDTH,
 } OcsFunction;
 #define OCS_FUNCTION_COUNT (OCS_FUNCTION_BANDWIDTH + 1)
-#define OCS_FUNCTION_NAMES \
-    "buffers", "build", "integers", "local-memory", "atomics", "fp32", "fp64", "images", "picture", "compute", "bandwidth"
+#define OCS_FUNCTION_NAMES                                                                                     \
+    "buffers", "build", "integers", "local-memory", "atomics", "fp32", "fp64", "images", "picture", "compute", \
+        "bandwidth"
 
 #define OCS_STAGE_LOAD "load"
 #define OCS_STAGE_PLATFORMS "platforms"

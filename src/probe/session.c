@@ -108,7 +108,8 @@ void probe_build(ProbeSession *session, const char **sources, cl_uint count, con
     PROBE_CREATE(session, session->program, clCreateProgramWithSource, session->context, count, sources, NULL);
     if (!probe_is_well(session))
         return;
-    const bool built = PROBE_CALL(session, clBuildProgram, session->program, 1, &session->device->id, options, NULL, NULL);
+    const bool built =
+        PROBE_CALL(session, clBuildProgram, session->program, 1, &session->device->id, options, NULL, NULL);
     if (!built || session->test.name)
         keep_build_log(session);
 }

@@ -28,16 +28,18 @@ typedef struct {
 } ProbeSession;
 
 /* Calls an OpenCL function that returns its error. */
-#define PROBE_CALL(session, function, ...) \
-    probe_succeeded(session, #function, probe_can_call(session, #function, (session)->api->function != NULL) ? \
- (session)->api->function(__VA_ARGS__) : CL_SUCCESS)
+#define PROBE_CALL(session, function, ...)                                               \
+    probe_succeeded(session, #function,                                                  \
+                    probe_can_call(session, #function, (session)->api->function != NULL) \
+                        ? (session)->api->function(__VA_ARGS__)                          \
+                        : CL_SUCCESS)
 /* Calls one that returns an object, and takes a place for its error last. */
-#define PROBE_CREATE(session, object, function, ...)                                 \
-    do {                                                                             \
-        cl_int code_ = CL_SUCCESS;                                                   \
-        if (probe_can_call(session, #function, (session)->api->function != NULL))    \
-            (object) = (session)->api->function(__VA_ARGS__, &code_);                \
-        probe_succeeded(session, #function, code_);                                  \
+#define PROBE_CREATE(session, object, function, ...)                              \
+    do {                                                                          \
+        cl_int code_ = CL_SUCCESS;                                                \
+        if (probe_can_call(session, #function, (session)->api->function != NULL)) \
+            (object) = (session)->api->function(__VA_ARGS__, &code_);             \
+        probe_succeeded(session, #function, code_);                               \
     } while (0)
 
 bool probe_can_call(ProbeSession *session, const char *call, bool present);

@@ -80,7 +80,8 @@ static double best_time(ProbeSession *session, size_t count, size_t group)
 {
     const double end = probe_system_seconds() + SAMPLING_TIME;
     double best = time_launches(session, count, group, 1);
-    for (int sample = 1; probe_is_well(session) && (sample < FEWEST_SAMPLES || probe_system_seconds() < end); sample++) {
+    for (int sample = 1; probe_is_well(session) && (sample < FEWEST_SAMPLES || probe_system_seconds() < end);
+         sample++) {
         const int launches = best * LARGEST_BATCH < BATCH_TIME ? LARGEST_BATCH : 1 + (int)(BATCH_TIME / best);
         const double seconds = time_launches(session, count, group, launches);
         best = seconds < best ? seconds : best;
@@ -104,7 +105,8 @@ static size_t build_kernels(ProbeSession *session)
     const Tuning *tuning = tuning_for(session);
     char options[96];
     /* A precision of 0 prints nothing for 0, which makes the plain float. */
-    snprintf(options, sizeof options, "-DFloats=float%.0d -DWords=uint%u -DLANES=%u -DREADS=%u", width > 1 ? (int)width : 0, tuning->lanes, tuning->lanes, tuning->reads);
+    snprintf(options, sizeof options, "-DFloats=float%.0d -DWords=uint%u -DLANES=%u -DREADS=%u",
+             width > 1 ? (int)width : 0, tuning->lanes, tuning->lanes, tuning->reads);
     probe_build(session, (const char *[]){speed_cl}, 1, options);
     probe_enter_stage(session, OCS_STAGE_RUN);
     return width;

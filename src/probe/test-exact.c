@@ -70,10 +70,10 @@ void probe_test_atomics(ProbeSession *session)
 
 static void send_picture(const cl_uint *pixels)
 {
-    static char digits[6 * PIXEL_COUNT];
-    for (size_t i = 0; i < sizeof digits; i++)
+    static char digits[6 * PIXEL_COUNT + 1];
+    for (size_t i = 0; i < sizeof digits - 1; i++)
         digits[i] = "0123456789abcdef"[pixels[i / 6] >> (20 - i % 6 * 4) & 15];
-    probe_send("picture", json_stringn_nocheck(digits, sizeof digits));
+    probe_send_plain("picture", digits);
 }
 
 void probe_test_picture(ProbeSession *session)

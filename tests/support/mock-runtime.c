@@ -203,7 +203,8 @@ static cl_int CL_API_CALL set_argument(cl_kernel kernel, cl_uint index, size_t s
     if (value)
         memcpy(&launch.numbers[index], value, sizeof *launch.numbers);
     /* The buffers come first, and no kernel has more than two. */
-    if (value && size == sizeof(cl_mem) && (index == 0 || (index == 1 && !KERNEL_IS("integers") && !KERNEL_IS("picture"))))
+    if (value && size == sizeof(cl_mem) &&
+        (index == 0 || (index == 1 && !KERNEL_IS("integers") && !KERNEL_IS("picture"))))
         launch.buffers[index] = (*(Object *const *)value)->words;
     return CL_SUCCESS;
 }
