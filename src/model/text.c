@@ -53,6 +53,23 @@ char *ocs_strings_join(const GPtrArray *strings, const char *separator)
     return g_string_free(joined, FALSE);
 }
 
+GHashTable *ocs_set_new(void)
+{
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+}
+
+GHashTable *ocs_index_new(void)
+{
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
+}
+
+void ocs_index_add(GHashTable *index, const char *key, const char *text)
+{
+    if (!g_hash_table_contains(index, key))
+        g_hash_table_insert(index, g_strdup(key), ocs_strings_new());
+    g_ptr_array_add(g_hash_table_lookup(index, key), g_strdup(text));
+}
+
 gboolean ocs_patterns_match(const GPtrArray *patterns, const char *text)
 {
     g_autofree char *valid = g_utf8_make_valid(text, -1);
@@ -82,6 +99,12 @@ const char *ocs_base_name(const char *path)
     return name;
 }
 
+/* These would show the rest of a line backwards. */
+static gboolean reorders(gunichar character)
+{
+    return (character >= 0x202A && character <= 0x202E) || (character >= 0x2066 && character <= 0x2069);
+}
+
 char *ocs_text_printable(const char *text)
 {
     g_autofree char *valid = g_utf8_make_valid(text, -1);
@@ -90,7 +113,7 @@ char *ocs_text_printable(const char *text)
         const gunichar character = g_utf8_get_char(at);
         if (character == '\t')
             g_string_append_c(printable, ' ');
-        else if (character == '\n' || !g_unichar_iscntrl(character))
+        else if (character == '\n' || !(g_unichar_iscntrl(character) || reorders(character)))
             g_string_append_unichar(printable, character);
         else if (character != '\r')
             g_string_append_unichar(printable, 0xFFFD);

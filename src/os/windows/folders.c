@@ -1,6 +1,8 @@
 #include "os/windows/folders.h"
 
 #include "model/text.h"
+#include "model/search-path.h"
+#include "os/images.h"
 #include "os/paths.h"
 
 #include <string.h>
@@ -38,6 +40,18 @@ char *ocs_full_path(const char *path)
     if (wcschr(full, L'~'))
         GetLongPathNameW(full, full, LONGEST_PATH);
     return ocs_narrow(full);
+}
+
+char *ocs_real_path(const char *path)
+{
+    g_autofree wchar_t *wide = ocs_wide(path);
+    g_auto(OcsHandle) file = CreateFileW(wide, 0, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, NULL,
+                                         OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, NULL);
+    g_autofree wchar_t *real = g_new0(wchar_t, LONGEST_PATH);
+    if (file == INVALID_HANDLE_VALUE || GetFinalPathNameByHandleW(file, real, LONGEST_PATH, 0) >= LONGEST_PATH)
+        return NULL;
+    /* What follows the prefix is a drive, or the word UNC. */
+    return real[0] && real[5] == L':' ? ocs_narrow(real + strlen("\\\\?\\")) : ocs_full_path(path);
 }
 
 gboolean ocs_os_is_local(const char *path)
@@ -81,12 +95,9 @@ char *ocs_redirect(const char *path, gint64 bits)
 
 GPtrArray *ocs_split_path(const char *value)
 {
-    GPtrArray *folders = ocs_strings_new();
-    g_auto(GStrv) entries = g_strsplit(value, ";", -1);
-    for (guint i = 0; entries[i]; i++) {
-        if (g_path_is_absolute(entries[i]))
-            g_ptr_array_add(folders, ocs_full_path(entries[i]));
-    }
+    GPtrArray *folders = ocs_path_entries(value);
+    for (guint i = 0; i < folders->len; i++)
+        ocs_take((char **)&folders->pdata[i], ocs_full_path(folders->pdata[i]));
     return folders;
 }
 

@@ -2,7 +2,10 @@
 #include "model/error.h"
 #include "model/pe-file.h"
 #include "model/text.h"
+#include "model/search-path.h"
+#include "os/app-steps.h"
 #include "os/change.h"
+#include "os/images.h"
 #include "os/paths.h"
 #include "os/windows/folders.h"
 #include "os/windows/registry.h"
@@ -10,7 +13,7 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
-#define LONGEST_VARIABLE 32767
+
 /* cmd.exe ignores a longer PATH. One that is longer already is not made worse by growing. */
 #define LONGEST_FOR_CMD 8191
 
@@ -115,7 +118,7 @@ static gboolean check_length(const OcsChange *change, GError **error)
                     LONGEST_FOR_CMD);
 }
 
-/* The stored characters are copied as they are, so that nothing already there can be changed by a conversion. */
+
 static gboolean append_entry(OcsState *path, const char *entry, GError **error)
 {
     g_autofree char *text = ocs_state_to_text(path);
@@ -125,16 +128,10 @@ static gboolean append_entry(OcsState *path, const char *entry, GError **error)
     if (ocs_paths_contain(folders, folder))
         return TRUE;
 
-    g_autofree char *addition = g_strconcat(!*text || g_str_has_suffix(text, ";") ? "" : ";", entry, NULL);
-    g_autofree wchar_t *wide = ocs_wide(addition);
-    gsize size = 0;
-    const wchar_t *stored = g_bytes_get_data(path->contents, &size);
-    g_autoptr(GArray) joined = g_array_new(FALSE, FALSE, sizeof(wchar_t));
-    g_array_append_vals(joined, stored, size ? (guint)wcsnlen(stored, size / sizeof(wchar_t)) : 0);
-    g_array_append_vals(joined, wide, (guint)wcslen(wide) + 1);
-    if (joined->len > LONGEST_VARIABLE)
+    g_autoptr(GBytes) longer = ocs_path_append(path->contents, entry);
+    if (!longer)
         return ocs_fail(error, OCS_ERROR_REFUSED, _("PATH would be longer than Windows allows, so it was left alone."));
-    ocs_state_set_contents(path, joined->data, joined->len * sizeof(wchar_t));
+    ocs_state_set_contents(path, g_bytes_get_data(longer, NULL), g_bytes_get_size(longer));
     return TRUE;
 }
 
@@ -165,6 +162,8 @@ static gboolean repair_path(const OcsStep *step, GPtrArray *changes, GError **er
 gboolean ocs_os_expand_step(const OcsStep *step, const OcsUser *user, GPtrArray *changes, GError **error)
 {
     const gboolean for_vendors = !user && (step->bits == 32 || step->bits == 64);
+    if (step->kind == OCS_STEP_MOVE_LOADER)
+        return ocs_expand_moving_loader(step, user, changes, error);
     if (step->kind == OCS_STEP_APPEND_PATH)
         return append_folder(step, changes, error);
     if (step->kind == OCS_STEP_RESTORE_SYSTEM_PATH || step->kind == OCS_STEP_EXPAND_PATH)
@@ -178,7 +177,26 @@ gboolean ocs_os_expand_step(const OcsStep *step, const OcsUser *user, GPtrArray 
     return ocs_fail(error, OCS_ERROR_REFUSED, _("This kind of step does not apply here."));
 }
 
+gboolean ocs_os_is_system_folder(const char *folder)
+{
+    g_autofree char *windows = ocs_windows_folder();
+    return ocs_is_inside(folder, windows);
+}
+
+/* An elevated undo must not be led into a folder that the journal's author could not write. */
+static gboolean is_own_loader(const char *path)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *real = ocs_os_is_local(path) ? ocs_real_path(folder) : NULL;
+    return g_regex_match_simple("^OpenCL\\.dll(\\.disabled(-\\d+)?)?$", ocs_base_name(path),
+                                G_REGEX_CASELESS | G_REGEX_DOLLAR_ENDONLY, 0) &&
+           ocs_os_is_local(path) &&
+           (!real || (!ocs_os_is_system_folder(real) && !ocs_os_is_admin_only(real, OCS_GUARD_FOLDER)));
+}
+
 gboolean ocs_os_is_personal(const OcsChange *change)
 {
+    if (change->kind == OCS_CHANGE_FILE)
+        return is_own_loader(change->target);
     return change->kind == OCS_CHANGE_REGISTRY_VALUE && g_str_equal(change->target, OCS_USER_ENVIRONMENT);
 }
