@@ -11,6 +11,7 @@ from support.wizard import start_wizard
 GPU = {"TYPE": "CL_DEVICE_TYPE_GPU"}
 FUNCTIONS = ["buffers", "build", "integers", "local-memory", "atomics", "fp32", "fp64", "images", "picture"]
 MEASUREMENTS = ["compute", "bandwidth"]
+HEART_OF_THE_FRACTAL, BLUE_BAR, RED_BADGE = "#FFFEDF", "#3584E4", "#C01C28"
 LOOP_BARRIER = 8 * " " + "barrier(CLK_LOCAL_MEM_FENCE);"
 
 
@@ -228,14 +229,13 @@ def count_pixels(screen, colour):
 
 
 def test_wizard_shows_the_picture_and_measures(machine, screen):
-    heart_of_the_fractal, bar = "#FFFEDF", "#3584E4"
     machine.runtime(**GPU)
     wizard = start_wizard(machine, screen)
     screen.photograph("Verify: OpenCL works - ", "picture")
-    wait_for(lambda: count_pixels(screen, heart_of_the_fractal) > 3000, "the picture")
-    before = count_pixels(screen, bar)
+    wait_for(lambda: count_pixels(screen, HEART_OF_THE_FRACTAL) > 3000, "the picture")
+    before = count_pixels(screen, BLUE_BAR)
     screen.press("Verify", "alt+m")
-    wait_for(lambda: count_pixels(screen, bar) > before + 1500, "the bars")
+    wait_for(lambda: count_pixels(screen, BLUE_BAR) > before + 1500, "the bars")
     screen.photograph("Verify", "speed")
     screen.press("Verify", "ctrl+q")
     assert wizard.finish() == 0, wizard.text
@@ -246,4 +246,5 @@ def test_wizard_shows_no_picture_that_is_wrong(machine, screen):
     machine.runtime(**GPU, ON_KERNEL='if (KERNEL_IS("picture")) output[77] ^= 1')
     start_wizard(machine, screen, "--verify")
     screen.photograph("Verify: OpenCL works only in part", "failed-test")
-    assert count_pixels(screen, "#FFFEDF") == 0
+    wait_for(lambda: count_pixels(screen, RED_BADGE) > 1000, "the verdict")
+    assert count_pixels(screen, HEART_OF_THE_FRACTAL) == 0
