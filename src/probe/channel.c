@@ -36,9 +36,21 @@ void probe_send(const char *kind, json_t *value)
     send_message(json_pack("{s:o}", kind, value));
 }
 
-void probe_enter(const char *stage, int device)
+void probe_send_plain(const char *kind, const char *text)
 {
-    send_message(json_pack("{s:s, s:i}", "stage", stage, "device", device));
+    const char *const parts[] = {"{\"", kind, "\":\"", text, "\"}\n"};
+    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
+        probe_system_write(parts[i], strlen(parts[i]));
+}
+
+void probe_enter(const char *stage)
+{
+    probe_send("stage", json_string(stage));
+}
+
+void probe_enter_test(const char *stage, int device, const char *function)
+{
+    send_message(json_pack("{s:s, s:i, s:s*}", "stage", stage, "device", device, "function", function));
 }
 
 void probe_end(const char *outcome, const char *error, long code)
