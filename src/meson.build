@@ -23,6 +23,7 @@ probe_sources += [files('probe/system-@0@.c'.format(os)), embedded_kernels]
 probe_dependencies = [
   source_root,
   jansson,
+  cc.find_library('m'),
   declare_dependency(compile_args: header_arguments),
   # On Windows it brings no DLL of its own into a runtime's process.
   os == 'windows' ? declare_dependency(link_args: '-static') : dependency('dl'),

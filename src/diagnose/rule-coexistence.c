@@ -124,6 +124,7 @@ static void report_empty_platform(OcsDiagnosis *diagnosis, const OcsRegistration
                                    _("The platform %s has no device"), platform_name(runtime));
     ocs_set(&finding->consequence, _("A few programs give up at an empty platform."));
     ocs_finding_cite_registration(diagnosis, finding, registration);
+    ocs_probe_list_errors(runtime->probe, finding->evidence);
     if (usual && registration->source == OCS_SOURCE_VENDORS)
         ocs_finding_remedy(finding, _("If one does, run “opencl-setup fix --only %s”."), finding->id);
     ocs_propose_disable(diagnosis, finding, registration);

@@ -29,6 +29,7 @@ static void report_unlisted(OcsDiagnosis *diagnosis, const OcsGpu *gpu, const Oc
     if (*offer->option->rusticl_driver)
         ocs_strings_add_printf(finding->evidence, _("RUSTICL_ENABLE=%s does not bring it either"),
                                offer->option->rusticl_driver);
+    ocs_probe_list_errors(diagnosis->facts->probe, finding->evidence);
     ocs_finding_remedy(finding, _("Restart, and update the runtime and the kernel: either may be older than the GPU."));
 }
 
@@ -181,6 +182,7 @@ void ocs_check_absence(OcsDiagnosis *diagnosis)
         ocs_strings_add(finding->evidence, _("The loader finds no platform"));
     OCS_EACH (const OcsPlatform, platform, facts->probe->platforms)
         ocs_strings_add_printf(finding->evidence, _("Platform %s %s"), platform->name, platform->library);
+    ocs_probe_list_errors(facts->probe, finding->evidence);
     if (*facts->probe->output)
         ocs_strings_add_printf(finding->evidence, _("It printed: %s"), facts->probe->output);
     ocs_offer_propose(offer, finding);

@@ -1,6 +1,7 @@
 #include "model/report.h"
 
 #include "model/document.h"
+#include "model/proof.h"
 #include "model/text.h"
 
 #include <glib/gi18n.h>
@@ -46,7 +47,7 @@ json_t *ocs_report_to_document(const OcsReport *report)
     json_object_update_new(document,
                            json_pack("{s:s, s:s, s:o, s:o, s:o}", "version", PACKAGE_VERSION, "verdict",
                                      verdict_names[report->verdict], "findings", ocs_records_to_json(report->findings),
-                                     "devices", ocs_records_to_json(report->facts->probe->devices), "facts",
+                                     "devices", ocs_devices_to_json(report->facts->probe), "facts",
                                      ocs_record_to_json(report->facts)));
     return document;
 }

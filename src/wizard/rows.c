@@ -73,7 +73,9 @@ void wizard_box_add_remedy(GtkBox *texts, const OcsFinding *finding)
 
 void wizard_list_add_finding(GtkListBox *list, const OcsFinding *finding)
 {
-    GtkWidget *badge = wizard_badge_new(wizard_badge_for(finding->severity), WIZARD_ROW_BADGE);
+    /* What could not be checked is not known to be broken. */
+    const OcsSeverity severity = finding->unchecked ? MAX(finding->severity, OCS_WARNING) : finding->severity;
+    GtkWidget *badge = wizard_badge_new(wizard_badge_for(severity), WIZARD_ROW_BADGE);
     wizard_box_add_remedy(wizard_list_add(list, badge, finding->title, finding->consequence), finding);
 }
 

@@ -130,10 +130,16 @@ static WizardJob *new_job(WizardWindow *self, WizardJobKind kind)
     return self->job;
 }
 
+static void start_job(void *job)
+{
+    wizard_job_start(job);
+}
+
 static void start_checking(WizardWindow *self, char *message)
 {
     new_job(self, WIZARD_JOB_CHECK)->message = message;
-    wizard_job_start(self->job);
+    /* Drawing comes first: the check would take the processor from the first frame. */
+    g_idle_add_once(start_job, self->job);
     wizard_check_page_begin(self->check_page, self->app);
     wizard_show_page(self, PAGE_CHECK);
 }
