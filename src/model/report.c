@@ -170,9 +170,12 @@ static const char *list_variables(const OcsFacts *facts, GPtrArray *items)
 static const char *list_tests(const OcsFacts *facts, GPtrArray *items)
 {
     const guint count = facts->probe->devices->len;
+    guint passed = 0;
+    OCS_EACH (const OcsDevice, device, facts->probe->devices)
+        passed += ocs_device_conclude(device) == OCS_TEST_PASSED;
     if (count) {
         ocs_strings_add_printf(items, ngettext("Passed on %u of %u device", "Passed on %u of %u devices", count),
-                               ocs_probe_count_passed(facts->probe), count);
+                               passed, count);
     }
     return _("No device to run it on");
 }

@@ -1,9 +1,16 @@
 #include "os/paths.h"
+#include "wizard/sdk-window.h"
 #include "wizard/window.h"
 
 #include <glib/gi18n.h>
 
 #define SMALLEST_FONT 10
+
+typedef struct {
+    gboolean verify;
+    gboolean sdk;
+    char *app;
+} Options;
 
 /* Windows' system font is smaller than these pages are laid out for. A larger setting is the user's, and stays. */
 static void ensure_readable_font(void)
@@ -33,20 +40,16 @@ static void set_window_icon(void *unused G_GNUC_UNUSED)
     gtk_window_set_default_icon_name(APP_ID);
 }
 
-static void on_activate(GtkApplication *application, const gboolean *verify)
+static void on_activate(GtkApplication *application, const Options *options)
 {
     GtkIconTheme *theme = gtk_icon_theme_get_for_display(gdk_display_get_default());
     g_thread_unref(g_thread_new("icons", load_icons, g_object_ref(theme)));
     ensure_readable_font();
     g_idle_add_once(set_window_icon, NULL);
-    gtk_window_present(wizard_window_new(application, *verify));
-}
-
-/* Connected after on_activate(), so the window is there. */
-static void open_sdk(GtkApplication *application, const gboolean *sdk)
-{
-    if (*sdk)
-        gtk_widget_activate_action(GTK_WIDGET(gtk_application_get_active_window(application)), "wizard.sdk", NULL);
+    GtkWindow *window = wizard_window_new(application, options->verify, options->app);
+    gtk_window_present(window);
+    if (options->sdk)
+        wizard_sdk_window_present(window);
 }
 
 int main(int argc G_GNUC_UNUSED, char **argv)
@@ -58,19 +61,21 @@ int main(int argc G_GNUC_UNUSED, char **argv)
     g_setenv("GDK_DISABLE", "gl,vulkan", FALSE);
     g_set_application_name("OpenCL Setup");
 
-    gboolean verify = FALSE;
-    gboolean sdk = FALSE;
-    const GOptionEntry options[] = {
-        {"verify", 0, 0, G_OPTION_ARG_NONE, &verify, _("Open straight on the one-click test"), NULL},
-        {"sdk", 0, 0, G_OPTION_ARG_NONE, &sdk, _("Set Up for Development"), NULL},
+    Options options = {0};
+    const GOptionEntry entries[] = {
+        {"app", 0, 0, G_OPTION_ARG_FILENAME, &options.app,
+         _("Look at this program, library, JAR, folder or Python environment too"), _("PATH")},
+        {"verify", 0, 0, G_OPTION_ARG_NONE, &options.verify, _("Open straight on the one-click test"), NULL},
+        {"sdk", 0, 0, G_OPTION_ARG_NONE, &options.sdk, _("Set Up for Development"), NULL},
         G_OPTION_ENTRY_NULL,
     };
     /* Each start checks the environment that it was started from, so none is handed to an earlier window. */
     g_autoptr(AdwApplication) application = adw_application_new(APP_ID, G_APPLICATION_NON_UNIQUE);
-    g_application_add_main_option_entries(G_APPLICATION(application), options);
-    g_signal_connect(application, "activate", G_CALLBACK(on_activate), &verify);
-    g_signal_connect(application, "activate", G_CALLBACK(open_sdk), &sdk);
+    g_application_add_main_option_entries(G_APPLICATION(application), entries);
+    g_signal_connect(application, "activate", G_CALLBACK(on_activate), &options);
     gtk_application_set_accels_for_action(GTK_APPLICATION(application), "window.close",
                                           (const char *[]){"<Control>q", "<Control>w", NULL});
-    return g_application_run(G_APPLICATION(application), (int)g_strv_length(arguments), arguments);
+    const int status = g_application_run(G_APPLICATION(application), (int)g_strv_length(arguments), arguments);
+    g_free(options.app);
+    return status;
 }

@@ -16,6 +16,26 @@ void wizard_fill_trail(const WizardWindow *self)
         gtk_box_append(self->trail, gtk_label_new(_(pages[page].title)));
 }
 
+static void *add_page(const WizardWindow *self, Page page, GType type)
+{
+    GtkWidget *widget = g_object_new(type, NULL);
+    gtk_stack_add_named(self->stack, widget, pages[page].name);
+    return widget;
+}
+
+void wizard_build_later_pages(WizardWindow *self)
+{
+    if (self->review_page)
+        return;
+    self->review_page = add_page(self, PAGE_REVIEW, WIZARD_TYPE_REVIEW_PAGE);
+    self->apply_page = add_page(self, PAGE_APPLY, WIZARD_TYPE_APPLY_PAGE);
+    self->verify_page = add_page(self, PAGE_VERIFY, WIZARD_TYPE_VERIFY_PAGE);
+    self->program_page = add_page(self, PAGE_PROGRAM, WIZARD_TYPE_PROGRAM_PAGE);
+    self->explain_page = add_page(self, PAGE_EXPLAIN, WIZARD_TYPE_EXPLAIN_PAGE);
+    self->history_page = add_page(self, PAGE_HISTORY, WIZARD_TYPE_HISTORY_PAGE);
+    g_signal_connect_swapped(self->review_page, "choice-changed", G_CALLBACK(wizard_update_buttons), self);
+}
+
 OcsRun *wizard_last_undoable(const WizardWindow *self)
 {
     for (guint i = self->runs->len; i-- > 0;) {
@@ -68,7 +88,8 @@ void wizard_update_buttons(WizardWindow *self)
     static const char *const idle_actions[] = {"wizard.program", "wizard.history", "wizard.sdk", "wizard.measure",
                                                "wizard.undo-run"};
     g_autoptr(GPtrArray) steps = plan(self);
-    g_autoptr(GPtrArray) approved = wizard_review_page_get_approved(self->review_page);
+    g_autoptr(GPtrArray) approved =
+        self->review_page ? wizard_review_page_get_approved(self->review_page) : g_ptr_array_new();
     GtkWidget *window = GTK_WIDGET(self);
     const gboolean idle = !self->job;
     gtk_widget_set_visible(self->back_button, idle && self->report && self->page != PAGE_CHECK);

@@ -29,12 +29,13 @@ struct _WizardWindow {
     GtkLabel *notice;
     GtkStack *stack;
     WizardCheckPage *check_page;
-    WizardReviewPage *review_page;
+    WizardReviewPage *review_page; /* from here on, NULL until the first frame is drawn */
     WizardApplyPage *apply_page;
     WizardVerifyPage *verify_page;
     WizardProgramPage *program_page;
     WizardExplainPage *explain_page;
     WizardHistoryPage *history_page;
+    GtkMenuButton *menu_button;
     GtkWidget *back_button;
     GtkWidget *verify_button;
     GtkWidget *undo_button;
@@ -56,6 +57,7 @@ struct _WizardWindow {
 };
 
 void wizard_fill_trail(const WizardWindow *self);
+void wizard_build_later_pages(WizardWindow *self);
 void wizard_update_buttons(WizardWindow *self);
 void wizard_show_page(WizardWindow *self, Page page);
 void wizard_show_review(WizardWindow *self);

@@ -137,25 +137,14 @@ static void wizard_window_class_init(WizardWindowClass *class)
     gtk_widget_class_add_binding_action(widget, GDK_KEY_h, GDK_CONTROL_MASK, "wizard.history", NULL);
     gtk_widget_class_add_binding_action(widget, GDK_KEY_r, GDK_CONTROL_MASK, "wizard.copy-report", NULL);
 
-    g_type_ensure(WIZARD_TYPE_PROGRAM_PAGE);
-    g_type_ensure(WIZARD_TYPE_EXPLAIN_PAGE);
-    g_type_ensure(WIZARD_TYPE_HISTORY_PAGE);
     g_type_ensure(WIZARD_TYPE_CHECK_PAGE);
-    g_type_ensure(WIZARD_TYPE_REVIEW_PAGE);
-    g_type_ensure(WIZARD_TYPE_APPLY_PAGE);
-    g_type_ensure(WIZARD_TYPE_VERIFY_PAGE);
     gtk_widget_class_set_template_from_resource(widget, WIZARD_RESOURCES "window.ui");
     gtk_widget_class_bind_template_child(widget, WizardWindow, trail);
     gtk_widget_class_bind_template_child(widget, WizardWindow, notice);
     gtk_widget_class_bind_template_child(widget, WizardWindow, stack);
     gtk_widget_class_bind_template_child(widget, WizardWindow, check_page);
-    gtk_widget_class_bind_template_child(widget, WizardWindow, review_page);
-    gtk_widget_class_bind_template_child(widget, WizardWindow, apply_page);
-    gtk_widget_class_bind_template_child(widget, WizardWindow, verify_page);
-    gtk_widget_class_bind_template_child(widget, WizardWindow, program_page);
-    gtk_widget_class_bind_template_child(widget, WizardWindow, explain_page);
-    gtk_widget_class_bind_template_child(widget, WizardWindow, history_page);
     gtk_widget_class_bind_template_child(widget, WizardWindow, program_button);
+    gtk_widget_class_bind_template_child(widget, WizardWindow, menu_button);
     gtk_widget_class_bind_template_child(widget, WizardWindow, back_button);
     gtk_widget_class_bind_template_child(widget, WizardWindow, verify_button);
     gtk_widget_class_bind_template_child(widget, WizardWindow, undo_button);
@@ -171,18 +160,21 @@ static void wizard_window_init(WizardWindow *self)
                                   self->second_button, self->main_button};
     for (gsize i = 0; i < G_N_ELEMENTS(buttons); i++)
         g_object_set(gtk_button_get_child(buttons[i]), "wrap", TRUE, "justify", GTK_JUSTIFY_CENTER, NULL);
+    /* Without a compositor, the space around an arrow would be black. */
+    gtk_popover_set_has_arrow(gtk_menu_button_get_popover(self->menu_button),
+                              gdk_display_is_composited(gtk_widget_get_display(GTK_WIDGET(self))));
     self->runs = ocs_records_new();
     wizard_fill_trail(self);
     GtkDropTarget *drop = gtk_drop_target_new(G_TYPE_FILE, GDK_ACTION_COPY);
     g_signal_connect_swapped(drop, "drop", G_CALLBACK(on_drop), self);
     gtk_widget_add_controller(GTK_WIDGET(self), GTK_EVENT_CONTROLLER(drop));
-    g_signal_connect_swapped(self->review_page, "choice-changed", G_CALLBACK(wizard_update_buttons), self);
 }
 
-GtkWindow *wizard_window_new(GtkApplication *application, gboolean verify)
+GtkWindow *wizard_window_new(GtkApplication *application, gboolean verify, const char *app)
 {
     WizardWindow *self = g_object_new(WIZARD_TYPE_WINDOW, "application", application, NULL);
     self->wants_verify = verify;
+    self->app = g_strdup(app);
     wizard_start_check(self);
     return GTK_WINDOW(self);
 }

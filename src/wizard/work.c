@@ -130,16 +130,17 @@ static WizardJob *new_job(WizardWindow *self, WizardJobKind kind)
     return self->job;
 }
 
-static void start_job(void *job)
+static void start_job(void *window)
 {
-    wizard_job_start(job);
+    wizard_job_start(WIZARD_WINDOW(window)->job);
+    wizard_build_later_pages(window);
 }
 
 static void start_checking(WizardWindow *self, char *message)
 {
     new_job(self, WIZARD_JOB_CHECK)->message = message;
-    /* Drawing comes first: the check would take the processor from the first frame. */
-    g_idle_add_once(start_job, self->job);
+    /* Drawing comes first: the check and the other pages would take the processor from the first frame. */
+    g_idle_add_once(start_job, self);
     wizard_check_page_begin(self->check_page, self->app);
     wizard_show_page(self, PAGE_CHECK);
 }
