@@ -71,7 +71,9 @@ def test_missing_symbol_version_and_function(machine):
     assert_sound(machine, APP)
     build_versioned(machine, library, ["GLIBCXX_3.4.28"])
     assert "GLIBCXX_3.4.32" in machine.run(APP).stderr
-    assert f"needs the version GLIBCXX_3.4.32, which {library} lacks" in assert_fault(machine, APP, "app-lacks-dependency")
+    assert f"needs the version GLIBCXX_3.4.32, which {library} lacks" in assert_fault(
+        machine, APP, "app-lacks-dependency"
+    )
 
     build(machine, library, "int function_1(void) { return 0; }")
     build(machine, APP, LINKS_OPENCL + "int main(void) { return function_1(); }", library, OPENCL, OWN)
@@ -125,7 +127,7 @@ def test_own_cxx_library_too_old_for_the_runtime(machine):
 
 
 def test_wrong_architecture(machine, tmp_path):
-    entry = "const char name[] = \"libOpenCL.so.1\"; void _start(void) {}"
+    entry = 'const char name[] = "libOpenCL.so.1"; void _start(void) {}'
     compile_program("cc", tmp_path / "32", entry, "-m32", "-nostdlib", "-shared")
     machine.write("/opt/app/x86/libcl.so", (tmp_path / "32").read_bytes())
     assert "built for i386" in assert_fault(machine, "/opt/app", "app-wrong-architecture")
@@ -147,7 +149,9 @@ def test_natives_inside_jars(machine):
     said = assert_fault(machine, jar, "app-lacks-dependency")
     assert "app.jar!/BOOT-INF/lib/cl.jar!/linux/libcl.so needs libnvidia-ml.so.1" in said
 
-    write_jar(machine, jar, {"linux/libcl.so": broken, "linux/libnvidia-ml.so.1": "/opt/cuda/lib64/stubs/libnvidia-ml.so.1"})
+    write_jar(
+        machine, jar, {"linux/libcl.so": broken, "linux/libnvidia-ml.so.1": "/opt/cuda/lib64/stubs/libnvidia-ml.so.1"}
+    )
     assert_sound(machine, jar)
     write_jar(machine, jar, {"windows/cl.dll": b"MZ clGetPlatformIDs"})
     assert "another operating system" in assert_fault(machine, jar, "app-wrong-architecture")
@@ -162,7 +166,9 @@ def test_shortcuts_and_launchers_are_followed(machine):
     assert f"{home}/lib in LD_LIBRARY_PATH" in assert_fault(machine, home, "app-lacks-dependency")
 
     script = '#!/bin/sh\nHERE="$(cd "$(dirname "$(readlink -f "$0")")/.." && pwd)"\n'
-    script += 'export LD_LIBRARY_PATH="$HERE/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"\nexec "${HERE}/libexec/app.bin" "$@"\n'
+    script += (
+        'export LD_LIBRARY_PATH="$HERE/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"\nexec "${HERE}/libexec/app.bin" "$@"\n'
+    )
     machine.write(f"{home}/bin/app", script, 0o755)
     machine.path("/usr/bin/app").symlink_to(f"{home}/bin/app")
     machine.write("/opt/app.desktop", "\ufeff[Desktop Entry]\r\nType=Application\r\nExec=env A=1 app %U\r\n")
@@ -184,8 +190,12 @@ def test_flatpak_and_snap(machine):
     root = "/var/lib/flatpak"
     machine.write(f"{root}/app/org.acme.App/current/active/metadata", "[Context]\ndevices=dri;\n")
     assert "No runtime" in machine.check("--app org.acme.App").finding("app-sandboxed")["consequence"]
-    machine.write(f"{root}/runtime/org.freedesktop.Platform.GL.default/x86_64/24.08/active/files/OpenCL/vendors/rusticl.icd", "")
-    machine.write("/opt/app.desktop", "[Desktop Entry]\nExec=/usr/bin/flatpak run --branch=stable org.acme.App @@u %U @@\n")
+    machine.write(
+        f"{root}/runtime/org.freedesktop.Platform.GL.default/x86_64/24.08/active/files/OpenCL/vendors/rusticl.icd", ""
+    )
+    machine.write(
+        "/opt/app.desktop", "[Desktop Entry]\nExec=/usr/bin/flatpak run --branch=stable org.acme.App @@u %U @@\n"
+    )
     assert "rusticl.icd" in assert_sound(machine, "/opt/app.desktop").says("app-sandboxed")
 
     machine.write(f"{root}/overrides/org.acme.App", "[Context]\ndevices=!dri;\n")
@@ -193,7 +203,9 @@ def test_flatpak_and_snap(machine):
     said = assert_fault(machine, "org.acme.App", "app-sandboxed")
     assert "--device=dri org.acme.App" in said and "org.freedesktop.Platform.GL.nvidia-580-1-04" in said
 
-    machine.write("/snap/peak/current/meta/snap.yaml", "confinement: strict\napps:\n  peak:\n    plugs:\n    - opengl\n")
+    machine.write(
+        "/snap/peak/current/meta/snap.yaml", "confinement: strict\napps:\n  peak:\n    plugs:\n    - opengl\n"
+    )
     machine.write("/snap/bin/peak", "")
     assert "permission" not in assert_fault(machine, "/snap/bin/peak", "app-sandboxed")
 
@@ -201,7 +213,9 @@ def test_flatpak_and_snap(machine):
 def test_system_fault_hides_its_symptom_in_the_program(machine):
     build(machine, APP, LINKS_OPENCL + MAIN, OPENCL)
     machine.sh("rm -f $(ldconfig -p | awk '/libOpenCL/ {print $NF}') /usr/lib/*/libOpenCL.so*; ldconfig")
-    assert [id for id in machine.check(f"--app {APP}").ids() if id.startswith(("app-", "loader-"))] == ["loader-missing"]
+    assert [id for id in machine.check(f"--app {APP}").ids() if id.startswith(("app-", "loader-"))] == [
+        "loader-missing"
+    ]
 
 
 def test_bad_targets_get_a_message(machine):

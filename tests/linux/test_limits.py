@@ -71,7 +71,9 @@ def test_probe_that_never_stops_talking(machine):
 
 
 def write_log(machine, size):
-    machine.write("/tmp/input", "".join(f"{n} [cl_step_{n}] SOME_NAME_{n} returned -{n % 90}\n" for n in range(size * 2000)))
+    machine.write(
+        "/tmp/input", "".join(f"{n} [cl_step_{n}] SOME_NAME_{n} returned -{n % 90}\n" for n in range(size * 2000))
+    )
     return "explain /tmp/input"
 
 
@@ -90,7 +92,9 @@ def write_folder(machine, size):
 @pytest.mark.parametrize("write", [write_log, write_report, write_folder])
 def test_memory_grows_no_faster_than_the_input(machine, write):
     def peak(size):
-        return int(capped(machine, f"/usr/bin/time -f %M opencl-setup {write(machine, size)} >/dev/null").text.split()[-1])
+        return int(
+            capped(machine, f"/usr/bin/time -f %M opencl-setup {write(machine, size)} >/dev/null").text.split()[-1]
+        )
 
     machine.remove_runtime()
     # What a run needs anyway is taken off. Twice the proportion allows for tables that grow by doubling.

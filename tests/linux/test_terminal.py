@@ -33,7 +33,7 @@ def test_progress_bar(machine, site):
 
 def test_every_example_in_the_help_is_understood(machine):
     overview = machine.setup("--help").out
-    commands = re.findall(r"^  ([a-z-]+)  +[A-Z]", overview, re.M)
+    commands = re.findall(r"^  ([a-z][a-z-]+)  +[A-Z]", overview, re.M)
     assert len(commands) == 10
     for command in ["", *commands]:
         shown = machine.setup(f"{command} --help").out

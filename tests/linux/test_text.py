@@ -35,10 +35,23 @@ def test_terminal_and_json(machine):
 
 def test_markdown_renders_as_the_same_text(machine):
     install_hostile_runtimes(machine)
-    page = subprocess.run(["cmark-gfm", "--unsafe"], input=as_bytes(machine, "report", "--markdown"), capture_output=True, check=True)
+    page = subprocess.run(
+        ["cmark-gfm", "--unsafe"], input=as_bytes(machine, "report", "--markdown"), capture_output=True, check=True
+    )
     html = page.stdout.decode()
     assert "&lt;b&gt;A&lt;/b&gt; &amp; [x](y) `z` @all" in html
-    assert set(re.findall(r"<(\w+)", html)) == {"h3", "h4", "p", "ul", "li", "strong", "code", "pre", "details", "summary"}
+    assert set(re.findall(r"<(\w+)", html)) == {
+        "h3",
+        "h4",
+        "p",
+        "ul",
+        "li",
+        "strong",
+        "code",
+        "pre",
+        "details",
+        "summary",
+    }
 
 
 def test_wizard(machine, screen):
@@ -62,7 +75,10 @@ def test_report_holds_no_user_host_or_proxy_password(machine, form):
     variables = {"https_proxy": "http://z:hunter2@proxy:3128", "all_proxy": "z:p@ss3@proxy:1080"}
     script = f"hostname lab-7.example.org; opencl-setup %s --user {user} --app /home/zofia/app"
     secrets = ["zofia", "marek", "lab-7", "hunter2", "ss3"]
-    plain, report = (machine.run("unshare", "--uts", "sh", "-c", script % words, **variables).stdout for words in ("check --json", f"report {form}"))
+    plain, report = (
+        machine.run("unshare", "--uts", "sh", "-c", script % words, **variables).stdout
+        for words in ("check --json", f"report {form}")
+    )
     assert [secret for secret in secrets if secret in plain] == secrets
     assert "libacme.so" in report and [secret for secret in secrets if secret in report] == []
 

@@ -20,8 +20,19 @@ NO_RUNTIME = linux([gpu("1002:9851", "radeon")], ["debian"], "13", "apt", "2.41"
 def explain(tmp_path):
     def run(text, facts=HEALTHY, *arguments):
         (tmp_path / "report.json").write_text(json.dumps({"schema": 1, "facts": facts}))
-        command = [BUILD / "opencl-setup", "explain", "--from", tmp_path / "report.json", *(arguments or ["--json", "-"])]
-        done = subprocess.run(command, input=text if isinstance(text, bytes) else text.encode(), capture_output=True, env={"LC_ALL": "C.UTF-8"})
+        command = [
+            BUILD / "opencl-setup",
+            "explain",
+            "--from",
+            tmp_path / "report.json",
+            *(arguments or ["--json", "-"]),
+        ]
+        done = subprocess.run(
+            command,
+            input=text if isinstance(text, bytes) else text.encode(),
+            capture_output=True,
+            env={"LC_ALL": "C.UTF-8"},
+        )
         return Result(subprocess.CompletedProcess(command, done.returncode, done.stdout.decode(), done.stderr.decode()))
 
     return run
@@ -72,17 +83,24 @@ def test_message_leads_to_its_cause(explain, line, cause):
 
 
 def test_every_phrase_is_found_in_one_log(explain):
-    found = quotes(explain("\n".join(phrase for message in KNOWLEDGE["messages"] for phrase in message["phrases"][-1:])))
+    found = quotes(
+        explain("\n".join(phrase for message in KNOWLEDGE["messages"] for phrase in message["phrases"][-1:]))
+    )
     assert [message["phrases"] for message in KNOWLEDGE["messages"] if not set(message["phrases"]) & set(found)] == []
 
 
 def test_every_error_code_of_the_headers_by_name_and_by_number(explain):
     headers = "".join(path.read_text() for path in Path("/usr/include/CL").glob("*.h"))
     codes = dict(re.findall(r"^#define (CL_\w+) +(-\d+) *$", headers, re.M))
-    codes = {name: code for name, code in codes.items() if not re.search("_EXP$|^CL_BUILD_(NONE|ERROR|IN_)|LIST_END", name)}
+    codes = {
+        name: code for name, code in codes.items() if not re.search("_EXP$|^CL_BUILD_(NONE|ERROR|IN_)|LIST_END", name)
+    }
     wanted = set(codes.values())
     assert len(wanted) > 90
-    for log in ("\n".join(f"failed with {name}." for name in codes), "\n".join(f"clFinish returned {code}" for code in wanted)):
+    for log in (
+        "\n".join(f"failed with {name}." for name in codes),
+        "\n".join(f"clFinish returned {code}" for code in wanted),
+    ):
         assert {re.search(r"-\d+", quote)[0] for quote in quotes(explain(log))} == wanted
     assert quotes(explain("CL_INVALID_KERNEL_NAME")) == ["CL_INVALID_KERNEL_NAME (-46)"]
     assert quotes(explain("", HEALTHY, "--json", "-1001")) == ["CL_PLATFORM_NOT_FOUND_KHR (-1001)"]

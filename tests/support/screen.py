@@ -44,7 +44,9 @@ class Screen:
         self.tool("xdotool", "windowfocus", "--sync", window, "sleep", "0.7", "key", "--delay", "300", *keys)
 
     def type(self, title, text):
-        self.tool("xdotool", "windowfocus", "--sync", self.wait(title), "sleep", "1.5", "type", "--delay", "80", text)
+        self.tool(
+            "xdotool", "windowfocus", "--sync", self.wait(title), "sleep", "1.5", "type", "--delay", "80", "--", text
+        )
 
     def drag(self, start, end):
         self.tool("xdotool", "sleep", "1", "mousemove", *map(str, start), "sleep", "0.5", "mousedown", "1")

@@ -90,7 +90,9 @@ def test_java_needs_the_folder_on_path_and_python_ignores_it(wine):
 @pytest.mark.parametrize("scope", ["system", "user"])
 def test_own_loader_is_moved_aside(wine, scope):
     home = HOME if scope == "system" else rf"{wine.profile}\Acme"
-    app = program(wine, rf"{home}\app.exe", LINKS_OPENCL + "int main(int n) { return n > 9 ? clSVMAlloc() : !start(); }", LOADER)
+    app = program(
+        wine, rf"{home}\app.exe", LINKS_OPENCL + "int main(int n) { return n > 9 ? clSVMAlloc() : !start(); }", LOADER
+    )
     assert check(wine, app).code == 0
     old = wine.path(wine.library(rf"{home}\OpenCL.dll", HOLLOW_LOADER))
     before = old.read_bytes()
@@ -100,7 +102,13 @@ def test_own_loader_is_moved_aside(wine, scope):
 
 
 def test_visual_cxx_runtime_is_offered(wine):
-    program(wine, APP, LINKS_OPENCL + "int main(void) { return helper(); }", LOADER, dependency(wine, r"C:\built\msvcp140_9.dll"))
+    program(
+        wine,
+        APP,
+        LINKS_OPENCL + "int main(void) { return helper(); }",
+        LOADER,
+        dependency(wine, r"C:\built\msvcp140_9.dll"),
+    )
     plan = wine.setup("fix", "--dry-run", "--json", "--app", APP).json["steps"]
     assert wine.run(APP).returncode != 0 and [step["product"] for step in plan] == ["vc-runtime"]
 
