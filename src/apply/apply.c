@@ -7,31 +7,6 @@
 
 #include <glib/gi18n.h>
 
-gboolean ocs_journal_change(const OcsApplier *applier, OcsRun *run, OcsChange *change, GError **error)
-{
-    g_ptr_array_add(run->changes, change);
-    return ocs_journal_save(applier->journal, run, error);
-}
-
-gboolean ocs_apply_changes(const OcsApplier *applier, OcsRun *run, const GPtrArray *changes, GError **error)
-{
-    OCS_EACH (OcsChange, change, changes) {
-        if (!ocs_os_read_state(change, change->before, error))
-            return FALSE;
-        if (ocs_state_equal(change->before, change->after))
-            continue;
-        if (!ocs_journal_change(applier, run, ocs_record_ref(change), error) ||
-            !ocs_os_write_state(change, change->after, error))
-            return FALSE;
-        g_autoptr(OcsState) read_back = ocs_state_new();
-        if (!ocs_os_read_state(change, read_back, error))
-            return FALSE;
-        if (!ocs_state_equal(read_back, change->after))
-            return ocs_fail(error, OCS_ERROR_FAILED, _("%s did not keep what was written to it."), change->target);
-    }
-    return TRUE;
-}
-
 gboolean ocs_apply_settings(const OcsApplier *applier, OcsRun *run, const OcsStep *step, GError **error)
 {
     g_autoptr(GPtrArray) changes = ocs_records_new();
@@ -87,17 +62,8 @@ static gboolean install(const OcsApplier *applier, OcsRun *run, const OcsStep *s
     return TRUE;
 }
 
-static gboolean apply_step(const OcsApplier *applier, OcsRun *run, const OcsStep *step, GError **error)
+static gboolean apply_by_kind(const OcsApplier *applier, OcsRun *run, const OcsStep *step, GError **error)
 {
-    if ((step->scope == OCS_SCOPE_USER) != (applier->user != NULL))
-        return ocs_fail(error, OCS_ERROR_REFUSED,
-                        _("A user's own settings are never changed with administrator rights."));
-    if (applier->user && step->kind < OCS_STEP_REGISTER)
-        return ocs_fail(error, OCS_ERROR_REFUSED, _("This kind of step does not apply here."));
-    if (!ocs_run_can_be_undone(run))
-        return ocs_fail(error, OCS_ERROR_REFUSED, _("Run %s has been undone."), run->id);
-    run->status = OCS_RUN_UNFINISHED;
-    g_ptr_array_add(run->steps, ocs_record_ref(step));
     switch (step->kind) {
     case OCS_STEP_REFRESH_PACKAGES:
         return ocs_os_refresh_packages(applier->progress, error);
@@ -111,6 +77,41 @@ static gboolean apply_step(const OcsApplier *applier, OcsRun *run, const OcsStep
     }
 }
 
+static gboolean apply_step(const OcsApplier *applier, OcsRun *run, const OcsStep *step, GError **error)
+{
+    if ((step->scope == OCS_SCOPE_USER) != (applier->user != NULL))
+        return ocs_fail(error, OCS_ERROR_REFUSED,
+                        _("A user's own settings are never changed with administrator rights."));
+    if (applier->user && step->kind < OCS_STEP_REGISTER)
+        return ocs_fail(error, OCS_ERROR_REFUSED, _("This kind of step does not apply here."));
+    /* Even one that was taken back: an interruption can leave the other scope's half of it unfinished. */
+    run->status = OCS_RUN_UNFINISHED;
+    g_autofree char *key = ocs_step_key(step);
+    if (!ocs_undo_attempt(applier, run, key, error))
+        return FALSE;
+    g_ptr_array_add(run->steps, ocs_record_ref(step));
+    if (!apply_by_kind(applier, run, step, error))
+        return FALSE;
+    OCS_EACH (OcsChange, change, run->changes) {
+        if (g_str_equal(change->pending, key))
+            ocs_set(&change->pending, "");
+    }
+    return ocs_journal_save(applier->journal, run, error);
+}
+
+static gboolean conclude(const OcsApplier *applier, OcsRun *run, OcsRequestKind kind, GError **error)
+{
+    const gboolean finishing = kind == OCS_REQUEST_FINISH;
+    if (!(finishing ? ocs_complete_changes(applier, run, error) : ocs_undo_changes(applier, run, error)) ||
+        !ocs_journal_tidy(applier->journal, error))
+        return FALSE;
+    if (finishing)
+        run->status = OCS_RUN_FINISHED;
+    else
+        run->status = kind == OCS_REQUEST_UNDO ? OCS_RUN_UNDONE : OCS_RUN_ROLLED_BACK;
+    return ocs_journal_save(applier->journal, run, error);
+}
+
 gboolean ocs_serve(const OcsApplier *applier, const OcsRequest *request, GError **error)
 {
     if (request->kind == OCS_REQUEST_HELLO)
@@ -118,16 +119,15 @@ gboolean ocs_serve(const OcsApplier *applier, const OcsRequest *request, GError 
     g_autoptr(OcsRun) run = ocs_journal_load(applier->journal, request->run, error);
     if (!run)
         return FALSE;
-    if (request->kind == OCS_REQUEST_APPLY)
-        return apply_step(applier, run, request->step, error) && ocs_journal_save(applier->journal, run, error);
+    if (request->kind == OCS_REQUEST_APPLY) {
+        if (run->steps->len == 0)
+            ocs_devices_add_passed(run->working, request->working);
+        return apply_step(applier, run, request->step, error);
+    }
     if (run->steps->len == 0 || !ocs_run_can_be_undone(run))
-        return TRUE;
-
-    if (request->kind != OCS_REQUEST_FINISH && !ocs_undo_changes(applier, run, error))
-        return FALSE;
-    if (request->kind == OCS_REQUEST_FINISH)
-        run->status = OCS_RUN_FINISHED;
-    else
-        run->status = request->kind == OCS_REQUEST_UNDO ? OCS_RUN_UNDONE : OCS_RUN_ROLLED_BACK;
+        return ocs_journal_tidy(applier->journal, error);
+    if (request->kind != OCS_REQUEST_REOPEN)
+        return conclude(applier, run, request->kind, error);
+    run->status = OCS_RUN_UNFINISHED;
     return ocs_journal_save(applier->journal, run, error);
 }

@@ -35,6 +35,9 @@ static gboolean stage(const Installation *installation, const OcsStep *step, GEr
         g_ptr_array_add(installation->copies, copy);
         if (!ocs_os_is_local(given))
             return ocs_fail(error, OCS_ERROR_REFUSED, _("%s is not on this computer's own disks."), given);
+        g_autofree char *limit = g_format_size_full(OCS_DOWNLOAD_LIMIT, G_FORMAT_SIZE_IEC_UNITS);
+        if (ocs_file_size(given) > OCS_DOWNLOAD_LIMIT)
+            return ocs_fail(error, OCS_ERROR_REFUSED, _("%s is larger than %s"), given, limit);
         if (!ocs_os_check_space(installation->staging, ocs_file_size(given), error) ||
             !ocs_file_copy(given, copy, error) || !ocs_verify_download(download, file, copy, step->substitute, error))
             return FALSE;
@@ -67,18 +70,16 @@ static gboolean install_archive(const Installation *installation, GError **error
     g_autofree char *folder = g_build_filename(parent, installation->product->id, NULL);
     g_autofree char *draft = g_strconcat(folder, OCS_DRAFT_SUFFIX, NULL);
     g_autoptr(OcsChange) tree = ocs_change_of(OCS_CHANGE_TREE, folder, "");
-    if (g_file_test(folder, G_FILE_TEST_EXISTS))
+    if (g_file_test(folder, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK))
         return ocs_fail(error, OCS_ERROR_REFUSED, _("%s exists already."), folder);
     if (!make_runtimes_folder(installation, parent, error) ||
         !ocs_journal_change(installation->applier, installation->run, ocs_record_ref(tree), error))
         return FALSE;
-    ocs_tree_remove(draft);
-    g_autofree char *library = unpack(installation, draft, error);
+    g_autofree char *library = ocs_discard_draft(tree, error) ? unpack(installation, draft, error) : NULL;
     if (!library)
         return FALSE;
 
-    g_autofree char *fingerprint = ocs_tree_fingerprint(draft);
-    ocs_state_set_contents(tree->after, fingerprint, strlen(fingerprint));
+    ocs_tree_describe(draft, tree->after);
     if (!ocs_journal_save(installation->applier->journal, installation->run, error))
         return FALSE;
     if (!ocs_os_rename(draft, folder, error))
@@ -140,13 +141,13 @@ static gboolean install(const Installation *installation, GError **error)
 gboolean ocs_apply_download(const OcsApplier *applier, OcsRun *run, const OcsProduct *product, const OcsStep *step,
                             GError **error)
 {
-    g_autofree char *state = ocs_os_state_folder(OCS_SCOPE_SYSTEM, NULL);
-    g_autofree char *staging = g_build_filename(state, "staging", NULL);
+    g_autofree char *staging = ocs_journal_staging_folder();
     g_autoptr(GPtrArray) copies = ocs_strings_new();
     const Installation installation = {applier, run, product, staging, copies};
-    ocs_tree_remove(staging);
-    const gboolean installed = ocs_os_make_private_folder(staging, error) && stage(&installation, step, error) &&
+    /* The run is on disk before the copies, so that undo finds those that an interruption leaves. */
+    const gboolean installed = ocs_journal_save(applier->journal, run, error) && ocs_tree_remove(staging, error) &&
+                               ocs_os_make_private_folder(staging, error) && stage(&installation, step, error) &&
                                install(&installation, error);
-    ocs_tree_remove(staging);
+    ocs_tree_remove(staging, NULL);
     return installed;
 }

@@ -1,5 +1,6 @@
 #include "apply/journal.h"
 
+#include "apply/tree.h"
 #include "model/document.h"
 #include "model/error.h"
 #include "model/files.h"
@@ -9,6 +10,10 @@
 
 #include <glib/gi18n.h>
 #include <string.h>
+
+/* Below the 16 MiB to which documents are read, so that undo has room for its remarks. */
+#define OPEN_RUN_LIMIT ((gsize)12 << 20)
+#define DRAFT_ENDING ".json" OCS_DRAFT_SUFFIX
 
 struct OcsJournal {
     OcsScope scope;
@@ -45,6 +50,23 @@ void ocs_journal_close(OcsJournal *journal)
     g_free(journal);
 }
 
+char *ocs_journal_staging_folder(void)
+{
+    g_autofree char *state = ocs_os_state_folder(OCS_SCOPE_SYSTEM, NULL);
+    return g_build_filename(state, "staging", NULL);
+}
+
+gboolean ocs_journal_tidy(const OcsJournal *journal, GError **error)
+{
+    g_autofree char *staging = ocs_journal_staging_folder();
+    g_autoptr(GPtrArray) paths = ocs_folder_list(journal->folder);
+    OCS_EACH (const char, path, paths) {
+        if (g_str_has_suffix(path, DRAFT_ENDING) && !ocs_tree_remove(path, error))
+            return FALSE;
+    }
+    return journal->scope == OCS_SCOPE_USER || ocs_tree_remove(staging, error);
+}
+
 static char *run_path(const OcsJournal *journal, const char *id)
 {
     g_autofree char *name = g_strconcat(id, ".json", NULL);
@@ -77,6 +99,10 @@ gboolean ocs_journal_save(const OcsJournal *journal, const OcsRun *run, GError *
     g_autofree char *path = run_path(journal, run->id);
     g_autoptr(json_t) document = ocs_document_of(run);
     g_autofree char *text = ocs_document_format(document);
+    if (run->status == OCS_RUN_UNFINISHED && strlen(text) > OPEN_RUN_LIMIT) {
+        g_autofree char *limit = g_format_size_full(OPEN_RUN_LIMIT, G_FORMAT_SIZE_IEC_UNITS);
+        return ocs_fail(error, OCS_ERROR_REFUSED, _("%s is larger than %s"), path, limit);
+    }
     g_autoptr(OcsChange) file = ocs_change_of(OCS_CHANGE_FILE, path, "");
     ocs_state_set_contents(file->after, text, strlen(text));
     /* A user's journal quotes their login script. */
@@ -86,18 +112,37 @@ gboolean ocs_journal_save(const OcsJournal *journal, const OcsRun *run, GError *
     return ocs_os_write_state(file, file->after, error);
 }
 
+/* A run goes by its file's name. A draft means that a write did not end, be it the very first. */
+static gboolean add_listed(GPtrArray *runs, const char *path, GError **error)
+{
+    const char *name = ocs_base_name(path);
+    g_autofree char *id = g_strndup(name, strcspn(name, "."));
+    const gboolean is_draft = g_str_equal(name + strlen(id), DRAFT_ENDING);
+    if (!ocs_run_id_is_valid(id) || (!is_draft && !g_str_equal(name + strlen(id), ".json")))
+        return TRUE;
+    OcsRun *run = is_draft ? ocs_runs_find(runs, id) : NULL;
+    if (!run) {
+        run = is_draft ? ocs_run_new() : ocs_document_load_record(&ocs_run_type, path, error);
+        if (!run)
+            return FALSE;
+        ocs_set(&run->id, id);
+        g_ptr_array_add(runs, run);
+    }
+    if (is_draft)
+        run->status = OCS_RUN_UNFINISHED;
+    return TRUE;
+}
+
 GPtrArray *ocs_journal_list(OcsScope scope, const OcsUser *user, GError **error)
 {
     g_autofree char *folder = journal_folder(scope, user);
-    g_autoptr(GPtrArray) paths = ocs_folder_list(folder);
     g_autoptr(GPtrArray) runs = ocs_records_new();
-    OCS_EACH (const char, path, paths) {
-        if (!g_str_has_suffix(path, ".json"))
-            continue;
-        OcsRun *run = ocs_document_load_record(&ocs_run_type, path, error);
-        if (!run)
-            return NULL;
-        g_ptr_array_add(runs, run);
-    }
-    return g_steal_pointer(&runs);
+    gboolean listed = TRUE;
+    /* A user's link must not make an administrator read for them. */
+    ocs_os_act_as(scope == OCS_SCOPE_USER ? user : NULL);
+    g_autoptr(GPtrArray) paths = ocs_folder_list(folder);
+    OCS_EACH (const char, path, paths)
+        listed = listed && add_listed(runs, path, error);
+    ocs_os_act_as(NULL);
+    return listed ? g_steal_pointer(&runs) : NULL;
 }

@@ -11,6 +11,11 @@ OcsJournal *ocs_journal_open(OcsScope scope, const OcsUser *user, GError **error
 void ocs_journal_close(OcsJournal *journal);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OcsJournal, ocs_journal_close)
 
+/* Where the helper keeps its copies of downloads. */
+char *ocs_journal_staging_folder(void);
+/* Clears away those copies, and the drafts of runs. */
+gboolean ocs_journal_tidy(const OcsJournal *journal, GError **error);
+
 /* A run that is not there yet is a new one, which only saving puts on disk. */
 OcsRun *ocs_journal_load(const OcsJournal *journal, const char *id, GError **error);
 gboolean ocs_journal_save(const OcsJournal *journal, const OcsRun *run, GError **error);

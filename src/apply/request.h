@@ -10,6 +10,7 @@ typedef enum {
     OCS_REQUEST_FINISH,
     OCS_REQUEST_ROLL_BACK,
     OCS_REQUEST_UNDO,
+    OCS_REQUEST_REOPEN, /* marks the run as unfinished */
 } OcsRequestKind;
 
 typedef struct {
@@ -17,6 +18,7 @@ typedef struct {
     OcsRequestKind kind;
     char *run;
     OcsStep *step;
+    GPtrArray *working; /* the devices for a new run to remember */
 } OcsRequest;
 OCS_DECLARE_RECORD(OcsRequest, ocs_request)
 

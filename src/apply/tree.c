@@ -4,25 +4,78 @@
 #include "model/files.h"
 #include "model/record.h"
 #include "model/text.h"
+#include "os/install.h"
 
 #include <archive.h>
 #include <archive_entry.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 #include <string.h>
 
 #define BLOCK_SIZE 65536
+#define ENTRY_LIMIT 20000
+#define DEPTH_LIMIT 32
+/* A fingerprint's mode. Those of earlier journals have 0, and cover only the files' names and sizes. */
+#define COVERS_CONTENTS 1
 #define EXTRACT_SAFELY \
     (ARCHIVE_EXTRACT_SECURE_NODOTDOT | ARCHIVE_EXTRACT_SECURE_SYMLINKS | ARCHIVE_EXTRACT_SECURE_NOABSOLUTEPATHS)
 
 typedef struct archive Archive;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Archive, archive_read_free)
 
+static gboolean is_real(const char *path, GFileTest kind)
+{
+    return g_file_test(path, kind) && !g_file_test(path, G_FILE_TEST_IS_SYMLINK);
+}
+
+/* Breadth first, so every folder comes before what is in it. */
+static GPtrArray *walk(const char *folder)
+{
+    GPtrArray *paths = ocs_strings_new();
+    g_ptr_array_add(paths, g_strdup(folder));
+    OCS_EACH (const char, path, paths) {
+        if (is_real(path, G_FILE_TEST_IS_DIR))
+            g_ptr_array_extend_and_steal(paths, ocs_folder_list(path));
+    }
+    return paths;
+}
+
+/* Otherwise a power cut could leave a registration that names an empty library. */
+static gboolean flush(const char *folder, GError **error)
+{
+    g_autoptr(GPtrArray) paths = walk(folder);
+    OCS_EACH (const char, path, paths) {
+        if (!is_real(path, G_FILE_TEST_IS_REGULAR))
+            continue;
+        const int file = g_open(path, O_WRONLY, 0);
+        const int cause = file >= 0 && g_fsync(file) == 0 ? 0 : errno;
+        if (file >= 0)
+            g_close(file, NULL);
+        if (cause)
+            return ocs_fail(error, OCS_ERROR_FAILED, _("Cannot change %s: %s"), path, g_strerror(cause));
+    }
+    return TRUE;
+}
+
 /* A colon would name a drive or a stream on Windows. */
 static gboolean stays_inside(const char *path)
 {
     return !path || !g_regex_match_simple("^[/\\\\]|:|(^|[/\\\\])\\.\\.([/\\\\]|$)", path, G_REGEX_RAW, 0);
+}
+
+/* libarchive writes no more of an entry than the size that it declares. */
+static gboolean is_within_limits(Archive *archive, struct archive_entry *entry, gint64 *room)
+{
+    const char *name = archive_entry_pathname_utf8(entry);
+    g_auto(GStrv) parts = g_strsplit_set(name ? name : "", "/\\", DEPTH_LIMIT + 1);
+    const gint64 size = archive_entry_size(entry);
+    const gboolean has_size = archive_entry_size_is_set(entry) || archive_entry_filetype(entry) != AE_IFREG;
+    if (!has_size || size < 0 || size > *room)
+        return FALSE;
+    *room -= size;
+    return archive_file_count(archive) <= ENTRY_LIMIT && g_strv_length(parts) <= DEPTH_LIMIT;
 }
 
 static gboolean extract_entry(Archive *archive, struct archive_entry *entry, GError **error)
@@ -36,8 +89,11 @@ static gboolean extract_entry(Archive *archive, struct archive_entry *entry, GEr
                         _("The archive's entry “%s” would reach outside its folder, or is no ordinary file."),
                         name ? name : "?");
     archive_entry_set_perm(entry, type == AE_IFDIR || (archive_entry_perm(entry) & 0100) ? 0755 : 0644);
-    return archive_read_extract(archive, entry, EXTRACT_SAFELY) == ARCHIVE_OK ||
-           ocs_fail(error, OCS_ERROR_FAILED, _("Cannot unpack %s: %s"), name, archive_error_string(archive));
+    if (archive_read_extract(archive, entry, EXTRACT_SAFELY) == ARCHIVE_OK)
+        return TRUE;
+    /* Of a full disk, libarchive says only "Write failed". */
+    return ocs_fail(error, OCS_ERROR_FAILED, _("Cannot unpack %s: %s"), name,
+                    archive_errno(archive) == ENOSPC ? g_strerror(ENOSPC) : archive_error_string(archive));
 }
 
 static gboolean extract_here(FILE *file, const char *path, GError **error)
@@ -48,8 +104,13 @@ static gboolean extract_here(FILE *file, const char *path, GError **error)
     archive_read_support_filter_gzip(archive);
     archive_read_support_filter_xz(archive);
     struct archive_entry *entry = NULL;
+    gint64 room = OCS_DOWNLOAD_LIMIT;
     int status = archive_read_open_fd(archive, fileno(file), BLOCK_SIZE);
     while (status == ARCHIVE_OK && (status = archive_read_next_header(archive, &entry)) == ARCHIVE_OK) {
+        if (!is_within_limits(archive, entry, &room))
+            return ocs_fail(error, OCS_ERROR_REFUSED,
+                            _("%s holds more than %d entries, %d levels of folders or %d GiB."), ocs_base_name(path),
+                            ENTRY_LIMIT, DEPTH_LIMIT, (int)(OCS_DOWNLOAD_LIMIT >> 30));
         if (!extract_entry(archive, entry, error))
             return FALSE;
     }
@@ -70,24 +131,7 @@ gboolean ocs_tree_unpack(const char *archive, const char *folder, GError **error
             : ocs_fail(error, OCS_ERROR_FAILED, _("Cannot change %s: %s"), folder, g_strerror(errno));
     g_chdir(previous);
     fclose(file);
-    return unpacked;
-}
-
-static gboolean is_real_folder(const char *path)
-{
-    return g_file_test(path, G_FILE_TEST_IS_DIR) && !g_file_test(path, G_FILE_TEST_IS_SYMLINK);
-}
-
-/* Breadth first, so every folder comes before what is in it. */
-static GPtrArray *walk(const char *folder)
-{
-    GPtrArray *paths = ocs_strings_new();
-    g_ptr_array_add(paths, g_strdup(folder));
-    OCS_EACH (const char, path, paths) {
-        if (is_real_folder(path))
-            g_ptr_array_extend_and_steal(paths, ocs_folder_list(path));
-    }
-    return paths;
+    return unpacked && flush(folder, error);
 }
 
 char *ocs_tree_find(const char *folder, const char *name)
@@ -100,21 +144,49 @@ char *ocs_tree_find(const char *folder, const char *name)
     return NULL;
 }
 
-char *ocs_tree_fingerprint(const char *folder)
+static char *identify(const char *path)
+{
+    char *identity = is_real(path, G_FILE_TEST_IS_REGULAR) ? ocs_os_hash_file(path, G_CHECKSUM_SHA256, NULL) : NULL;
+    if (g_file_test(path, G_FILE_TEST_IS_SYMLINK))
+        identity = g_file_read_link(path, NULL);
+    return identity ? identity : g_strdup("");
+}
+
+static void take_fingerprint(const char *folder, gint64 mode, OcsState *state)
 {
     g_autoptr(GPtrArray) paths = walk(folder);
     g_autoptr(GString) listing = g_string_new(NULL);
     OCS_EACH (const char, path, paths) {
-        if (!is_real_folder(path))
-            g_string_append_printf(listing, "%s %" G_GINT64_FORMAT "\n", path + strlen(folder), ocs_file_size(path));
+        if (mode != COVERS_CONTENTS && is_real(path, G_FILE_TEST_IS_DIR))
+            continue;
+        g_autofree char *mark =
+            mode == COVERS_CONTENTS ? identify(path) : g_strdup_printf("%" G_GINT64_FORMAT, ocs_file_size(path));
+        g_string_append_printf(listing, "%s %s\n", path + strlen(folder), mark);
     }
-    return g_compute_checksum_for_string(G_CHECKSUM_SHA256, listing->str, -1);
+    g_autofree char *fingerprint = g_compute_checksum_for_string(G_CHECKSUM_SHA256, listing->str, -1);
+    ocs_state_set_contents(state, fingerprint, strlen(fingerprint));
+    state->mode = mode;
 }
 
-gboolean ocs_tree_remove(const char *folder)
+void ocs_tree_describe(const char *folder, OcsState *state)
 {
+    take_fingerprint(folder, COVERS_CONTENTS, state);
+}
+
+gboolean ocs_tree_matches(const char *folder, const OcsState *state)
+{
+    g_autoptr(OcsState) now = ocs_state_new();
+    take_fingerprint(folder, state->mode, now);
+    return ocs_state_equal(now, state);
+}
+
+gboolean ocs_tree_remove(const char *folder, GError **error)
+{
+    if (!g_file_test(folder, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK))
+        return TRUE;
     g_autoptr(GPtrArray) paths = walk(folder);
-    for (guint i = paths->len; i-- > 0;)
+    for (guint i = paths->len; i-- > 1;)
         g_remove(paths->pdata[i]);
-    return !g_file_test(folder, G_FILE_TEST_EXISTS);
+    return g_remove(folder) == 0 ||
+           ocs_fail(error, OCS_ERROR_FAILED, _("Cannot change %s: %s"), folder, g_strerror(errno));
 }

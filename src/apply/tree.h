@@ -1,14 +1,19 @@
 /* Folders that are made and removed whole. */
 #pragma once
 
-#include <glib.h>
+#include "model/run.h"
 
-/* Unpacks into a new folder. Refuses the whole archive if an entry would reach outside it, or is a special file. */
+/* The most that one download may be, or unpack to. */
+#define OCS_DOWNLOAD_LIMIT ((gint64)8 << 30)
+
+/* Unpacks into a new folder, durably. Refuses the whole archive if an entry would reach outside it or is a special
+ * file, or if it is beyond the limits. */
 gboolean ocs_tree_unpack(const char *archive, const char *folder, GError **error);
 
 /* The shallowest file of that name, in any letter case, or NULL. */
 char *ocs_tree_find(const char *folder, const char *name);
-/* Changes when a file is added, removed or changes its size. */
-char *ocs_tree_fingerprint(const char *folder);
-/* A folder that is not there counts as removed. */
-gboolean ocs_tree_remove(const char *folder);
+/* Makes `state` a fingerprint of the folder's names and contents. */
+void ocs_tree_describe(const char *folder, OcsState *state);
+gboolean ocs_tree_matches(const char *folder, const OcsState *state);
+/* Also a single file or link. What is not there counts as removed. */
+gboolean ocs_tree_remove(const char *folder, GError **error);

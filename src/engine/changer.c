@@ -51,15 +51,9 @@ static gboolean ask_helper(OcsChanger *changer, const OcsRequest *request, GErro
     return ocs_fail(error, OCS_ERROR_FAILED, _("The helper stopped unexpectedly. %s"), cause ? cause->message : "");
 }
 
-static gboolean ask(OcsChanger *changer, OcsScope scope, OcsRequestKind kind, const OcsStep *step, GError **error)
+static gboolean send_request(OcsChanger *changer, OcsScope scope, OcsRequest *request, GError **error)
 {
-    g_autoptr(OcsRequest) request = ocs_request_new();
-    request->kind = kind;
     ocs_set(&request->run, changer->run);
-    if (step) {
-        ocs_record_unref(request->step);
-        request->step = ocs_record_ref(step);
-    }
     if (scope == OCS_SCOPE_SYSTEM)
         return ask_helper(changer, request, error);
 
@@ -69,6 +63,13 @@ static gboolean ask(OcsChanger *changer, OcsScope scope, OcsRequestKind kind, co
         &(OcsApplier){changer->user_journal, engine->catalog, engine->user, engine->progress}, request, error);
     ocs_os_act_as(NULL);
     return served;
+}
+
+static gboolean ask(OcsChanger *changer, OcsScope scope, OcsRequestKind kind, GError **error)
+{
+    g_autoptr(OcsRequest) request = ocs_request_new();
+    request->kind = kind;
+    return send_request(changer, scope, request, error);
 }
 
 gboolean ocs_changer_open(OcsChanger *changer, OcsScope scope, GError **error)
@@ -84,7 +85,7 @@ gboolean ocs_changer_open(OcsChanger *changer, OcsScope scope, GError **error)
         return TRUE;
 
     changer->helper = ocs_os_start_helper(error);
-    if (changer->helper && !ask(changer, scope, OCS_REQUEST_HELLO, NULL, error) && changer->helper)
+    if (changer->helper && !ask(changer, scope, OCS_REQUEST_HELLO, error) && changer->helper)
         ocs_connection_close(g_steal_pointer(&changer->helper), NULL);
     return changer->helper != NULL;
 }
@@ -104,16 +105,29 @@ gboolean ocs_changer_open_recorded(OcsChanger *changer, GError **error)
     return TRUE;
 }
 
-gboolean ocs_changer_apply(OcsChanger *changer, const OcsStep *step, GError **error)
+gboolean ocs_changer_apply(OcsChanger *changer, const OcsStep *step, const GPtrArray *working, GError **error)
 {
-    return ask(changer, step->scope, OCS_REQUEST_APPLY, step, error);
+    g_autoptr(OcsRequest) request = ocs_request_new();
+    request->kind = OCS_REQUEST_APPLY;
+    ocs_record_unref(request->step);
+    request->step = ocs_record_ref(step);
+    ocs_devices_add_passed(request->working, working);
+    return send_request(changer, step->scope, request, error);
+}
+
+static gboolean conclude_system(OcsChanger *changer, OcsRequestKind kind, GError **error)
+{
+    if (changer->helper_lost)
+        return ocs_fail(error, OCS_ERROR_FAILED, _("The run is unfinished. Fix again to finish it, or undo it."));
+    return !changer->helper || ask(changer, OCS_SCOPE_SYSTEM, kind, error);
 }
 
 gboolean ocs_changer_conclude(OcsChanger *changer, OcsRequestKind kind, GError **error)
 {
-    if (changer->user_journal && !ask(changer, OCS_SCOPE_USER, kind, NULL, error))
-        return FALSE;
-    if (changer->helper_lost)
-        return ocs_fail(error, OCS_ERROR_FAILED, _("The run is unfinished. Fix again to finish it, or undo it."));
-    return !changer->helper || ask(changer, OCS_SCOPE_SYSTEM, kind, NULL, error);
+    /* Otherwise an interruption between the two halves would leave a run that looks finished. */
+    if (kind == OCS_REQUEST_UNDO && changer->user_journal)
+        conclude_system(changer, OCS_REQUEST_REOPEN, NULL);
+    /* A home folder that cannot be written is no reason to leave the system changed. */
+    const gboolean concluded = !changer->user_journal || ask(changer, OCS_SCOPE_USER, kind, error);
+    return conclude_system(changer, kind, concluded ? error : NULL) && concluded;
 }

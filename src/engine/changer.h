@@ -13,7 +13,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(OcsChanger, ocs_changer_free)
 
 /* Gets the authorization and the lock of a scope, unless it has them. */
 gboolean ocs_changer_open(OcsChanger *changer, OcsScope scope, GError **error);
-gboolean ocs_changer_apply(OcsChanger *changer, const OcsStep *step, GError **error);
+/* A new run remembers the `working` devices. */
+gboolean ocs_changer_apply(OcsChanger *changer, const OcsStep *step, const GPtrArray *working, GError **error);
 /* Finishes or takes back the run in every scope that is open. */
 gboolean ocs_changer_conclude(OcsChanger *changer, OcsRequestKind kind, GError **error);
 

@@ -12,8 +12,10 @@ typedef struct {
     const OcsReport *first;
     OcsFixResult *result;
     OcsChanger *changer;
-    GPtrArray *spent;     /* the keys of steps that were applied or turned down */
-    const char *own_file; /* until it has been used */
+    const OcsRun *resumed; /* the interrupted run that this one takes up, or NULL */
+    GPtrArray *working;    /* the devices that passed before the run began */
+    GPtrArray *spent;      /* the keys of steps that were applied or turned down */
+    const char *own_file;  /* until it has been used */
 } Fix;
 
 static gboolean look_again(const Fix *fix, GError **error)
@@ -42,10 +44,10 @@ static gboolean fail_for_loss(const OcsReport *report, const OcsDevice *device, 
     return ocs_fail(error, OCS_ERROR_FAILED, "%s", message);
 }
 
-static gboolean check_nothing_lost(const Fix *fix, const OcsReport *before, GError **error)
+static gboolean check_nothing_lost(const Fix *fix, const GPtrArray *devices, GError **error)
 {
     const OcsFacts *now = fix->result->report->facts;
-    OCS_EACH (const OcsDevice, device, before->facts->probe->devices) {
+    OCS_EACH (const OcsDevice, device, devices) {
         const OcsDevice *same = ocs_probe_find_gpu(now->probe, device->gpu);
         /* A GPU that has become busy is not lost, nor one whose new driver waits for a restart. */
         const gboolean excused =
@@ -95,15 +97,37 @@ static gboolean apply_round(Fix *fix, const GPtrArray *steps, GError **error)
             return FALSE;
         fix->result->began = TRUE;
         ocs_progress_activity(progress, step->summary);
-        if (!ocs_changer_apply(fix->changer, step, error)) {
+        if (!ocs_changer_apply(fix->changer, step, fix->working, error)) {
             fix->result->failed = ocs_record_ref(step);
             return FALSE;
         }
         ocs_engine_tidy(step);
         g_ptr_array_add(fix->result->applied, ocs_record_ref(step));
     }
-    return look_again(fix, error) && check_nothing_lost(fix, fix->first, error) &&
-           check_nothing_lost(fix, before, error);
+    return look_again(fix, error) && check_nothing_lost(fix, fix->working, error) &&
+           check_nothing_lost(fix, before->facts->probe->devices, error);
+}
+
+static gboolean confirm(const Fix *fix, GPtrArray *steps, guint round)
+{
+    const OcsFixOptions *options = fix->options;
+    return !options->confirm || options->confirm(fix->result->report, steps, round, options->data);
+}
+
+static gboolean fail_unconfirmed(GError **error)
+{
+    return ocs_fail(error, OCS_ERROR_DECLINED, _("The changes were not confirmed."));
+}
+
+/* With nothing new to do, an interrupted run may still owe the rest of a step, and has never been judged. */
+static gboolean take_up(Fix *fix, GError **error)
+{
+    if (!confirm(fix, fix->resumed->steps, 1))
+        return fail_unconfirmed(error);
+    if (!ocs_changer_open_recorded(fix->changer, error))
+        return FALSE;
+    fix->result->began = TRUE;
+    return check_nothing_lost(fix, fix->working, error);
 }
 
 static gboolean run_rounds(Fix *fix, GError **error)
@@ -115,10 +139,10 @@ static gboolean run_rounds(Fix *fix, GError **error)
             ocs_plan(fix->result->report, &options->selection, fix->spent, fix->result->withheld);
         OCS_EACH (const OcsStep, step, steps)
             g_ptr_array_add(fix->spent, ocs_step_key(step));
-        if (steps->len && options->confirm && !options->confirm(fix->result->report, steps, round, options->data))
-            return round > 1 || ocs_fail(error, OCS_ERROR_DECLINED, _("The changes were not confirmed."));
+        if (steps->len && !confirm(fix, steps, round))
+            return round > 1 || fail_unconfirmed(error);
         if (steps->len == 0)
-            return TRUE;
+            return round > 1 || !fix->resumed || take_up(fix, error);
         if (!apply_round(fix, steps, error))
             return FALSE;
     }
@@ -136,7 +160,7 @@ static void roll_back(const Fix *fix, const char *id)
     const OcsRun *run = runs ? ocs_runs_find(runs, id) : NULL;
     if (run)
         ocs_strings_add_all(result->kept, run->kept);
-    if (result->applied->len == 0 || !look_again(fix, NULL)) {
+    if ((result->applied->len == 0 && !fix->resumed) || !look_again(fix, NULL)) {
         ocs_record_unref(result->report);
         result->report = ocs_record_ref(fix->first);
     }
@@ -164,15 +188,21 @@ OcsFixResult *ocs_engine_fix(const OcsEngine *engine, const OcsReport *report, c
     g_autofree char *run = *unfinished ? g_strdup(unfinished) : ocs_run_new_id();
     g_autoptr(OcsChanger) changer = ocs_changer_new(engine, run);
     g_autoptr(GPtrArray) spent = ocs_strings_new();
-    Fix fix = {engine, options, report, result, changer, spent, options->own_file};
+    g_autoptr(GPtrArray) runs = *unfinished ? ocs_engine_history(engine, NULL) : NULL;
+    const OcsRun *resumed = runs ? ocs_runs_find(runs, run) : NULL;
+    g_autoptr(GPtrArray) working = ocs_records_new();
+    ocs_devices_add_passed(working, report->facts->probe->devices);
+    if (resumed)
+        ocs_devices_add_passed(working, resumed->working);
+    Fix fix = {engine, options, report, result, changer, resumed, working, spent, options->own_file};
     if (run_rounds(&fix, &result->error)) {
-        if ((result->began || *unfinished) && ocs_changer_open_recorded(changer, &result->error) &&
+        if (result->began && ocs_changer_open_recorded(changer, &result->error) &&
             ocs_changer_conclude(changer, OCS_REQUEST_FINISH, &result->error))
             forget_own_run(&fix);
     } else if (result->began) {
         roll_back(&fix, run);
     }
-    if (result->applied->len)
+    if (result->applied->len || (resumed && result->began))
         result->run = g_steal_pointer(&run);
     return result;
 }

@@ -27,6 +27,7 @@ GPtrArray *ocs_engine_history(const OcsEngine *engine, GError **error)
         run->status = MIN(run->status, part->status);
         OCS_EACH (const OcsStep, step, part->steps)
             g_ptr_array_add(run->steps, ocs_record_ref(step));
+        ocs_devices_add_passed(run->working, part->working);
         ocs_strings_add_all(run->kept, part->kept);
     }
     g_ptr_array_sort(runs, compare_ids);
@@ -61,5 +62,11 @@ OcsRun *ocs_engine_undo(const OcsEngine *engine, const OcsRun *run, GError **err
     if (!runs)
         return NULL;
     const OcsRun *undone = ocs_runs_find(runs, run->id);
-    return ocs_record_ref(undone ? undone : run);
+    if (undone)
+        return ocs_record_ref(undone);
+    /* It was interrupted in its very first write, and nothing is left of it. */
+    OcsRun *trace = ocs_run_new();
+    ocs_set(&trace->id, run->id);
+    trace->status = OCS_RUN_UNDONE;
+    return trace;
 }

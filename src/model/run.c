@@ -14,12 +14,12 @@ OCS_DEFINE_RECORD(OcsChange, ocs_change, OCS_ENUM(OcsChange, kind, change_kind_n
                   OCS_STRING(OcsChange, name), OCS_INTEGER(OcsChange, bits), OCS_RECORD(OcsChange, before, ocs_state),
                   OCS_RECORD(OcsChange, after, ocs_state), OCS_STRINGS(OcsChange, packages),
                   OCS_STRINGS(OcsChange, configured), OCS_BOOLEAN(OcsChange, tied_to_next),
-                  OCS_BOOLEAN(OcsChange, undone));
+                  OCS_BOOLEAN(OcsChange, undone), OCS_STRING(OcsChange, pending));
 
 OCS_DEFINE_RECORD(OcsRun, ocs_run, OCS_STRING(OcsRun, id), OCS_STRING(OcsRun, started),
                   OCS_ENUM(OcsRun, status, ocs_run_status_names), OCS_RECORDS(OcsRun, steps, ocs_step),
                   OCS_RECORDS(OcsRun, changes, ocs_change), OCS_STRINGS(OcsRun, kept),
-                  OCS_STRING(OcsRun, restart_since));
+                  OCS_STRING(OcsRun, restart_since), OCS_RECORDS(OcsRun, working, ocs_device));
 
 OcsChange *ocs_change_of(OcsChangeKind kind, const char *target, const char *name)
 {
@@ -28,6 +28,11 @@ OcsChange *ocs_change_of(OcsChangeKind kind, const char *target, const char *nam
     ocs_set(&change->target, target);
     ocs_set(&change->name, name);
     return change;
+}
+
+gboolean ocs_change_is_container(const OcsChange *change)
+{
+    return change->kind == OCS_CHANGE_FOLDER || change->kind == OCS_CHANGE_REGISTRY_KEY;
 }
 
 void ocs_state_set_contents(OcsState *state, const void *data, gsize size)
@@ -66,6 +71,14 @@ const char *ocs_run_status_describe(OcsRunStatus status)
 {
     static const char *const words[] = {N_("unfinished"), N_("applied"), N_("rolled back"), N_("undone")};
     return _(words[status]);
+}
+
+void ocs_devices_add_passed(GPtrArray *list, const GPtrArray *devices)
+{
+    OCS_EACH (const OcsDevice, device, devices) {
+        if (device->test == OCS_TEST_PASSED)
+            g_ptr_array_add(list, ocs_record_ref(device));
+    }
 }
 
 OcsRun *ocs_runs_find(const GPtrArray *runs, const char *id)

@@ -1,10 +1,13 @@
 /* The journal's record of one `fix`: every change, with the state before it. */
 #pragma once
 
+#include "model/probe.h"
 #include "model/step.h"
 
 /* Marks a file or folder that is still being written. */
 #define OCS_DRAFT_SUFFIX ".opencl-setup-new"
+/* The largest file that a journal keeps a copy of. */
+#define OCS_STATE_LIMIT ((gsize)4 << 20)
 
 typedef enum {
     OCS_CHANGE_FILE,
@@ -40,6 +43,7 @@ typedef struct {
     GPtrArray *configured; /* those of them whose settings were there already */
     gboolean tied_to_next; /* it stays where the next change has to */
     gboolean undone;
+    char *pending; /* the key of its step, until all of that step is done */
 } OcsChange;
 OCS_DECLARE_RECORD(OcsChange, ocs_change)
 
@@ -60,10 +64,12 @@ typedef struct {
     GPtrArray *changes;
     GPtrArray *kept;     /* what undo had to leave, and why */
     char *restart_since; /* the boot during which an installer asked for a restart */
+    GPtrArray *working;  /* the devices that passed before it began */
 } OcsRun;
 OCS_DECLARE_RECORD(OcsRun, ocs_run)
 
 OcsChange *ocs_change_of(OcsChangeKind kind, const char *target, const char *name);
+gboolean ocs_change_is_container(const OcsChange *change);
 void ocs_state_set_contents(OcsState *state, const void *data, gsize size);
 gboolean ocs_state_equal(const OcsState *first, const OcsState *second);
 
@@ -71,5 +77,6 @@ char *ocs_run_new_id(void);
 gboolean ocs_run_id_is_valid(const char *id);
 gboolean ocs_run_can_be_undone(const OcsRun *run);
 const char *ocs_run_status_describe(OcsRunStatus status);
+void ocs_devices_add_passed(GPtrArray *list, const GPtrArray *devices);
 /* NULL where there is none. */
 OcsRun *ocs_runs_find(const GPtrArray *runs, const char *id);

@@ -17,6 +17,16 @@
 #define SMALL_FILE_LIMIT 65536
 #define FAILURE_LINES 8
 
+/* The shell only keeps the lock, as descriptor 3, until the tool ends. The tool does not get it, since a daemon that it
+ * starts would keep it for ever. */
+static const char *const lock_keeper[] = {"/bin/sh", "-c", "\"$@\" 3>&-; exit $?", "sh"};
+static int lent_lock = -1;
+
+void ocs_lend_lock_to_tools(int file)
+{
+    lent_lock = file;
+}
+
 char *ocs_find_tool(const char *name)
 {
     g_auto(GStrv) folders = g_strsplit(SYSTEM_PATH, ":", -1);
@@ -74,6 +84,8 @@ int ocs_run_tool(const char *words, const GPtrArray *operands, const OcsProgress
     g_auto(GStrv) split = g_strsplit(words, " ", -1);
     g_autofree char *program = ocs_find_tool(split[0]);
     g_autoptr(GPtrArray) arguments = g_ptr_array_new();
+    for (gsize i = 0; lent_lock >= 0 && i < G_N_ELEMENTS(lock_keeper); i++)
+        g_ptr_array_add(arguments, (char *)lock_keeper[i]);
     g_ptr_array_add(arguments, program);
     for (guint i = 1; split[i]; i++)
         g_ptr_array_add(arguments, split[i]);
@@ -90,8 +102,10 @@ int ocs_run_tool(const char *words, const GPtrArray *operands, const OcsProgress
     int status = -1;
     if (!program || file < 0)
         g_string_printf(text, _("%s cannot be started."), split[0]);
-    else if (!g_spawn_async_with_fds("/", (char **)arguments->pdata, environment, G_SPAWN_DO_NOT_REAP_CHILD,
-                                     leave_terminal, NULL, &pid, -1, file, file, &error))
+    else if (!g_spawn_async_with_pipes_and_fds("/", (const char *const *)arguments->pdata,
+                                               (const char *const *)environment, G_SPAWN_DO_NOT_REAP_CHILD,
+                                               leave_terminal, NULL, -1, file, file, &lent_lock, (const int[]){3},
+                                               lent_lock >= 0, &pid, NULL, NULL, NULL, &error))
         g_string_append(text, error->message);
     else
         status = wait_for_tool(pid, file, text, progress);

@@ -16,15 +16,15 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define FILE_LIMIT ((gsize)1 << 20)
-
 struct OcsLock {
     int file;
 };
 
 static gboolean fail_on(const char *path, GError **error)
 {
-    return ocs_fail(error, OCS_ERROR_FAILED, _("Cannot change %s: %s"), path, g_strerror(errno));
+    const gboolean in_the_way = errno == ENOENT || errno == ENOTDIR || errno == ENOTEMPTY || errno == EBUSY;
+    return ocs_fail(error, in_the_way ? OCS_ERROR_REFUSED : OCS_ERROR_FAILED, _("Cannot change %s: %s"), path,
+                    g_strerror(errno));
 }
 
 static gboolean read_path(const OcsChange *change, OcsState *state, GError **error)
@@ -43,7 +43,7 @@ static gboolean read_path(const OcsChange *change, OcsState *state, GError **err
 
     g_autofree char *target = state->link ? g_file_read_link(change->target, NULL) : NULL;
     g_autoptr(GBytes) contents =
-        target ? g_bytes_new(target, strlen(target)) : ocs_file_read(change->target, FILE_LIMIT, error);
+        target ? g_bytes_new(target, strlen(target)) : ocs_file_read(change->target, OCS_STATE_LIMIT, error);
     if (contents)
         ocs_state_set_contents(state, g_bytes_get_data(contents, NULL), g_bytes_get_size(contents));
     return contents != NULL;
@@ -108,7 +108,12 @@ static gboolean write_folder(const char *path, const OcsState *state, GError **e
 {
     if (!state->exists)
         return rmdir(path) == 0 || errno == ENOENT || fail_on(path, error);
-    return ((mkdir(path, (mode_t)state->mode) == 0 || errno == EEXIST) && chmod(path, (mode_t)state->mode) == 0) ||
+    if (g_file_test(path, G_FILE_TEST_IS_DIR))
+        return chmod(path, (mode_t)state->mode) == 0 || fail_on(path, error);
+    /* Until chmod() its mode is up to the umask and the parent, and undo would not know it for ours. */
+    g_autofree char *draft = g_strconcat(path, OCS_DRAFT_SUFFIX, NULL);
+    rmdir(draft);
+    return (mkdir(draft, 0700) == 0 && chmod(draft, (mode_t)state->mode) == 0 && rename(draft, path) == 0) ||
            fail_on(path, error);
 }
 
@@ -146,7 +151,10 @@ gboolean ocs_os_make_private_folder(const char *folder, GError **error)
 
 gboolean ocs_os_rename(const char *from, const char *to, GError **error)
 {
-    return rename(from, to) == 0 || fail_on(to, error);
+    if (rename(from, to) != 0)
+        return fail_on(to, error);
+    sync_folder_of(to);
+    return TRUE;
 }
 
 OcsLock *ocs_os_lock(const char *path, GError **error)
@@ -164,11 +172,13 @@ OcsLock *ocs_os_lock(const char *path, GError **error)
     }
     OcsLock *lock = g_new0(OcsLock, 1);
     lock->file = file;
+    ocs_lend_lock_to_tools(file);
     return lock;
 }
 
 void ocs_os_unlock(OcsLock *lock)
 {
+    ocs_lend_lock_to_tools(-1);
     close(lock->file);
     g_free(lock);
 }

@@ -1,5 +1,6 @@
 #include "os/windows/registry.h"
 
+#include "model/error.h"
 #include "model/text.h"
 
 #include <string.h>
@@ -122,16 +123,20 @@ static LSTATUS create_key(const OcsChange *change)
                            NULL);
 }
 
-/* Windows refuses a key that has subkeys, but would take its values along. */
+/* Windows would take its values along, and calls subkeys a lack of rights. */
 static LSTATUS delete_empty_key(const OcsChange *change)
 {
     g_autofree wchar_t *path = path_in_hive(change->target);
     g_auto(OcsKey) key = NULL;
-    const LSTATUS status = ocs_key_open(change->target, change->bits, KEY_QUERY_VALUE, &key);
+    DWORD subkeys = 0;
+    DWORD values = 0;
+    LSTATUS status = ocs_key_open(change->target, change->bits, KEY_QUERY_VALUE, &key);
+    if (status == ERROR_SUCCESS)
+        status = RegQueryInfoKeyW(key, NULL, NULL, NULL, &subkeys, NULL, NULL, &values, NULL, NULL, NULL, NULL);
     if (status != ERROR_SUCCESS)
         return status;
-    g_autoptr(GPtrArray) values = ocs_key_list(key);
-    return values->len ? ERROR_DIR_NOT_EMPTY : RegDeleteKeyExW(hive_of(change->target), path, view_of(change->bits), 0);
+    return subkeys || values ? ERROR_DIR_NOT_EMPTY
+                             : RegDeleteKeyExW(hive_of(change->target), path, view_of(change->bits), 0);
 }
 
 static LSTATUS write_value(const OcsChange *change, const OcsState *state)
@@ -147,6 +152,15 @@ static LSTATUS write_value(const OcsChange *change, const OcsState *state)
     return status == ERROR_SUCCESS ? RegFlushKey(key) : status;
 }
 
+gboolean ocs_check_written(const OcsChange *change, DWORD code, GError **error)
+{
+    g_autofree char *reason = code == ERROR_SUCCESS ? NULL : ocs_win32_describe(code);
+    const gboolean in_the_way =
+        code == ERROR_FILE_NOT_FOUND || code == ERROR_PATH_NOT_FOUND || code == ERROR_DIR_NOT_EMPTY;
+    return !reason ||
+           ocs_fail(error, in_the_way ? OCS_ERROR_REFUSED : OCS_ERROR_FAILED, "%s: %s", change->target, reason);
+}
+
 gboolean ocs_registry_write(const OcsChange *change, const OcsState *state, GError **error)
 {
     LSTATUS status = ERROR_SUCCESS;
@@ -154,8 +168,8 @@ gboolean ocs_registry_write(const OcsChange *change, const OcsState *state, GErr
         status = write_value(change, state);
     else
         status = state->exists ? create_key(change) : delete_empty_key(change);
-    if (status != ERROR_SUCCESS)
-        return ocs_win32_fail(error, change->target, (DWORD)status);
+    if (!ocs_check_written(change, (DWORD)status, error))
+        return FALSE;
 
     /* Explorer then gives the new value to the programs that it starts. */
     if (g_str_has_suffix(change->target, "\\Environment"))

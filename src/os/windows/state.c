@@ -9,7 +9,6 @@
 #include <glib/gi18n.h>
 #include <sddl.h>
 
-#define FILE_LIMIT ((gsize)4 << 20)
 /* ProgramData lets every user add files, so our folder inherits nothing from it. */
 #define ADMINISTRATORS_WRITE_USERS_READ L"O:BAD:P(A;OICI;FA;;;SY)(A;OICI;FA;;;BA)(A;OICI;0x1200a9;;;BU)"
 #define ADMINISTRATORS_ONLY L"O:BAD:P(A;OICI;FA;;;SY)(A;OICI;FA;;;BA)"
@@ -38,7 +37,7 @@ gboolean ocs_os_read_state(const OcsChange *change, OcsState *state, GError **er
     state->exists = g_file_test(change->target, G_FILE_TEST_EXISTS);
     if (!state->exists || change->kind == OCS_CHANGE_FOLDER)
         return TRUE;
-    g_autoptr(GBytes) contents = ocs_file_read(change->target, FILE_LIMIT, error);
+    g_autoptr(GBytes) contents = ocs_file_read(change->target, OCS_STATE_LIMIT, error);
     if (contents)
         ocs_state_set_contents(state, g_bytes_get_data(contents, NULL), g_bytes_get_size(contents));
     return contents != NULL;
@@ -93,7 +92,7 @@ gboolean ocs_os_write_state(const OcsChange *change, const OcsState *state, GErr
         code = write_file(change->target, state);
     else if (!(state->exists ? CreateDirectoryW(path, NULL) : RemoveDirectoryW(path)))
         code = GetLastError();
-    return code == ERROR_SUCCESS || ocs_win32_fail(error, change->target, code);
+    return ocs_check_written(change, code, error);
 }
 
 gboolean ocs_os_rename(const char *from, const char *to, GError **error)

@@ -1,0 +1,120 @@
+"""The helper's boundary. Wine derives a file's access list from its mode, so 777 stands for "users may write"."""
+
+import re
+import shutil
+import subprocess
+
+import pytest
+from support import wine_scenes
+from support.scenes import RUN, applying
+from support.wine import VENDORS
+from support.wine_scenes import ACME, HELPER, STATE, Scene, zipped
+
+REGISTER = applying("register", value=ACME, bits=64)
+INSTALL = applying("install-download", product="acme-cpu", files=[r"C:\stick\acme.zip"])
+ROLL_BACK = {"kind": "roll-back", "run": RUN}
+ADAPTER = r"HKEY_LOCAL_MACHINE\SYSTEM\CurrentControlSet\Control\Class\{4d36e968-e325-11ce-bfc1-08002be10318}\0042"
+# Windows 10 has each in System32, which it searches before the working folder and PATH.
+WINDOWS_OWN = """advapi32 bcrypt cfgmgr32 crypt32 kernel32 msvcrt ntdll ole32 powrprof setupapi shell32 user32 userenv
+    winhttp wintrust ws2_32""".split()
+PLANTED = r"""#include <windows.h>
+BOOL WINAPI DllMain(HINSTANCE self, DWORD reason, void *unused)
+{ CreateDirectoryA("C:\\planted\\ran", NULL); return TRUE; }"""
+
+
+def assert_refused(scene, request, reason):
+    first = scene.state()
+    reply = scene.ask_helper(request, ROLL_BACK)[0]
+    assert reply["kind"] == "failed" and reason in reply["text"], reply
+    assert (scene.state(), scene.leftovers()) == (first, [])
+
+
+def test_request_that_is_out_of_bounds(wine):
+    scene = wine_scenes.archive(wine)
+    wine.library(ACME)
+    own = wine.library(rf"{wine.profile}\Acme\own.dll")
+    writable = wine.library(r"C:\Program Files\Acme\open\open.dll")
+    wine.path(writable).parent.chmod(0o777)
+    for request, reason in [
+        ("not JSON", "JSON object"),
+        ('{"kind": "hello"}'.ljust(300_000), "too long"),
+        (applying("run", value="cmd.exe"), "cannot be “run”"),
+        (REGISTER | {"run": r"..\..\x"}, "not the id of a run"),
+        (applying("register", value=ACME, bits=32), "not a 32-bit OpenCL runtime"),
+        (applying("register", value=ACME), "does not apply"),
+        (applying("register", value="acme.dll", bits=64), "not a 64-bit OpenCL runtime"),
+        (applying("register", value=r"C:\windows\system32\kernel32.dll", bits=64), "not a 64-bit OpenCL runtime"),
+        (applying("register", value=own, bits=64), "not trusted"),
+        (applying("register", value=writable, bits=64), "not trusted"),
+        (applying("enable", target=writable, bits=64), "not trusted"),
+        (applying("append-path", value=r"C:\Program Files\Acme\open"), "not trusted"),
+        (applying("append-path", value=wine.profile), "not trusted"),
+        (applying("append-path", value=r"C:\windows;C:\users"), "not a folder that PATH can hold"),
+        (applying("append-path", value="%TEMP%"), "not a folder that PATH can hold"),
+        (applying("append-path", value=r"C:\windows", scope="user"), "user's own settings"),
+        (applying("install-download", product="acme-cpu", files=[r"C:\stick\loader.zip"]), "hash differs"),
+        (applying("install-download", product="acme-loader", files=[r"C:\stick\loader.zip"]), "exists already"),
+    ]:
+        assert_refused(scene, request, reason)
+
+
+def test_archive_entry_that_escapes(wine):
+    scene = Scene(wine)
+    for name in (r"..\..\escaped", "../escaped", r"C:\escaped", r"\escaped", "acme.dll:stream"):
+        scene.offer(cpu=("acme.zip", zipped({name: b"x"}), {"format": "archive", "library": "acme.dll"}))
+        assert_refused(scene, INSTALL, "reach outside")
+    assert not list(wine.path("C:\\").glob("**/escaped"))
+
+
+def test_adapters_key_is_out_of_reach(wine):
+    scene = Scene(wine)
+    wine.set(ADAPTER, {"OpenCLDriverName": wine.library(ACME)})
+    wine.set(VENDORS, {})
+    adapter = wine.export(ADAPTER)
+    names = (ACME, "OpenCLDriverName", rf"{ADAPTER}\OpenCLDriverName")
+    replies = scene.ask_helper(*[applying("disable", target=name, bits=64) for name in names])
+    after = wine.export(ADAPTER)
+    wine.import_keys([f"[-{ADAPTER}]"])
+    assert len(replies) == 3 and after == adapter and "OpenCLDriverName" in adapter
+
+
+@pytest.mark.parametrize("name", [rf"journal\{RUN}.json", "catalog.json"])
+def test_journal_or_catalog_that_is_not_the_administrators(wine, name):
+    scene = wine_scenes.archive(wine)
+    assert scene.ask_helper(INSTALL)[0]["kind"] == "done"
+    wine.path(rf"{STATE}\{name}").chmod(0o666)
+    assert_refused(scene, ROLL_BACK, "not trusted")
+
+
+def imports(wine):
+    """Every DLL that the helper needs to start, directly or through ours."""
+    found, files = set(), [wine.path(HELPER)]
+    for file in files:
+        headers = subprocess.check_output(["x86_64-w64-mingw32-objdump", "-p", file], text=True)
+        for name in set(re.findall(r"DLL Name: (\S+)", headers.lower())) - found:
+            found.add(name)
+            files += [ours for ours in file.parent.iterdir() if ours.name.lower() == name]
+    return found, {file.name.lower() for file in files[1:]}
+
+
+def test_imports_lie_beside_the_helper_or_belong_to_windows(wine):
+    needed, ours = imports(wine)
+    assert needed - ours <= {f"{name}.dll" for name in WINDOWS_OWN}
+    assert any("glib" in name for name in ours) and not re.search("gtk|gio|curl|opencl", " ".join(needed))
+
+
+def test_dll_in_the_working_folder_or_on_path_is_not_loaded(wine):
+    scene = wine_scenes.archive(wine)
+    planted = wine.path(wine.library(r"C:\planted\planted.dll", PLANTED))
+    system = {file.name for file in wine.path(r"C:\windows\system32").glob("*.dll")}
+    for name in imports(wine)[0] | system:
+        (planted.parent / name).unlink(missing_ok=True)
+        (planted.parent / name).hardlink_to(planted)
+    options = {"cwd": planted.parent, "WINEPATH": r"C:\planted"}
+    assert [reply["kind"] for reply in scene.ask_helper(INSTALL, ROLL_BACK, **options)] == ["done", "done"]
+    ran = wine.path(r"C:\planted\ran")
+    assert not ran.exists()
+
+    # A program that takes no care does load it.
+    assert wine.run("rundll32", "planted.dll,none", **options) and ran.exists()
+    shutil.rmtree(planted.parent)

@@ -1,0 +1,39 @@
+"""The front end and the helper are killed, and their writes fail, at every boundary. Nothing may be lost."""
+
+import pytest
+from support import wine_scenes
+from support.interruption import FIX, FOR_GOOD, UNDO, Campaign
+
+SCENES = [wine_scenes.both_scopes, wine_scenes.downloads]
+# Before each entry of the journal takes effect, and before each change.
+CHANGES = r".*\.(MoveFileExW|Reg|RemoveDirectoryW|CreateDirectoryW\(.*Runtimes|DeleteFileW\(.*dll\"\))"
+RANDOM_RUNS = 5
+
+
+@pytest.mark.parametrize("command", [FIX, UNDO], ids=["fix", "undo"])
+@pytest.mark.parametrize("scene", SCENES)
+def test_killed_at_each_boundary_and_undone(wine, scene, command):
+    campaign = Campaign(scene(wine), command)
+    campaign.kill_at(CHANGES)
+    print(campaign.runs)
+
+
+@pytest.mark.parametrize("scene", SCENES)
+def test_killed_before_each_value_and_finished(wine, scene):
+    campaign = Campaign(scene(wine), FIX)
+    campaign.kill_at(r".*\.Reg(Set|Delete)ValueExW|.*\.RegDeleteValueW", finish=True)
+    print(campaign.runs)
+
+
+@pytest.mark.parametrize("scene", SCENES)
+def test_disk_fills_up_at_each_write(wine, scene):
+    campaign = Campaign(scene(wine), FIX)
+    campaign.fail_at(r"\w+ write /", "ENOSPC", FOR_GOOD)
+    print(campaign.runs)
+
+
+@pytest.mark.parametrize("victim", ["front", "helper"])
+def test_killed_at_random_moments(wine, victim):
+    campaign = Campaign(wine_scenes.both_scopes(wine), FIX)
+    campaign.kill_at_random(victim, RANDOM_RUNS, 500_000)
+    assert campaign.runs == RANDOM_RUNS
