@@ -26,6 +26,8 @@ gboolean ocs_complete_changes(const OcsApplier *applier, const OcsRun *run, GErr
 gboolean ocs_check_scope(const OcsApplier *applier, const OcsChange *change, GError **error);
 /* Whether the thing is in that state now. */
 gboolean ocs_change_is_at(const OcsChange *change, const OcsState *state);
+/* Its folder is gone or has come into a user's hands, and a link there could steer the helper. */
+gboolean ocs_change_is_exposed(const OcsApplier *applier, const OcsChange *change);
 gboolean ocs_discard_draft(const OcsChange *change, GError **error);
 /* A step that only changes settings. */
 gboolean ocs_apply_settings(const OcsApplier *applier, OcsRun *run, const OcsStep *step, GError **error);

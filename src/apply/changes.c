@@ -5,6 +5,7 @@
 #include "model/error.h"
 #include "model/text.h"
 #include "os/change.h"
+#include "os/paths.h"
 
 #include <errno.h>
 #include <glib/gi18n.h>
@@ -72,12 +73,23 @@ gboolean ocs_change_is_at(const OcsChange *change, const OcsState *state)
     return ocs_os_read_state(change, now, NULL) && ocs_state_equal(now, state);
 }
 
+static gboolean is_on_disk(const OcsChange *change)
+{
+    return change->kind == OCS_CHANGE_FILE || change->kind == OCS_CHANGE_FOLDER || change->kind == OCS_CHANGE_TREE;
+}
+
+gboolean ocs_change_is_exposed(const OcsApplier *applier, const OcsChange *change)
+{
+    g_autofree char *folder = g_path_get_dirname(change->target);
+    return !applier->user && is_on_disk(change) && !ocs_os_is_admin_only(folder, OCS_GUARD_FILE);
+}
+
 gboolean ocs_discard_draft(const OcsChange *change, GError **error)
 {
     g_autofree char *draft = g_strconcat(change->target, OCS_DRAFT_SUFFIX, NULL);
-    const gboolean is_path =
-        change->kind == OCS_CHANGE_FILE || change->kind == OCS_CHANGE_FOLDER || change->kind == OCS_CHANGE_TREE;
-    return !is_path || ocs_tree_remove(draft, error);
+    if (change->kind == OCS_CHANGE_TREE)
+        return ocs_tree_remove(draft, error);
+    return !is_on_disk(change) || ocs_tree_remove_entry(draft, error);
 }
 
 /* Only the rest of a step that has taken effect: one that had merely made its folders may no longer be wanted. */
@@ -92,7 +104,7 @@ gboolean ocs_complete_changes(const OcsApplier *applier, const OcsRun *run, GErr
 {
     OCS_EACH (const OcsChange, change, run->changes) {
         const OcsChange *previous = change_index ? run->changes->pdata[change_index - 1] : NULL;
-        if (change->undone)
+        if (change->undone || ocs_change_is_exposed(applier, change))
             continue;
         if (!ocs_check_scope(applier, change, error) || !ocs_discard_draft(change, error) ||
             (*change->pending && is_owed(previous, change) && !make(change, error)))

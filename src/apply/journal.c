@@ -61,7 +61,7 @@ gboolean ocs_journal_tidy(const OcsJournal *journal, GError **error)
     g_autofree char *staging = ocs_journal_staging_folder();
     g_autoptr(GPtrArray) paths = ocs_folder_list(journal->folder);
     OCS_EACH (const char, path, paths) {
-        if (g_str_has_suffix(path, DRAFT_ENDING) && !ocs_tree_remove(path, error))
+        if (g_str_has_suffix(path, DRAFT_ENDING) && !ocs_tree_remove_entry(path, error))
             return FALSE;
     }
     return journal->scope == OCS_SCOPE_USER || ocs_tree_remove(staging, error);

@@ -180,13 +180,16 @@ gboolean ocs_tree_matches(const char *folder, const OcsState *state)
     return ocs_state_equal(now, state);
 }
 
+gboolean ocs_tree_remove_entry(const char *path, GError **error)
+{
+    return !g_file_test(path, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK) || g_remove(path) == 0 ||
+           ocs_fail(error, OCS_ERROR_FAILED, _("Cannot change %s: %s"), path, g_strerror(errno));
+}
+
 gboolean ocs_tree_remove(const char *folder, GError **error)
 {
-    if (!g_file_test(folder, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK))
-        return TRUE;
     g_autoptr(GPtrArray) paths = walk(folder);
     for (guint i = paths->len; i-- > 1;)
         g_remove(paths->pdata[i]);
-    return g_remove(folder) == 0 ||
-           ocs_fail(error, OCS_ERROR_FAILED, _("Cannot change %s: %s"), folder, g_strerror(errno));
+    return ocs_tree_remove_entry(folder, error);
 }

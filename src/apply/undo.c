@@ -120,8 +120,11 @@ static gboolean undo_change(const OcsApplier *applier, OcsRun *run, guint positi
     /* On a full disk, going on matters more than the bookmark: every undo can be repeated. */
     run->status = OCS_RUN_UNFINISHED;
     ocs_journal_save(applier->journal, run, NULL);
-    change->undone = ocs_check_scope(applier, change, error) && ocs_discard_draft(change, error) &&
-                     undo_by_kind(applier, run, position, error);
+    if (ocs_change_is_exposed(applier, change))
+        change->undone = ocs_change_is_at(change, change->before) || keep_changed(run, change->target);
+    else
+        change->undone = ocs_check_scope(applier, change, error) && ocs_discard_draft(change, error) &&
+                         undo_by_kind(applier, run, position, error);
     return change->undone;
 }
 

@@ -98,6 +98,41 @@ def test_library_that_a_user_can_replace(scene, machine, opening):
     assert_refused(scene, REGISTER, "not trusted")
 
 
+def test_only_a_programs_own_loader_is_moved_and_only_a_missing_link_made(scene, machine):
+    system = "/usr/lib/x86_64-linux-gnu"
+    for folder in ("/opt/app", "/opt/listed", "/home/tester"):
+        machine.sh(f"mkdir -p {folder}; cp {system}/libOpenCL.so.1 {folder}")
+    machine.sh(f"ln -s {system} /opt/door; echo /opt/listed >/etc/ld.so.conf.d/listed.conf; ldconfig")
+    machine.sh(
+        f"echo theirs >/opt/app/libOpenCL.so.conf; rm -f {system}/libOpenCL.so; echo theirs >{system}/libOpenCL.so"
+    )
+    for request, reason in [
+        (applying("move-loader", target="/opt/precious"), "not a program's own"),
+        (applying("move-loader", target="/opt/app/libOpenCL.so.conf"), "not a program's own"),
+        (applying("move-loader", target="opt/app/libOpenCL.so.1"), "not a program's own"),
+        (applying("move-loader", target=f"{system}/libOpenCL.so.1"), "not a program's own"),
+        (applying("move-loader", target="/opt/door/libOpenCL.so.1"), "not a program's own"),
+        (applying("move-loader", target=f"/opt/app/../..{system}/libOpenCL.so.1"), "not a program's own"),
+        (applying("move-loader", target="/opt/listed/libOpenCL.so.1"), "not a program's own"),
+        (applying("move-loader", target="/home/tester/libOpenCL.so.1"), "not trusted"),
+        (applying("link-vendors", target=f"/opt/app{VENDORS}"), "does not apply"),
+        (applying("link-loader"), "exists already"),
+    ]:
+        assert_refused(scene, request, reason)
+    machine.sh(f"rm {system}/libOpenCL.so; chown tester /opt/listed")
+    assert_refused(scene, applying("link-loader"), "not trusted")
+    assert machine.sh(f"ls {system} | grep -c 'libOpenCL.so$\\|disabled' || :") == "0\n"
+
+
+def test_undo_stays_out_of_a_folder_that_a_user_has_taken_over(scene, machine):
+    machine.write("/tmp/app/libOpenCL.so.1", "old")
+    assert scene.ask_helper(applying("move-loader", target="/tmp/app/libOpenCL.so.1"))[0]["kind"] == "done"
+    machine.sh("rm -r /tmp/app")
+    machine.sh("mkdir /tmp/app", user="tester")
+    assert "libOpenCL.so.1 has been changed since" in scene.setup(*UNDO).json["run"]["kept"][0]
+    assert machine.sh("ls /tmp/app") == ""
+
+
 def test_leave_to_add_entries_further_up_does_no_harm(scene, machine):
     machine.sh("chmod 1777 /opt")
     assert scene.ask_helper(REGISTER)[0]["kind"] == "done"
@@ -227,7 +262,9 @@ def test_users_journal_gives_no_more_than_the_users_rights(scene, machine, comma
     change = {"kind": "file", "target": "/opt/roots/planted", "before" if command == UNDO else "after": planted}
     changes = [{"kind": "file", "target": "/opt/absent", "pending": "step"}, change | {"pending": "step"}]
     run = {"schema": 1, "status": "unfinished", "steps": [{}], "changes": changes}
-    machine.sh(f"mkdir -p {USER_STATE}/journal; cat >{USER_STATE}/journal/{RUN}.json", stdin=json.dumps(run), user="tester")
+    machine.sh(
+        f"mkdir -p {USER_STATE}/journal; cat >{USER_STATE}/journal/{RUN}.json", stdin=json.dumps(run), user="tester"
+    )
     refused = machine.run("setpriv", "--groups", "0", "opencl-setup", *command)
     assert "Permission denied" in refused.stdout and not machine.path("/opt/roots/planted").exists()
 

@@ -13,7 +13,9 @@ from support.scenes import STATE
 from support.wizard import start_wizard
 
 # It holds dpkg half-way, and leaves a daemon behind as real packages do.
-SLOW = "setsid -f sleep 600 >/dev/null 2>&1; touch /tmp/begun; until [ -e /tmp/go ]; do sleep 0.1; done; touch /tmp/ended"
+SLOW = (
+    "setsid -f sleep 600 >/dev/null 2>&1; touch /tmp/begun; until [ -e /tmp/go ]; do sleep 0.1; done; touch /tmp/ended"
+)
 
 
 def is_idle(machine):

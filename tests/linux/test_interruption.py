@@ -4,50 +4,63 @@ import pytest
 from support import scenes
 from support.interruption import FIX, FOR_GOOD, UNDO, Campaign
 
-SCENES = [scenes.registrations, scenes.archive, scenes.both_scopes]
+SCENES = pytest.mark.parametrize("scene", [scenes.registrations, scenes.archive, scenes.both_scopes])
 COMMANDS = pytest.mark.parametrize("command", [FIX, UNDO], ids=["fix", "undo"])
-# A killed program leaves the same behind whether or not it got to these.
-STATES = r"\w+ (?!fchown|fchmod|fsync|unlink \S+-new$)"
+# Boundaries, as interrupt.c logs them. A kill at those that STATES leaves out leaves the same names as at the next.
+STATES = r"\w+ (?!fchown|fchmod|fsync|unlink \S+-new$|write \S+/journal/)"
 AROUND_CHANGES = r"\w+ (?!.*/journal)(rename|unlink (?!\S+-new$)|chmod|fsync|write /|mkdir /(?!var|home/\w+/\.local))"
 SPACE = r"\w+ (mkdir|symlink|write /)"
 WRITES = r"\w+ (mkdir|symlink|openat|rename|chmod|rmdir|unlink (?!\S+-new$))"
-RANDOM_RUNS = 10
+
+# The interrupted runs that each test must count: of fix and of undo, or of the front end and of the helper.
+LEAST = {
+    "killed": {"registrations": (42, 26), "archive": (54, 29), "both_scopes": (44, 36)},
+    "finished": {"registrations": (9,), "archive": (23,), "both_scopes": (15,)},
+    "full": {"registrations": (10, 8), "archive": (17, 7), "both_scopes": (15, 12)},
+    "read-only": {"registrations": (21, 17), "archive": (38, 22), "both_scopes": (30, 25)},
+    "random": {"registrations": (8, 8), "archive": (8, 8), "both_scopes": (8, 8)},
+}
+
+
+def test_at_least_500_runs_are_demanded():
+    assert sum(sum(runs) for test in LEAST.values() for runs in test.values()) >= 500
 
 
 @COMMANDS
-@pytest.mark.parametrize("scene", SCENES)
+@SCENES
 def test_killed_at_each_boundary_and_undone(machine, scene, command):
     campaign = Campaign(scene(machine), command)
     campaign.kill_at(STATES)
-    print(campaign.runs)
+    campaign.assert_ran(LEAST["killed"][scene.__name__][command == UNDO])
 
 
-@pytest.mark.parametrize("scene", SCENES)
+@SCENES
 def test_killed_around_each_change_and_finished(machine, scene):
     campaign = Campaign(scene(machine), FIX)
     campaign.kill_at(AROUND_CHANGES, finish=True)
-    print(campaign.runs)
+    campaign.assert_ran(LEAST["finished"][scene.__name__][0])
 
 
 @COMMANDS
-@pytest.mark.parametrize("scene", SCENES)
+@SCENES
 def test_disk_is_full_for_one_write(machine, scene, command):
     campaign = Campaign(scene(machine), command)
     campaign.fail_at(SPACE, "ENOSPC", 1)
-    print(campaign.runs)
+    campaign.assert_ran(LEAST["full"][scene.__name__][command == UNDO])
 
 
 @COMMANDS
-@pytest.mark.parametrize("scene", SCENES)
+@SCENES
 def test_disk_turns_read_only_at_each_write(machine, scene, command):
     campaign = Campaign(scene(machine), command)
     campaign.fail_at(WRITES, "EROFS", FOR_GOOD)
-    print(campaign.runs)
+    campaign.assert_ran(LEAST["read-only"][scene.__name__][command == UNDO])
 
 
 @pytest.mark.parametrize("victim", ["front", "helper"])
-@pytest.mark.parametrize("scene", SCENES)
+@SCENES
 def test_killed_at_random_moments(machine, scene, victim):
     campaign = Campaign(scene(machine), FIX)
-    campaign.kill_at_random(victim, RANDOM_RUNS, 300_000)
-    assert campaign.runs == RANDOM_RUNS
+    runs = LEAST["random"][scene.__name__][victim == "helper"]
+    campaign.kill_at_random(victim, runs, 300_000)
+    campaign.assert_ran(runs)

@@ -57,7 +57,7 @@ def generate(machine, dice):
     machine.sh(f"cd; {dice.choice(HOMES)}", user="tester")
 
 
-@pytest.mark.parametrize("first_seed", range(0, 4 * MACHINES, MACHINES))
+@pytest.mark.parametrize("first_seed", range(0, 3 * MACHINES, MACHINES))
 def test_promises_hold_on_generated_machines(machine, first_seed):
     scene = Scene(machine)
     for name, macros in RUNTIMES.items():

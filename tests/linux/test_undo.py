@@ -87,7 +87,9 @@ def test_version_1_journal_is_undone(machine, make):
     folders = {"system": machine.path(STATE), "user": machine.path(USER_STATE)}
     run = install_journals(folders, "linux-" + make.__name__.replace("_", "-"))
     machine.sh("chown -R 1001:1001 /home/tester")
-    assert [(each["id"], each["status"]) for each in scene.setup("history", "--json").json["runs"]] == [(run, "finished")]
+    assert [(each["id"], each["status"]) for each in scene.setup("history", "--json").json["runs"]] == [
+        (run, "finished")
+    ]
     undone = scene.setup(*UNDO)
     assert (undone.code, undone.json["run"]["kept"]) == (0, []), undone
     assert (scene.state(), machine.packages()) == first

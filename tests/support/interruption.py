@@ -66,7 +66,10 @@ def assert_promises(scene, list_devices, *options):
     assert fixed.json["changed"] == (after != first), fixed
 
     again = scene.setup("fix", "--yes", "--json", *options)
-    assert (again.code, again.json["changed"], scene.state()) == (fixed.code, False, after), (steps, again.json["steps"])
+    assert (again.code, again.json["changed"], scene.state()) == (fixed.code, False, after), (
+        steps,
+        again.json["steps"],
+    )
     undone = scene.setup(*UNDO)
     assert (undone.code, scene.state(), scene.leftovers()) == (0, first, []), undone
     return fixed.json
@@ -101,6 +104,10 @@ class Campaign:
 
     def numbers(self, pattern):
         return [number for number, line in enumerate(self.boundaries, 1) if re.match(pattern, line)]
+
+    def assert_ran(self, least):
+        print(f"{self.runs} interrupted runs")
+        assert self.runs >= least
 
     def attempt(self, stop, finish=False):
         """One interrupted run, then `fix` if it is to be finished, and then `undo`."""

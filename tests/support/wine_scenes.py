@@ -102,7 +102,9 @@ def both_scopes(wine):
     scene = Scene(wine)
     source = "__declspec(dllexport) int dependency(void) { return 0; }"
     needed = wine.path(wine.library(rf"{wine.profile}\Acme\redist\threads.dll", source))
-    own = wine.library(rf"{wine.profile}\Acme\bin\own.dll", None, [needed], ON_PLATFORMS="dependency()", PLATFORM='"Own"')
+    own = wine.library(
+        rf"{wine.profile}\Acme\bin\own.dll", None, [needed], ON_PLATFORMS="dependency()", PLATFORM='"Own"'
+    )
     wine.set(VENDORS, {own: 0, f'"{wine.library(ACME)}"': 0})
     wine.set(MACHINE_ENVIRONMENT, {"Path": Expanding(r"C:\tools")})
     return scene

@@ -1,5 +1,6 @@
 """The helper's boundary. Wine derives a file's access list from its mode, so 777 stands for "users may write"."""
 
+import json
 import re
 import shutil
 import subprocess
@@ -35,7 +36,15 @@ def test_request_that_is_out_of_bounds(wine):
     own = wine.library(rf"{wine.profile}\Acme\own.dll")
     writable = wine.library(r"C:\Program Files\Acme\open\open.dll")
     wine.path(writable).parent.chmod(0o777)
+    for loader in (r"C:\Program Files\Acme\open\OpenCL.dll", r"C:\windows\temp\OpenCL.dll"):
+        wine.path(loader).write_bytes(b"MZ")
     for request, reason in [
+        (applying("move-loader", target=ACME), "not a program's own"),
+        (applying("move-loader", target=r"C:\windows\system32\OpenCL.dll"), "not a program's own"),
+        (applying("move-loader", target=r"C:\users\..\WINDOWS\System32\OpenCL.dll"), "not a program's own"),
+        (applying("move-loader", target=r"C:\windows\temp\OpenCL.dll"), "not a program's own"),
+        (applying("move-loader", target=r"C:\Program Files\Acme\open\OpenCL.dll"), "not trusted"),
+        (applying("link-loader"), "does not apply"),
         ("not JSON", "JSON object"),
         ('{"kind": "hello"}'.ljust(300_000), "too long"),
         (applying("run", value="cmd.exe"), "cannot be “run”"),
@@ -64,6 +73,34 @@ def test_archive_entry_that_escapes(wine):
         scene.offer(cpu=("acme.zip", zipped({name: b"x"}), {"format": "archive", "library": "acme.dll"}))
         assert_refused(scene, INSTALL, "reach outside")
     assert not list(wine.path("C:\\").glob("**/escaped"))
+
+
+def test_users_journal_cannot_make_an_administrator_change_the_system(wine):
+    scene = Scene(wine)
+    wine.set(VENDORS, {wine.library(ACME): 0})
+    journal = wine.path(rf"{scene.user_state}\journal\{RUN}.json")
+    journal.parent.mkdir(parents=True)
+    first = scene.state()
+    for change in [
+        {"kind": "file", "target": r"C:\Program Files\Acme\OpenCL.dll"},
+        {"kind": "file", "target": r"C:\Program Files\Acme\other.dll"},
+        {"kind": "registry-value", "target": r"HKLM\SOFTWARE\Khronos\OpenCL\Vendors", "name": "mine.dll"},
+    ]:
+        run = {"schema": 1, "status": "finished", "steps": [{}], "changes": [change | {"before": {"exists": True}}]}
+        journal.write_text(json.dumps(run))
+        assert "journal cannot change" in scene.setup("undo", "--yes").text and scene.state() == first
+
+
+@pytest.mark.parametrize("name", ["OpenCL.dll", f"OpenCL-{'0a' * 16}.dll"])
+def test_users_journal_restores_each_kind_of_loader_that_a_fix_moves(wine, name):
+    scene = Scene(wine)
+    loader = rf"{wine.profile}\Acme\{name}"
+    journal = wine.path(rf"{scene.user_state}\journal\{RUN}.json")
+    for file in (journal, wine.path(loader)):
+        file.parent.mkdir(parents=True)
+    change = {"kind": "file", "target": loader, "before": {"exists": True, "contents": "TVo="}}
+    journal.write_text(json.dumps({"schema": 1, "status": "finished", "steps": [{}], "changes": [change]}))
+    assert scene.setup("undo", "--yes").code == 0 and wine.path(loader).read_bytes() == b"MZ"
 
 
 def test_adapters_key_is_out_of_reach(wine):
@@ -116,5 +153,6 @@ def test_dll_in_the_working_folder_or_on_path_is_not_loaded(wine):
     assert not ran.exists()
 
     # A program that takes no care does load it.
-    assert wine.run("rundll32", "planted.dll,none", **options) and ran.exists()
+    wine.run("rundll32", "planted.dll,none", **options)
+    assert ran.exists()
     shutil.rmtree(planted.parent)

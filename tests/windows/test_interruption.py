@@ -15,25 +15,25 @@ RANDOM_RUNS = 5
 def test_killed_at_each_boundary_and_undone(wine, scene, command):
     campaign = Campaign(scene(wine), command)
     campaign.kill_at(CHANGES)
-    print(campaign.runs)
+    campaign.assert_ran(8)
 
 
 @pytest.mark.parametrize("scene", SCENES)
 def test_killed_before_each_value_and_finished(wine, scene):
     campaign = Campaign(scene(wine), FIX)
-    campaign.kill_at(r".*\.Reg(Set|Delete)ValueExW|.*\.RegDeleteValueW", finish=True)
-    print(campaign.runs)
+    campaign.kill_at(r".*\.Reg(Set|Delete)Value", finish=True)
+    campaign.assert_ran(2)
 
 
 @pytest.mark.parametrize("scene", SCENES)
 def test_disk_fills_up_at_each_write(wine, scene):
     campaign = Campaign(scene(wine), FIX)
     campaign.fail_at(r"\w+ write /", "ENOSPC", FOR_GOOD)
-    print(campaign.runs)
+    campaign.assert_ran(6)
 
 
 @pytest.mark.parametrize("victim", ["front", "helper"])
 def test_killed_at_random_moments(wine, victim):
     campaign = Campaign(wine_scenes.both_scopes(wine), FIX)
     campaign.kill_at_random(victim, RANDOM_RUNS, 500_000)
-    assert campaign.runs == RANDOM_RUNS
+    campaign.assert_ran(RANDOM_RUNS)

@@ -57,7 +57,9 @@ def test_promises_hold_on_generated_machines(wine):
         dice = random.Random(seed)
         wine.import_keys([f"[-{VENDORS}]"])
         chosen = dice.sample(libraries, dice.randint(1, 3))
-        wine.set(VENDORS, {dice.choice(["{}", "{}", '"{}"']).format(name): dice.choice([0, 0, 1, "0"]) for name in chosen})
+        wine.set(
+            VENDORS, {dice.choice(["{}", "{}", '"{}"']).format(name): dice.choice([0, 0, 1, "0"]) for name in chosen}
+        )
         wine.set(MACHINE_ENVIRONMENT, {"Path": generate_path(dice)})
         kinds |= {step["kind"] for step in assert_promises(scene, lambda: set(wine.platforms()), "--all")["steps"]}
         scene.forget()
@@ -109,7 +111,8 @@ def fix_archive_by_hand(wine):
 
 
 @pytest.mark.parametrize(
-    "make, fix_by_hand", [(wine_scenes.both_scopes, fix_both_scopes_by_hand), (wine_scenes.archive, fix_archive_by_hand)]
+    "make, fix_by_hand",
+    [(wine_scenes.both_scopes, fix_both_scopes_by_hand), (wine_scenes.archive, fix_archive_by_hand)],
 )
 def test_version_1_journal_is_undone(wine, make, fix_by_hand):
     scene = make(wine)
