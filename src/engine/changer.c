@@ -127,6 +127,8 @@ gboolean ocs_changer_conclude(OcsChanger *changer, OcsRequestKind kind, GError *
     /* Otherwise an interruption between the two halves would leave a run that looks finished. */
     if (kind == OCS_REQUEST_UNDO && changer->user_journal)
         conclude_system(changer, OCS_REQUEST_REOPEN, NULL);
+    if (kind == OCS_REQUEST_UNDO && changer->helper_lost)
+        return conclude_system(changer, kind, error);
     /* A home folder that cannot be written is no reason to leave the system changed. */
     const gboolean concluded = !changer->user_journal || ask(changer, OCS_SCOPE_USER, kind, error);
     return conclude_system(changer, kind, concluded ? error : NULL) && concluded;

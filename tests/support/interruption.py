@@ -117,7 +117,7 @@ class Campaign:
         trace = scene.trace(stop, *self.command)
         self.runs += trace.hit
         story = f"{stop}, after {trace.boundaries[: stop.number][-3:]}: {trace.result}"
-        self.assert_told(trace.result, story)
+        self.assert_told(trace.result, stop, story)
         if finish:
             finished = scene.setup(*FIX)
             assert (finished.code, finished.json["error"]) == (self.fixed_code, None), (story, finished)
@@ -129,7 +129,7 @@ class Campaign:
         scene.forget()
         return trace.hit
 
-    def assert_told(self, result, story):
+    def assert_told(self, result, stop, story):
         """What the run said is true, and a machine that is half-way has an unfinished run."""
         state = self.scene.state()
         said = result.json if result.out.endswith("}\n") else {}
@@ -137,7 +137,8 @@ class Campaign:
             assert state == (self.fixed if self.command == FIX else self.first), story
         if said.get("rolled_back"):
             assert state == self.first, story
-        if state not in (self.first, self.fixed):
+        # An undo goes on where it cannot write the journal. It has then said that it failed, and can be repeated.
+        if state not in (self.first, self.fixed) and (self.command, stop.action) != (UNDO, "EROFS"):
             runs = self.scene.setup("history", "--json").json["runs"]
             assert [run["status"] for run in runs] == ["unfinished"], story
 
