@@ -24,7 +24,7 @@ def is_idle(machine):
 
 def assert_package_manager_ends_by_itself(scene, first):
     machine = scene.machine
-    assert scene.setup(*UNDO).json["error"]["code"] == "busy"
+    assert "Another OpenCL Setup" in scene.setup(*UNDO).json["error"]["message"]
     machine.path("/tmp/go").touch()
     wait_for(lambda: is_idle(machine), "the lock")
     assert machine.path("/tmp/ended").exists() and machine.sh("dpkg --audit") == ""
