@@ -1,0 +1,155 @@
+/* The project's files. All are made with the user's own rights. */
+#include "apply/tree.h"
+#include "embedded/CMakeLists.txt.h"
+#include "embedded/meson.build.h"
+#include "embedded/starter.c.h"
+#include "engine/downloads.h"
+#include "model/error.h"
+#include "model/files.h"
+#include "os/change.h"
+#include "os/sdk.h"
+#include "sdk/parts.h"
+
+#include <errno.h>
+#include <glib/gstdio.h>
+#include <string.h>
+
+#define FILE_LIMIT ((gsize)16 << 20)
+
+static gboolean fail_to_make(const char *path, GError **error)
+{
+    return ocs_fail(error, OCS_ERROR_FAILED, _("Cannot change %s: %s"), path, g_strerror(errno));
+}
+
+OcsProject *ocs_project_open(const OcsEngine *engine, OcsSdk *sdk, GError **error)
+{
+    /* Not the system's temporary folder, where programs may be forbidden to run. */
+    g_autofree char *scratch = g_build_filename(sdk->folder, "opencl-setup-XXXXXX", NULL);
+    const gboolean is_new = !g_file_test(sdk->folder, G_FILE_TEST_EXISTS);
+    ocs_os_act_as(engine->user);
+    const gboolean made =
+        (g_mkdir_with_parents(sdk->folder, 0777) == 0 && g_mkdtemp(scratch)) || fail_to_make(sdk->folder, error);
+    ocs_os_act_as(NULL);
+    if (!made)
+        return NULL;
+    OcsProject *project = g_new0(OcsProject, 1);
+    *project = (OcsProject){engine, sdk, g_steal_pointer(&scratch), is_new};
+    return project;
+}
+
+void ocs_project_close(OcsProject *project)
+{
+    ocs_os_act_as(project->engine->user);
+    ocs_tree_remove(project->scratch);
+    if (project->is_new && project->sdk->written->len == 0)
+        g_rmdir(project->sdk->folder);
+    ocs_os_act_as(NULL);
+    g_free(project->scratch);
+    g_free(project);
+}
+
+static gboolean write_file(const OcsProject *project, const char *path, const char *data, gsize size, GError **error)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    ocs_os_act_as(project->engine->user);
+    const gboolean written = (g_mkdir_with_parents(folder, 0777) == 0 || fail_to_make(folder, error)) &&
+                             g_file_set_contents(path, data, (gssize)size, error);
+    ocs_os_act_as(NULL);
+    return written;
+}
+
+gboolean ocs_project_write_scratch(const OcsProject *project, const char *name, const char *text, GError **error)
+{
+    g_autofree char *path = g_build_filename(project->scratch, name, NULL);
+    return write_file(project, path, text, strlen(text), error);
+}
+
+static GBytes *read_file(const OcsProject *project, const char *path, GError **error)
+{
+    ocs_os_act_as(project->engine->user);
+    GBytes *bytes = ocs_file_read(path, FILE_LIMIT, error);
+    ocs_os_act_as(NULL);
+    return bytes;
+}
+
+static gboolean add_file(const OcsProject *project, const char *name, GBytes *contents, GError **error)
+{
+    g_autofree char *path = g_build_filename(project->sdk->folder, name, NULL);
+    if (g_file_test(path, G_FILE_TEST_EXISTS) || g_file_test(path, G_FILE_TEST_IS_SYMLINK)) {
+        g_autoptr(GBytes) present = read_file(project, path, NULL);
+        if (!ocs_strings_contain(project->sdk->written, name) && (!present || !g_bytes_equal(present, contents)))
+            ocs_strings_add(project->sdk->kept, name);
+        return TRUE;
+    }
+    if (!write_file(project, path, g_bytes_get_data(contents, NULL), g_bytes_get_size(contents), error))
+        return FALSE;
+    ocs_strings_add(project->sdk->written, name);
+    return TRUE;
+}
+
+gboolean ocs_project_add_copy(const OcsProject *project, const char *source, const char *folder, GError **error)
+{
+    g_autoptr(GBytes) contents = read_file(project, source, error);
+    g_autofree char *name = g_strjoin("/", folder, ocs_base_name(source), NULL);
+    return contents && add_file(project, name, contents, error);
+}
+
+gboolean ocs_project_write_starter(const OcsProject *project, GError **error)
+{
+    static const char *const files[][2] = {
+        {"starter.c", starter_c}, {"CMakeLists.txt", CMakeLists_txt}, {"meson.build", meson_build}};
+    for (gsize i = 0; i < G_N_ELEMENTS(files); i++) {
+        g_autoptr(GBytes) contents = g_bytes_new_static(files[i][1], strlen(files[i][1]));
+        if (!add_file(project, files[i][0], contents, error))
+            return FALSE;
+    }
+    /* This copy is the one that is built and run, since the project's may have become the user's own program. */
+    return ocs_project_write_scratch(project, "starter.c", starter_c, error);
+}
+
+static gboolean add_headers(const OcsProject *project, const char *folder, GError **error)
+{
+    g_autoptr(GPtrArray) headers = ocs_folder_list(folder);
+    OCS_EACH (const char, header, headers) {
+        if (g_file_test(header, G_FILE_TEST_IS_REGULAR) &&
+            !ocs_project_add_copy(project, header, OCS_SDK_INCLUDE "/CL", error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean add_download(const OcsProject *project, OcsStep *step, GError **error)
+{
+    g_autofree char *unpacked = g_build_filename(project->scratch, "unpacked", NULL);
+    ocs_progress_activity(project->engine->progress, step->summary);
+    const gboolean at_hand = ocs_engine_gather(project->engine, step, NULL, error) &&
+                             ocs_tree_unpack(step->files->pdata[0], unpacked, error);
+    ocs_engine_tidy(step);
+    if (!at_hand)
+        return FALSE;
+    g_autofree char *header = ocs_tree_find(unpacked, "cl.h");
+    g_autofree char *library = ocs_tree_find(unpacked, "OpenCL.lib");
+    if (!header || !library)
+        return ocs_fail(error, OCS_ERROR_FAILED, _("The archive has no %s."), header ? "OpenCL.lib" : "cl.h");
+    g_autofree char *headers = g_path_get_dirname(header);
+    return add_headers(project, headers, error) && ocs_project_add_copy(project, library, "opencl/lib64", error);
+}
+
+gboolean ocs_project_supply(const OcsProject *project, GError **error)
+{
+    OCS_EACH (OcsStep, step, project->sdk->steps) {
+        if (ocs_step_is_for_project(project->engine, step) && !add_download(project, step, error))
+            return FALSE;
+    }
+    gboolean lacks_headers = FALSE;
+    OCS_EACH (OcsCompiler, compiler, project->sdk->compilers) {
+        lacks_headers |= !ocs_compiler_has_headers(compiler);
+        if (!ocs_compiler_has_library(compiler) && ocs_library_supply(compiler) == OCS_SUPPLY_MADE &&
+            !ocs_project_add_import_library(project, compiler, error))
+            return FALSE;
+    }
+    /* A cross compiler cannot be pointed at the system's folder, whose other headers are not for it. */
+    const char *system = ocs_os_system_headers();
+    g_autofree char *headers = system && ocs_headers_are_whole(system) ? g_build_filename(system, "CL", NULL) : NULL;
+    return !lacks_headers || !headers || add_headers(project, headers, error);
+}
