@@ -128,7 +128,7 @@ def imports(wine):
     found, files = set(), [wine.path(HELPER)]
     for file in files:
         headers = subprocess.check_output(["x86_64-w64-mingw32-objdump", "-p", file], text=True)
-        for name in set(re.findall(r"DLL Name: (\S+)", headers.lower())) - found:
+        for name in set(re.findall(r"dll name: (\S+)", headers.lower())) - found:
             found.add(name)
             files += [ours for ours in file.parent.iterdir() if ours.name.lower() == name]
     return found, {file.name.lower() for file in files[1:]}

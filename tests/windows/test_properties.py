@@ -51,6 +51,9 @@ def test_promises_hold_on_generated_machines(wine):
     scene = Scene(wine)
     libraries = [wine.library(ACME.replace("acme.dll", f"{name}.dll"), PLATFORM=f'"{name}"') for name in "ab"]
     libraries += [wine.library(ACME, ON_PLATFORMS="*(volatile int *)0 = 1"), r"C:\gone\gone.dll"]
+    # One runtime is always sound, so that no download is planned; and none could reach the network.
+    sound = libraries.pop(0)
+    scene.fix_options = ["--from-dir", r"C:\Program Files\Acme"]
     kinds = set()
     for seed in range(6):
         print("seed", seed)
@@ -60,6 +63,7 @@ def test_promises_hold_on_generated_machines(wine):
         wine.set(
             VENDORS, {dice.choice(["{}", "{}", '"{}"']).format(name): dice.choice([0, 0, 1, "0"]) for name in chosen}
         )
+        wine.set(VENDORS, {sound: 0})
         wine.set(MACHINE_ENVIRONMENT, {"Path": generate_path(dice)})
         kinds |= {step["kind"] for step in assert_promises(scene, lambda: set(wine.platforms()), "--all")["steps"]}
         scene.forget()
