@@ -12,6 +12,12 @@ static gboolean check_rusticl(OcsDiagnosis *diagnosis, const OcsGpu *gpu)
     finding->subject = OCS_SUBJECT_ENVIRONMENT;
     ocs_strings_add_printf(finding->evidence, _("With RUSTICL_ENABLE=%s, a kernel passes on it"), trial->value);
     ocs_finding_cite_variable(diagnosis, finding, trial->subject);
+    /* Where another fault hides its effect, each fix would otherwise add the line again. */
+    const OcsVariable *variable = ocs_facts_find_variable(diagnosis->facts, trial->subject);
+    if (variable && variable->at_login && g_str_equal(variable->login_value, trial->value)) {
+        ocs_finding_remedy(finding, _("Log out and in again."));
+        return TRUE;
+    }
     OcsStep *step = ocs_propose(finding, OCS_STEP_SET_VARIABLE, _("Set %s=%s for the logins of %s"), trial->subject,
                                 trial->value, diagnosis->facts->system->user);
     step->scope = OCS_SCOPE_USER;

@@ -13,6 +13,8 @@ gboolean ocs_expand_move(const char *from, const char *to, GPtrArray *changes, G
 {
     OcsChange *copy = ocs_change_of(OCS_CHANGE_FILE, to, "");
     OcsChange *removal = ocs_change_of(OCS_CHANGE_FILE, from, "");
+    /* Where the file cannot come back, the copy is all that is left of it. */
+    copy->tied_to_next = TRUE;
     g_ptr_array_add(changes, copy);
     g_ptr_array_add(changes, removal);
     return ocs_os_read_state(removal, copy->after, error) &&

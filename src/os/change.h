@@ -13,7 +13,8 @@ gboolean ocs_os_expand_step(const OcsStep *step, const OcsUser *user, GPtrArray 
 void ocs_os_add_new_folder(GPtrArray *changes, const char *folder);
 
 gboolean ocs_os_read_state(const OcsChange *change, OcsState *state, GError **error);
-/* Atomic and durable. Removing a folder or key that holds something fails. */
+/* Atomic and durable. Fails with OCS_ERROR_REFUSED where a folder or key that is to go holds something, or where the
+ * one to write in is gone. */
 gboolean ocs_os_write_state(const OcsChange *change, const OcsState *state, GError **error);
 
 /* Whether it is a change that a user's own journal may hold. An administrator may be the one to undo it. */

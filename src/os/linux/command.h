@@ -6,9 +6,12 @@
 /* The full path of a tool in the system's folders, or NULL. PATH is the caller's to set, so it is not asked. */
 char *ocs_find_tool(const char *name);
 
-/* Runs a tool, without a shell, in the C locale. `words` is split at spaces; `operands` may be NULL and is passed as it
+/* Runs a tool in the C locale. `words` is split at spaces; `operands` may be NULL and is passed as it
  * is. Returns the exit status, or -1, with all that it printed in `output`. With `progress`, lines are logged. */
 int ocs_run_tool(const char *words, const GPtrArray *operands, const OcsProgress *progress, char **output);
+
+/* While a tool runs, that file stays open even if this process is killed. -1 ends this. */
+void ocs_lend_lock_to_tools(int file);
 
 /* Fails with the end of a tool's output. */
 gboolean ocs_tool_failed(const char *tool, const char *output, GError **error);

@@ -1,6 +1,7 @@
 /* The .icd files and variables that tell a loader about runtimes. */
 #include "model/files.h"
 #include "model/icd-file.h"
+#include "model/run.h"
 #include "model/text.h"
 #include "os/linux/command.h"
 #include "os/linux/linker.h"
@@ -83,7 +84,7 @@ static void read_vendors_folder(OcsFacts *facts, const OcsLinker *linker)
     OCS_EACH (const char, path, paths) {
         if (g_str_has_suffix(path, ".icd"))
             read_file(facts, linker, OCS_SOURCE_VENDORS, path);
-        else if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        else if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) || g_str_has_suffix(path, OCS_DRAFT_SUFFIX))
             continue;
         else if (looks_switched_off(ocs_base_name(path)))
             read_file(facts, linker, OCS_SOURCE_VENDORS, path)->disabled = TRUE;

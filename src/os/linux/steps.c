@@ -119,7 +119,9 @@ static gboolean enable(const OcsStep *step, GPtrArray *changes, GError **error)
     g_autofree char *library = ocs_read_line(aside, NULL);
     if (g_file_test(path, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK))
         return ocs_fail(error, OCS_ERROR_REFUSED, _("%s exists already."), path);
-    return check_library(library, error) && ocs_expand_move(aside, path, changes, error);
+    /* It keeps its owner and mode, and whoever can write it chooses the library. */
+    return check_library(library, error) && ocs_os_check_admin_only(aside, OCS_GUARD_FILE, error) &&
+           ocs_expand_move(aside, path, changes, error);
 }
 
 static gboolean open_vendors(GPtrArray *changes, GError **error)

@@ -10,6 +10,7 @@
 #include <grp.h>
 #include <pwd.h>
 #include <sys/fsuid.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -42,6 +43,17 @@ OcsUser *ocs_os_find_user(const char *name, GError **error)
 void ocs_os_act_as(const OcsUser *user)
 {
     const gboolean other = user && user->is_other;
+    /* Root's own groups would still open files. The C library's setgroups() would change every thread. */
+    static _Thread_local OcsIdentity own;
+    if (other && !own.needed) {
+        own = (OcsIdentity){.needed = TRUE};
+        own.group_count = MAX(getgroups(OCS_MAX_GROUPS, own.groups), 0);
+    }
+    OcsIdentity identity = own;
+    if (other)
+        ocs_identity_init(&identity, user);
+    if (identity.needed)
+        syscall(SYS_setgroups, identity.group_count, identity.groups);
     setfsuid(other ? user->uid : geteuid());
     setfsgid(other ? user->gid : getegid());
 }

@@ -28,4 +28,6 @@ gint64 ocs_state_to_number(const OcsState *state);
 void ocs_state_set_number(OcsState *state, DWORD number);
 
 gboolean ocs_registry_read(const OcsChange *change, OcsState *state, GError **error);
+/* Turns the outcome of a write, to a key or a file, into the error that ocs_os_write_state() promises. */
+gboolean ocs_check_written(const OcsChange *change, DWORD code, GError **error);
 gboolean ocs_registry_write(const OcsChange *change, const OcsState *state, GError **error);

@@ -186,7 +186,7 @@ static gboolean is_own_loader(const char *path)
 {
     g_autofree char *folder = g_path_get_dirname(path);
     g_autofree char *real = ocs_os_is_local(path) ? ocs_real_path(folder) : NULL;
-    return g_regex_match_simple("^OpenCL\\.dll(\\.disabled(-\\d+)?)?$", ocs_base_name(path),
+    return g_regex_match_simple("^OpenCL(-[0-9a-f]{32})?\\.dll(\\.disabled(-\\d+)?)?$", ocs_base_name(path),
                                 G_REGEX_CASELESS | G_REGEX_DOLLAR_ENDONLY, 0) &&
            ocs_os_is_local(path) &&
            (!real || (!ocs_os_is_system_folder(real) && !ocs_os_is_admin_only(real, OCS_GUARD_FOLDER)));
