@@ -129,10 +129,12 @@ static GPtrArray *choose_roots(const OcsReading *reading)
     }
     reading->app->user_count = direct;
 
+    /* Where nothing uses OpenCL, the part that does may be the one that is missing or damaged. */
+    const gboolean may_be_lost = direct == 0 && !*reading->hosts[OCS_HOST_PYTHON];
     GPtrArray *roots = g_ptr_array_new();
     OCS_EACH (OcsCandidate, candidate, reading->candidates) {
         if (candidate->named || (candidate->uses_opencl && candidate->executable) ||
-            (candidate->damaged && direct == 0))
+            (may_be_lost && (candidate->damaged || candidate->executable)))
             g_ptr_array_add(roots, candidate);
     }
     for (guint i = users->len; i-- > 0;) {

@@ -38,7 +38,8 @@ static int exit_code(const OcsReport *report)
     return report->verdict == OCS_VERDICT_RESTART ? EXIT_RESTART : EXIT_PROBLEM;
 }
 
-static int dry_run(const OcsReport *report, const OcsSelection *selection, const CliOptions *options)
+static int dry_run(const OcsEngine *engine, const OcsReport *report, const OcsSelection *selection,
+                   const CliOptions *options)
 {
     g_autoptr(GPtrArray) withheld = ocs_records_new();
     g_autoptr(GPtrArray) steps = ocs_plan(report, selection, NULL, withheld);
@@ -49,6 +50,9 @@ static int dry_run(const OcsReport *report, const OcsSelection *selection, const
         cli_print_json(document);
         return exit_code(report);
     }
+    g_autoptr(GPtrArray) runs = ocs_engine_history(engine, NULL);
+    if (runs)
+        ocs_plan_resumption(steps, report, runs);
     cli_print_findings(stdout, report, OCS_WARNING);
     cli_write(stdout, CLI_STRONG, "\n%s\n", steps->len ? _("Would change:") : _("Nothing would change."));
     cli_print_steps(stdout, steps);
@@ -98,7 +102,7 @@ int cli_fix(const OcsEngine *engine, const CliOptions *options, GError **error)
             cli_line(stderr, 0, _("This computer has no finding “%s”."), id);
     }
     if (options->dry_run)
-        return dry_run(report, &fix.selection, options);
+        return dry_run(engine, report, &fix.selection, options);
 
     g_autoptr(OcsFixResult) result = ocs_engine_fix(engine, report, &fix);
     if (options->json) {

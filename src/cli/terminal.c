@@ -100,7 +100,9 @@ gboolean cli_confirm(const char *question)
     if (!fgets(answer, sizeof answer, stdin) || ocs_progress_is_cancelled(&progress))
         return FALSE;
     g_autofree char *word = g_utf8_strdown(g_strstrip(answer), -1);
-    return *word && (g_str_has_prefix("yes", word) || g_str_has_prefix(_("yes"), word));
+    /* People leave accents out. */
+    g_autofree char *bare = g_utf8_normalize(_("yes"), -1, G_NORMALIZE_NFD);
+    return *word && (g_str_has_prefix("yes", word) || g_str_has_prefix(_("yes"), word) || g_str_has_prefix(bare, word));
 }
 
 static void show_activity(const char *text, void *data G_GNUC_UNUSED)

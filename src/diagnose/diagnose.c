@@ -101,6 +101,7 @@ void ocs_check_journal(OcsDiagnosis *diagnosis)
         return;
     OcsFinding *finding = ocs_find(diagnosis, "run-unfinished", OCS_WARNING, _("An earlier fix did not finish"));
     ocs_set(&finding->consequence, _("It was interrupted or is still running, so only some of its changes are made."));
+    /* Translators: a noun, for one recorded fix. */
     ocs_strings_add_printf(finding->evidence, _("Run %s"), run);
     ocs_finding_remedy(finding, _("Fix again to finish it, or undo it to take it back."));
 }

@@ -17,3 +17,5 @@ typedef struct {
  * their consent go to `withheld`. Both may be NULL. */
 GPtrArray *ocs_plan(const OcsReport *report, const OcsSelection *selection, const GPtrArray *spent,
                     GPtrArray *withheld);
+/* Where there are no new steps, a fix finishes those of an interrupted run. This adds them. */
+void ocs_plan_resumption(GPtrArray *steps, const OcsReport *report, const GPtrArray *runs);

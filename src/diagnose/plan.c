@@ -1,5 +1,6 @@
 #include "diagnose/diagnose.h"
 
+#include "model/run.h"
 #include "model/text.h"
 
 static gboolean is_selected(const OcsFinding *finding, const OcsSelection *selection)
@@ -35,4 +36,11 @@ GPtrArray *ocs_plan(const OcsReport *report, const OcsSelection *selection, cons
     }
     g_ptr_array_sort(steps, compare_kinds);
     return steps;
+}
+
+void ocs_plan_resumption(GPtrArray *steps, const OcsReport *report, const GPtrArray *runs)
+{
+    const OcsRun *run = steps->len ? NULL : ocs_runs_find(runs, report->facts->unfinished_run);
+    for (guint i = 0; run && *run->id && i < run->steps->len; i++)
+        g_ptr_array_add(steps, ocs_record_ref(run->steps->pdata[i]));
 }

@@ -185,7 +185,7 @@ void ocs_check_app(OcsDiagnosis *diagnosis)
     }
     OCS_EACH (const OcsClash, clash, app->clashes)
         report_clash(diagnosis, clash);
-    if (app->user_count || ocs_findings_contain(diagnosis->findings, "app-damaged"))
+    if (app->user_count || ocs_findings_contain(diagnosis->findings, "app-damaged") || reported->len)
         return;
     OcsFinding *finding =
         ocs_find(diagnosis, "app-without-opencl", OCS_NOTE, _("Nothing in %s uses OpenCL"), app->path);

@@ -50,8 +50,10 @@ static GPtrArray *plan(const WizardWindow *self)
 {
     if (!self->report)
         return ocs_records_new();
-    return ocs_plan(self->report, &(OcsSelection){.all = ocs_report_works(self->report), .allow_driver = TRUE}, NULL,
-                    NULL);
+    GPtrArray *steps = ocs_plan(
+        self->report, &(OcsSelection){.all = ocs_report_works(self->report), .allow_driver = TRUE}, NULL, NULL);
+    ocs_plan_resumption(steps, self->report, self->runs);
+    return steps;
 }
 
 static void set_button(GtkButton *button, const char *label, const char *action)
