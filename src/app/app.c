@@ -45,7 +45,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(OcsReading, reading_free)
 static gboolean has_user(const OcsReading *reading)
 {
     OCS_EACH (const OcsCandidate, candidate, reading->candidates) {
-        if (candidate->uses_opencl)
+        if (candidate->uses_opencl && !candidate->managed)
             return TRUE;
     }
     return FALSE;
@@ -59,7 +59,7 @@ static gboolean scan_imports(OcsReading *reading, GError **error)
         const OcsImage *image = candidate->named || ocs_strings_contain(reading->places, candidate->path)
                                     ? ocs_resolver_read(reading->resolver, candidate->path)
                                     : NULL;
-        if (!image || candidate->damaged)
+        if (!image || candidate->damaged || candidate->managed)
             continue;
         g_autoptr(OcsProcess) process = ocs_process_new(reading->resolver);
         ocs_strings_add_all(process->search.launchers, reading->library_folders);
@@ -143,6 +143,10 @@ static GPtrArray *choose_roots(const OcsReading *reading)
         if (!user->named && !user->executable && (i < direct || !has_program || user->host != OCS_HOST_NATIVE))
             g_ptr_array_add(roots, user);
     }
+    for (guint i = roots->len; i-- > 0;) {
+        if (((const OcsCandidate *)roots->pdata[i])->managed)
+            g_ptr_array_remove_index(roots, i);
+    }
     return roots;
 }
 
@@ -159,11 +163,16 @@ gboolean ocs_app_read(const OcsCollector *collector, OcsFacts *facts, const char
     g_autoptr(OcsReading) reading = reading_new(collector, facts);
     if (!ocs_reading_locate(reading, name, error))
         return FALSE;
-    /* Its imports are answered by the sandbox's own libraries. */
-    if (facts->app->sandbox->kind != OCS_SANDBOX_NONE)
-        return TRUE;
+    /* A launcher may only mention a sandboxed program, beside one of its own. */
+    const gboolean is_sandboxed = facts->app->sandbox->kind != OCS_SANDBOX_NONE;
+    if (is_sandboxed)
+        ocs_set(&reading->tree, "");
     if (!scan(reading, error))
         return FALSE;
+    /* Its imports are answered by the sandbox's own libraries. */
+    if (is_sandboxed && !has_user(reading))
+        return TRUE;
+    facts->app->sandbox->kind = OCS_SANDBOX_NONE;
     g_autoptr(GPtrArray) roots = choose_roots(reading);
     ocs_reading_load(reading, roots);
     return ocs_progress_go_on(collector->progress, error);

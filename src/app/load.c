@@ -30,7 +30,11 @@ static const OcsImage *find_host(const Loading *loading, const OcsCandidate *can
         if (!image->executable && ocs_images_match(program, image))
             return program;
     }
-    return !image->executable && loading->programs->len ? loading->programs->pdata[0] : NULL;
+    /* One of another architecture may be only an uninstaller, unless it was asked for. */
+    const OcsImage *first = !image->executable && loading->programs->len ? loading->programs->pdata[0] : NULL;
+    return first && (ocs_strings_contain(reading->named, first->path) || first->bits == ocs_facts_bits(reading->facts))
+               ? first
+               : NULL;
 }
 
 static gboolean can_run(const OcsReading *reading, const OcsImage *image, gboolean alone)
@@ -208,6 +212,28 @@ static void load_runtimes(const Loading *loading, const OcsProcess *process, con
     }
 }
 
+static gboolean holds_program(const char *folder)
+{
+    g_autoptr(GPtrArray) paths = ocs_folder_list(folder);
+    OCS_EACH (const char, path, paths) {
+        if (g_regex_match_simple("\\.exe$", path, G_REGEX_CASELESS | G_REGEX_RAW, 0))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* A plug-in's program may have that library loaded, or beside it. Java has neither. */
+static gboolean may_be_preloaded(const OcsReading *reading, const OcsPart *part, const OcsImage *image,
+                                 const OcsNeed *need)
+{
+    g_autofree char *key = ocs_resolver_key(reading->resolver, need->library);
+    if (image->executable || part->host == OCS_HOST_JAVA || !*need->found_in || *need->unfit_copy)
+        return FALSE;
+    if (*part->host_path || part->host == OCS_HOST_PYTHON)
+        return g_hash_table_contains(reading->resolver->own_files, key);
+    return holds_program(need->found_in);
+}
+
 static void load_part(const Loading *loading, OcsPart *part, const OcsImage *image, const OcsImage *host)
 {
     const OcsReading *reading = loading->reading;
@@ -217,10 +243,7 @@ static void load_part(const Loading *loading, OcsPart *part, const OcsImage *ima
     open_loaders(loading, process, first, host);
     note_loaders(reading, process);
     OCS_EACH (OcsNeed, need, process->needs) {
-        g_autofree char *key = ocs_resolver_key(reading->resolver, need->library);
-        need->maybe_preloaded = !image->executable && part->host != OCS_HOST_JAVA &&
-                                (host || part->host == OCS_HOST_PYTHON) && *need->found_in && !*need->unfit_copy &&
-                                g_hash_table_contains(reading->resolver->own_files, key);
+        need->maybe_preloaded = may_be_preloaded(reading, part, image, need);
         g_ptr_array_add(part->needs, ocs_record_ref(need));
     }
     if (image->bits && image->bits != ocs_facts_bits(reading->facts) && !has_runtime(reading, process, image))

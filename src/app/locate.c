@@ -100,9 +100,10 @@ static void follow_script(OcsReading *reading, const char *path, const char *tex
     g_autoptr(OcsScript) script = ocs_script_parse(text, path);
     reading->names_vendors |= script->names_vendors;
     ocs_strings_add_all(reading->library_folders, script->library_folders);
-    if (only_settings || (script->sandboxed && ocs_os_read_sandbox(script->sandboxed, reading->facts->system,
-                                                                   reading->collector->user, reading->app->sandbox)))
+    if (only_settings)
         return;
+    if (script->sandboxed)
+        ocs_os_read_sandbox(script->sandboxed, reading->facts->system, reading->collector->user, reading->app->sandbox);
     ocs_strings_add_all(reading->places, script->java_folders);
     OCS_EACH (const char, command, script->commands) {
         char *program = g_find_program_in_path(command);

@@ -18,6 +18,7 @@ typedef struct {
     gboolean executable;
     gboolean damaged;
     gboolean of_other_system;
+    gboolean managed;
     gboolean uses_opencl; /* by itself, or through a library of the program's */
     OcsHost host;
     char *soname;

@@ -2,6 +2,7 @@
 #include "app/reading.h"
 #include "model/error.h"
 #include "model/files.h"
+#include "model/pe-file.h"
 #include "model/text.h"
 
 #include <glib/gi18n.h>
@@ -74,11 +75,20 @@ OcsCandidate *ocs_reading_scan_binary(OcsReading *reading, const char *path, GBy
         suffix && ocs_name_index((const char *const[]){".so", ".dll", ".pyd", ".dylib", ".jnilib", NULL}, suffix) >= 0;
     if (!is_ours && !is_library)
         return NULL;
-    g_autoptr(OcsImage) image = is_ours ? ocs_os_parse_image(bytes, path) : NULL;
+    g_autoptr(OcsImage) image = ocs_pe_parse(bytes, path);
+    /* .NET finds its libraries by rules of its own. */
+    if (image && image->managed && !image->truncated) {
+        OcsCandidate *managed =
+            ocs_reading_add_candidate(reading, path, ocs_find_mentions(bytes) & OCS_MENTIONS_OPENCL);
+        managed->managed = TRUE;
+        return managed;
+    }
+    g_clear_pointer(&image, ocs_image_free);
+    image = is_ours ? ocs_os_parse_image(bytes, path) : NULL;
     /* Object files and GPU code are ELF files too, and some ".so" files are scripts for the linker. */
     const gboolean is_other = !is_ours && (ocs_bytes_begin(bytes, "MZ") || ocs_bytes_begin(bytes, "\177ELF") ||
                                            g_str_has_suffix(name, "lib"));
-    if (!image && !is_other && g_bytes_get_size(bytes) > sizeof(guint64) * 8 && !(is_ours && is_library))
+    if (!image && !is_other && g_bytes_get_size(bytes) && !(is_ours && is_library))
         return NULL;
 
     OcsCandidate *candidate = ocs_reading_add_candidate(reading, path, ocs_find_mentions(bytes));
@@ -113,6 +123,15 @@ static gboolean scan_file(OcsReading *reading, const char *path, gboolean named,
     return TRUE;
 }
 
+/* conda keeps every package that it has ever fetched, and its other environments, inside the first. */
+static gboolean is_set_apart(const char *folder)
+{
+    const char *name = ocs_base_name(folder);
+    g_autofree char *mark = g_canonicalize_filename("../conda-meta", folder);
+    return g_str_equal(name, "stubs") ||
+           ((g_str_equal(name, "pkgs") || g_str_equal(name, "envs")) && g_file_test(mark, G_FILE_TEST_IS_DIR));
+}
+
 /* Links are passed over: what they lead to is in the folder too, or is not the program's. */
 static gboolean scan_folder(OcsReading *reading, const char *folder, GError **error)
 {
@@ -127,9 +146,7 @@ static gboolean scan_folder(OcsReading *reading, const char *folder, GError **er
         if (!is_link && g_file_test(path, G_FILE_TEST_IS_DIR)) {
             if (g_regex_match_simple("\\.libs$|Library.bin$", path, G_REGEX_RAW, 0))
                 g_ptr_array_add(reading->python_libraries, g_strdup(path));
-            /* conda keeps every package that it has ever fetched, and its other environments, inside the first. */
-            if (!g_regex_match_simple("conda[^/\\\\]*.(pkgs|envs)$|forge\\d*.(pkgs|envs)$|.stubs$", path, G_REGEX_RAW,
-                                      0))
+            if (!is_set_apart(path))
                 g_ptr_array_extend_and_steal(paths, ocs_folder_list(path));
             continue;
         }

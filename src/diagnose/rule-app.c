@@ -67,7 +67,7 @@ static void remedy_need(const OcsDiagnosis *diagnosis, OcsFinding *finding, cons
     const gboolean is_there = *need->version || *need->function;
     g_autoptr(OcsOffer) offer = ocs_offer_for(diagnosis, need->library);
     const gboolean can_install =
-        offer->state != OCS_OFFER_UNFIT && offer->state != OCS_OFFER_INSTALLED &&
+        (offer->state == OCS_OFFER_READY || offer->state == OCS_OFFER_UNKNOWN) &&
         need->bits == ocs_facts_bits(diagnosis->facts) &&
         (!*need->unfit_copy || diagnosis->facts->system->os == OCS_OS_LINUX ||
          g_regex_match_simple("system32", need->unfit_copy, G_REGEX_CASELESS | G_REGEX_RAW, 0));
@@ -79,7 +79,7 @@ static void remedy_need(const OcsDiagnosis *diagnosis, OcsFinding *finding, cons
             need->library);
     } else if (need->unfit_is_stub) {
         ocs_finding_remedy(finding, _("Take the stubs folder off the search path: it is only for linking."));
-    } else if (can_install && !g_str_has_suffix(need->library, "d.dll")) {
+    } else if (can_install && !g_regex_match_simple("d\\.dll$", need->library, G_REGEX_CASELESS | G_REGEX_RAW, 0)) {
         ocs_offer_propose(offer, finding);
     } else if (*need->package && !is_there && !*need->unfit_architecture) {
         ocs_propose_reinstall(finding, need->package);
@@ -131,8 +131,9 @@ static void check_needs(OcsDiagnosis *diagnosis, const OcsPart *part, GPtrArray 
         if (ocs_strings_contain(reported, key))
             continue;
         ocs_strings_add(reported, key);
-        if (ocs_is_loader_name(need->library) && (*need->unfit_copy || !strchr(need->library, '-')) &&
-            !need->unfit_is_stub)
+        const gboolean is_usual =
+            g_regex_match_simple("^(libOpenCL\\.so(\\.1)?|(?i:OpenCL\\.dll))$", need->library, G_REGEX_RAW, 0);
+        if ((is_usual || (ocs_is_loader_name(need->library) && *need->unfit_copy)) && !need->unfit_is_stub)
             ocs_check_loader_need(diagnosis, need);
         else
             report_need(diagnosis, part, need);

@@ -48,13 +48,15 @@ static gboolean confirms(const OcsFinding *finding, const OcsCause *cause)
 {
     if (!ocs_strings_contain(cause->findings, finding->id))
         return FALSE;
-    /* A program's import that may be harmless proves nothing, and nor does the fault of a compiler that is not in use. */
-if (finding->severity != OCS_PROBLEM && g_regex_match_simple("^(sdk-|app-(?!without))", finding->id, G_REGEX_RAW, 0))
-return FALSE;
+    /* A program's import that may be harmless proves nothing, and nor does the fault of a compiler that is not in use.
+     */
+    if (finding->severity != OCS_PROBLEM &&
+        g_regex_match_simple("^(sdk-|app-(?!without))", finding->id, G_REGEX_RAW, 0))
+        return FALSE;
     /* One finding serves for every missing library, and its title names which. */
     if (!g_str_equal(finding->id, "app-lacks-dependency"))
         return TRUE;
-    return g_regex_match_simple("(GLIBC|CXXABI_|vcruntime|msvc[pr]|vcomp|libstdc\\+\\+)", finding->title,
+    return g_regex_match_simple("GLIBC|CXXABI_|vcruntime|msvc[pr]|vcomp|libstdc\\+\\+\\.so", finding->title,
                                 G_REGEX_CASELESS | G_REGEX_RAW, 0) == g_str_equal(cause->id, "cxx-runtime");
 }
 
@@ -102,8 +104,9 @@ static OcsCauseStatus judge(const OcsExplanation *explanation, const OcsCause *c
         return OCS_CAUSE_CONFIRMED;
     if (proved)
         return OCS_CAUSE_LIKELY;
-    return cause->unseen || (cause->of_program && !*explanation->report->facts->app->path) ? OCS_CAUSE_POSSIBLE
-                                                                                           : OCS_CAUSE_RULED_OUT;
+    return cause->unseen || (cause->of_program && explanation->report->facts->app->user_count == 0)
+               ? OCS_CAUSE_POSSIBLE
+               : OCS_CAUSE_RULED_OUT;
 }
 
 static void add_causes(const OcsExplanation *explanation, const GPtrArray *ids, const GPtrArray *traits,

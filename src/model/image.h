@@ -21,6 +21,7 @@ typedef struct {
     char *version;            /* "3.0.6.0", or "" */
     gboolean executable;
     gboolean truncated;
+    gboolean managed; /* .NET code, which runs at any word size */
     GPtrArray *imports;
     GHashTable *exports;
     gboolean exports_known;

@@ -132,10 +132,13 @@ OcsFacts *ocs_facts_from_report(const char *text, GError **error)
     g_autofree char *json = cut_out_json(text);
     g_autoptr(json_t) document = ocs_document_parse(json, error);
     if (count_records(json_object_get(document, "facts")) > MAX_RECORDS) {
-ocs_fail(error, OCS_ERROR_INPUT, _("it has more entries than a computer has: over %d in one list, or %d in all"), LONGEST_LIST, MAX_RECORDS);
-return NULL;
-}
-OcsFacts *facts = document ? ocs_record_from_json(&ocs_facts_type, json_object_get(document, "facts"), error) : NULL;
+        ocs_fail(error, OCS_ERROR_INPUT,
+                 _("it has more entries than a computer has: over %d in one list, or %d in all"), LONGEST_LIST,
+                 MAX_RECORDS);
+        return NULL;
+    }
+    OcsFacts *facts =
+        document ? ocs_record_from_json(&ocs_facts_type, json_object_get(document, "facts"), error) : NULL;
     if (document && !facts)
         g_prefix_error(error, "%s", _("it has no facts that can be read: "));
     return facts;

@@ -8,6 +8,7 @@
 
 #define MAX_SECTIONS 96
 #define IS_DLL 0x2000
+#define CLR_IL_ONLY 1
 #define VERSION_SIGNATURE 0xFEEF04BDU
 #define RESOURCE_VERSION 16
 #define HIGH_BIT 0x80000000U
@@ -17,6 +18,7 @@ enum {
     DIRECTORY_IMPORTS = 1,
     DIRECTORY_RESOURCES = 2,
     DIRECTORY_DELAY_IMPORTS = 13,
+    DIRECTORY_CLR = 14,
 };
 
 typedef struct {
@@ -181,6 +183,7 @@ OcsImage *ocs_pe_parse(GBytes *bytes, const char *path)
     pe->architecture = architecture_name(number_at(&reader, header + 4, 2));
     pe->executable = !(number_at(&reader, header + 22, 2) & IS_DLL);
     pe->truncated = is_truncated(&reader);
+    pe->managed = number_at(&reader, directory(&reader, DIRECTORY_CLR) + 16, 4) & CLR_IL_ONLY;
     pe->exports_known = TRUE;
     ocs_take(&pe->version, read_version(&reader));
     read_imports(&reader, pe, FALSE);

@@ -44,14 +44,20 @@ static void redact(json_t *json, const char *key, const Rule *rules)
 OcsFacts *ocs_facts_redact(const OcsFacts *facts, const char *home, const char *host)
 {
     g_autoptr(GRegex) credentials = g_regex_new("(?<=://)[^/\\s]+@|(?<![^\\s=\"'])[^\\s/=:@]++:[^\\s/]+@", 0, 0, NULL);
-/* Another account's, or this one's in its short form. */
-g_autoptr(GRegex) any_home = g_regex_new("(?<=/home/|:\\\\Users\\\\)[^/\\\\:;\\n]+", G_REGEX_CASELESS, 0, NULL);
-g_autofree char *short_host = g_strndup(host, strcspn(host, "."));
-g_autoptr(GRegex) short_host_word = whole_word(short_host);
+    /* Another account's, or this one's in its short form. */
+    g_autoptr(GRegex) any_home = g_regex_new("(?<=/home/|:\\\\Users\\\\)[^/\\\\:;\\n]+", G_REGEX_CASELESS, 0, NULL);
+    g_autofree char *short_host = g_strndup(host, strcspn(host, "."));
+    g_autoptr(GRegex) short_host_word = whole_word(short_host);
     g_autoptr(GRegex) home_word = whole_word(home);
     g_autoptr(GRegex) host_word = whole_word(host);
     g_autoptr(GRegex) user_word = whole_word(facts->system->user);
-    const Rule rules[] = {{credentials, ""}, {home_word, "~"}, {any_home, "USER"}, {host_word, "HOST"}, {short_host_word, "HOST"}, {user_word, "USER"}, {0}};
+    const Rule rules[] = {{credentials, ""},
+                          {home_word, "~"},
+                          {any_home, "USER"},
+                          {host_word, "HOST"},
+                          {short_host_word, "HOST"},
+                          {user_word, "USER"},
+                          {0}};
 
     g_autoptr(json_t) json = ocs_record_to_json(facts);
     redact(json, "", rules);

@@ -38,7 +38,8 @@ static gboolean put_variable(const GMatchInfo *match, GString *result, void *dat
     const Shell *shell = data;
     g_autofree char *name = g_match_info_fetch(match, 1);
     g_autofree char *otherwise = g_match_info_fetch(match, 2);
-    const char *own = g_hash_table_lookup(shell->variables, name);
+    const gboolean is_here = g_ascii_strcasecmp(name, shell->for_cmd ? "CD" : "PWD") == 0;
+    const char *own = is_here ? shell->folder : g_hash_table_lookup(shell->variables, name);
     const char *value = own ? own : g_getenv(name);
     /* The search path that the launcher inherits is searched anyway. */
     g_autofree char *text = g_strdup(value && (own || !g_str_has_suffix(name, "PATH")) ? value
@@ -75,7 +76,13 @@ static void replace(char **line, const GRegex *pattern, GRegexEvalCallback put, 
 
 static char *expand(const Shell *shell, const char *text)
 {
-    char *line = g_strdup(text);
+    GString *plain = g_string_new(text);
+    g_string_replace(plain, "$(pwd)", "${PWD}", 0);
+    g_string_replace(plain, "`pwd`", "${PWD}", 0);
+    /* cmd takes the rest of the line for the value. */
+    if (shell->for_cmd && g_regex_match_simple("^@?set +\\w+=", text, G_REGEX_CASELESS | G_REGEX_RAW, 0))
+        g_strdelimit(strchr(plain->str, '='), " ", *SPACE);
+    char *line = g_string_free(plain, FALSE);
     replace(&line, shell->self, put_self, shell);
     replace(&line, shell->variable, put_variable, shell);
     ocs_take(&line, g_regex_replace(shell->backticks, line, -1, 0, "$(\\1)", 0, NULL));
@@ -177,8 +184,13 @@ OcsScript *ocs_script_parse(const char *text, const char *path)
     g_auto(GStrv) lines = g_strsplit_set(text, "\r\n", -1);
     for (guint i = 0; lines[i]; i++) {
         const char *line = g_strstrip(lines[i]);
-        if (*line && *line != '#' && g_ascii_strncasecmp(line, "rem ", 4) != 0 && !g_str_has_prefix(line, "::"))
-            read_line(&shell, line);
+        if (!*line || *line == '#' || g_ascii_strncasecmp(line, "rem ", 4) == 0 || g_str_has_prefix(line, "::"))
+            continue;
+        /* What follows a change of folder on its line sees the new one. */
+        const gboolean moves = g_str_has_prefix(line, "cd ") && !strstr(line, "pwd");
+        g_auto(GStrv) commands = g_strsplit_set(line, moves ? ";&" : "", 2);
+        for (guint k = 0; commands[k]; k++)
+            read_line(&shell, commands[k]);
     }
     g_free(shell.folder);
     return script;

@@ -5,6 +5,6 @@
 
 /* Its entries that are absolute, as they are written. */
 GPtrArray *ocs_path_entries(const char *value);
-/* A stored value, in UTF-16, with one more entry. Its characters are copied as they are, so that no conversion can change
- * what is there. NULL where it would be longer than Windows allows. */
+/* A stored value, in UTF-16, with one more entry. Its characters are copied as they are, so that no conversion can
+ * change what is there. NULL where it would be longer than Windows allows. */
 GBytes *ocs_path_append(GBytes *stored, const char *entry);

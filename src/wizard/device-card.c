@@ -27,7 +27,9 @@ static GtkWidget *test_new(const OcsProof *proof)
         g_strjoin(": ", name, proof->result == OCS_TEST_PASSED ? NULL : ocs_result_describe(proof->result), NULL);
     GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6);
     gtk_box_append(GTK_BOX(box), result_badge(proof->result, TEST_BADGE));
-    gtk_box_append(GTK_BOX(box), wizard_label_new(text, "caption"));
+    GtkWidget *label = wizard_label_new(text, "caption");
+    gtk_label_set_wrap_mode(GTK_LABEL(label), PANGO_WRAP_WORD);
+    gtk_box_append(GTK_BOX(box), label);
     if (proof->result == OCS_TEST_SKIPPED)
         gtk_widget_add_css_class(box, "dim-label");
     return box;

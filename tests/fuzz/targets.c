@@ -130,6 +130,9 @@ static void feed_log(GBytes *input)
 }
 
 const FuzzTarget fuzz_targets[] = {
-    {"pe", feed_pe}, {"elf", feed_elf}, {"icd", feed_icd}, {"path", feed_path}, {"script", feed_script},
-    {"answers", feed_answers}, {"report", feed_report}, {"journal", feed_journal}, {"log", feed_log}, {0},
+    {"pe", feed_pe},         {"elf", feed_elf},
+    {"icd", feed_icd},       {"path", feed_path},
+    {"script", feed_script}, {"answers", feed_answers},
+    {"report", feed_report}, {"journal", feed_journal},
+    {"log", feed_log},       {0},
 };

@@ -179,6 +179,30 @@ def test_shortcuts_and_launchers_are_followed(machine):
     assert f"{program} needs libcore.so" in assert_fault(machine, "/opt/app.desktop", "app-lacks-dependency")
 
 
+def test_launcher_that_goes_by_the_working_folder_and_mentions_a_snap(machine):
+    build(machine, APP, MAIN, build(machine, "/opt/app/lib/libcore.so", LINKS_OPENCL, OPENCL))
+    machine.write("/snap/viewer/current/meta/snap.yaml", "confinement: strict\n")
+    machine.write("/snap/bin/viewer", "")
+    for here in ("$PWD", "$(pwd)"):
+        script = (
+            f'#!/bin/sh\n[ -z "$1" ] || /snap/bin/viewer\ncd "$(dirname "$0")" && LD_LIBRARY_PATH={here}/lib bin/app\n'
+        )
+        machine.write("/opt/app/run", script, 0o755)
+        assert starts(machine, "/opt/app/run") and assert_sound(machine, "/opt/app/run").ids("note") == []
+
+
+def test_loader_under_a_name_that_no_system_has(machine):
+    build(machine, APP, LINKS_OPENCL + MAIN, build(machine, "/tmp/libOpenCL.so.2", HOLLOW_LOADER))
+    assert "needs libOpenCL.so.2" in assert_fault(machine, APP, "app-lacks-dependency")
+
+
+def test_linker_scripts_and_condas_package_cache_are_passed_over(machine):
+    machine.write("/opt/base/conda-meta/history", "")
+    machine.write("/opt/base/lib/libncurses.so", "INPUT(libncurses.so.6 -ltinfo)\n")
+    build_with_nvml(machine, "/opt/base/pkgs/old/libcl.so", JNI)
+    assert assert_sound(machine, "/opt/base").ids("note") == ["app-without-opencl"]
+
+
 def test_known_launcher_is_not_run_but_its_library_is_found(machine):
     library = build_with_nvml(machine, "/opt/sdk/lib/libtornado-opencl.so", JNI)
     machine.write("/usr/bin/tornado", "#!/usr/bin/env python3\nopen('/tmp/ran', 'w')\n", 0o755)

@@ -113,6 +113,15 @@ def test_visual_cxx_runtime_is_offered(wine):
     assert wine.run(APP).returncode != 0 and [step["product"] for step in plan] == ["vc-runtime"]
 
 
+def test_no_fix_for_a_debug_build_or_a_sound_plug_in(wine):
+    source = LINKS_OPENCL + "int main(void) { return helper(); }"
+    program(wine, APP, source, LOADER, dependency(wine, r"C:\built\VCRUNTIME140D.dll"))
+    found = check(wine, APP).finding("app-lacks-dependency")
+    assert found["steps"] == [] and "debug build" in found["remedy"]
+    plug_in = wine.library(rf"{HOME}\plugins\cl.dll", source, [LOADER, dependency(wine, rf"{HOME}\core.dll")])
+    assert check(wine, plug_in).code == 0
+
+
 def test_32_bit_program_without_a_32_bit_loader(wine):
     loader = wine.path(wine.library(r"C:\built\OpenCL.dll", HOLLOW_LOADER, bits=32))
     found = check(wine, program(wine, APP, LINKS_OPENCL + MAIN, loader, bits=32))
@@ -129,7 +138,9 @@ def test_shortcut_and_batch_file_are_followed(wine, tmp_path):
     wine.run(r"C:\built\make.exe")
     assert f"{APP} needs core.dll" in check(wine, r"C:\built\App.lnk").says("app-lacks-dependency")
 
-    wine.path(rf"{HOME}\run.bat").write_text('@echo off\r\nset "PATH=%~dp0lib;%PATH%"\r\n"%~dp0app.exe" %*\r\n')
+    wine.path(rf"{HOME}\run.bat").write_text(
+        'cd /d "%~dp0"\r\nset PATH=C:\\Other Tools;%CD%\\lib;%PATH%\r\napp.exe %*\r\n'
+    )
     found = check(wine, rf"{HOME}\run.bat")
     assert (found.code, found.json["facts"]["app"]["user_count"]) == (0, 1)
 
