@@ -12,7 +12,14 @@ from support.packages import command_deb, remove_product, tarball, upload
 def play(machine, package, *arguments, **variables):
     """The names of the tasks that changed something, and the message of the one that failed."""
     process = machine.run(
-        *("ansible-playbook", "-i", "node,", "-c", "local", upload(machine, SOURCE / "contrib/ansible/opencl-setup.yml")),
+        *(
+            "ansible-playbook",
+            "-i",
+            "node,",
+            "-c",
+            "local",
+            upload(machine, SOURCE / "contrib/ansible/opencl-setup.yml"),
+        ),
         *("-e", json.dumps({"package": upload(machine, package), "reports": "/srv/reports", **variables}), *arguments),
         ANSIBLE_PYTHON_INTERPRETER="/usr/bin/python3",
         ANSIBLE_PIPELINING="1",

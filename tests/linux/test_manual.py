@@ -8,7 +8,7 @@ from support.polkit import Terminal
 # Tab puts every match on the line, and Enter has them printed.
 ZSHRC = r"""
 fpath+=(/usr/share/zsh/site-functions)
-autoload compinit && compinit -D -u
+autoload compinit && compinit -C
 all() { _main_complete; compstate[insert]=all }
 zle -C all complete-word all && bindkey '\t' all
 opencl-setup() { print -r "got:${(j:,:)@}:" }
