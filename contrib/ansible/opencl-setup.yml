@@ -77,12 +77,12 @@
         - name: Collect the reports
           delegate_to: localhost
           become: false
-          changed_when: false
           block:
             - name: Make the reports' folder
               ansible.builtin.file:
                 path: "{{ reports }}"
                 state: directory
+              changed_when: false
 
             - name: Save the JSON
               ansible.builtin.copy:
@@ -90,6 +90,7 @@
                 dest: "{{ reports }}/{{ inventory_hostname }}-{{ item }}.json"
                 mode: "0644"
               loop: [fix, verify]
+              changed_when: false
 
         - name: Require that OpenCL works
           ansible.builtin.assert:

@@ -61,7 +61,9 @@ def test_host_that_still_fails_is_failed_and_reported(node):
     changed, failure = play(node, tarball(), fix_options=["--only", "runtime-unregistered"])
     assert changed == ["Unpack the tarball", "Fix"] and "A problem remains" in failure
     assert report(node, "verify")["findings"][0]["severity"] == "problem"
+    node.runtime(DEVICE='"{{ 6 * 7 }}"')
     assert play(node, tarball(), options=["--ignore", "1002:73bf"]) == ([], "")
+    assert "{{ 6 * 7 }}" in [device["name"] for device in report(node, "verify")["devices"]]
 
 
 def test_wrong_file_is_refused(node):

@@ -52,15 +52,15 @@ def test_command_alone_repairs_and_its_removal_keeps_the_journal(machine):
     depends = output("dpkg-deb", "--field", command_deb(), "Depends")
     assert "libglib" in depends and "gtk" not in depends and "opencl" not in depends
     remove_product(machine)
-    machine.purge("pocl-opencl-icd", "libpocl*")
+    machine.path(f"{VENDORS}/pocl.icd").unlink()
     deb = upload(machine, command_deb())
     machine.sh(f"apt-get -qq -y install {deb}")
-    assert machine.check().ids() == ["no-runtime"] and machine.setup("fix --yes").code == 0
+    assert machine.check().ids() == ["runtime-unregistered"] and machine.setup("fix --yes").code == 0
 
     machine.purge("opencl-setup")
     assert "Device #" in machine.clinfo()
     machine.sh(f"dpkg -i {deb}")
-    assert machine.setup("undo --yes").code == 0 and "pocl" not in machine.packages()
+    assert machine.setup("undo --yes").code == 0 and "Device #" not in machine.clinfo()
 
 
 def test_wizard_repairs_for_an_ordinary_user(machine, screen):
