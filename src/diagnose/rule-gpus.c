@@ -12,6 +12,12 @@ static gboolean check_rusticl(OcsDiagnosis *diagnosis, const OcsGpu *gpu)
     finding->subject = OCS_SUBJECT_ENVIRONMENT;
     ocs_strings_add_printf(finding->evidence, _("With RUSTICL_ENABLE=%s, a kernel passes on it"), trial->value);
     ocs_finding_cite_variable(diagnosis, finding, trial->subject);
+    /* Where another fault hides its effect, each fix would otherwise add the line again. */
+    const OcsVariable *variable = ocs_facts_find_variable(diagnosis->facts, trial->subject);
+    if (variable && variable->at_login && g_str_equal(variable->login_value, trial->value)) {
+        ocs_finding_remedy(finding, _("Log out and in again."));
+        return TRUE;
+    }
     OcsStep *step = ocs_propose(finding, OCS_STEP_SET_VARIABLE, _("Set %s=%s for the logins of %s"), trial->subject,
                                 trial->value, diagnosis->facts->system->user);
     step->scope = OCS_SCOPE_USER;
@@ -29,6 +35,7 @@ static void report_unlisted(OcsDiagnosis *diagnosis, const OcsGpu *gpu, const Oc
     if (*offer->option->rusticl_driver)
         ocs_strings_add_printf(finding->evidence, _("RUSTICL_ENABLE=%s does not bring it either"),
                                offer->option->rusticl_driver);
+    ocs_probe_list_errors(diagnosis->facts->probe, finding->evidence);
     ocs_finding_remedy(finding, _("Restart, and update the runtime and the kernel: either may be older than the GPU."));
 }
 
@@ -181,6 +188,7 @@ void ocs_check_absence(OcsDiagnosis *diagnosis)
         ocs_strings_add(finding->evidence, _("The loader finds no platform"));
     OCS_EACH (const OcsPlatform, platform, facts->probe->platforms)
         ocs_strings_add_printf(finding->evidence, _("Platform %s %s"), platform->name, platform->library);
+    ocs_probe_list_errors(facts->probe, finding->evidence);
     if (*facts->probe->output)
         ocs_strings_add_printf(finding->evidence, _("It printed: %s"), facts->probe->output);
     ocs_offer_propose(offer, finding);

@@ -1,6 +1,7 @@
 #include "model/report.h"
 
 #include "model/document.h"
+#include "model/proof.h"
 #include "model/text.h"
 
 #include <glib/gi18n.h>
@@ -46,7 +47,7 @@ json_t *ocs_report_to_document(const OcsReport *report)
     json_object_update_new(document,
                            json_pack("{s:s, s:s, s:o, s:o, s:o}", "version", PACKAGE_VERSION, "verdict",
                                      verdict_names[report->verdict], "findings", ocs_records_to_json(report->findings),
-                                     "devices", ocs_records_to_json(report->facts->probe->devices), "facts",
+                                     "devices", ocs_devices_to_json(report->facts->probe), "facts",
                                      ocs_record_to_json(report->facts)));
     return document;
 }
@@ -169,9 +170,12 @@ static const char *list_variables(const OcsFacts *facts, GPtrArray *items)
 static const char *list_tests(const OcsFacts *facts, GPtrArray *items)
 {
     const guint count = facts->probe->devices->len;
+    guint passed = 0;
+    OCS_EACH (const OcsDevice, device, facts->probe->devices)
+        passed += ocs_device_conclude(device) == OCS_TEST_PASSED;
     if (count) {
         ocs_strings_add_printf(items, ngettext("Passed on %u of %u device", "Passed on %u of %u devices", count),
-                               ocs_probe_count_passed(facts->probe), count);
+                               passed, count);
     }
     return _("No device to run it on");
 }
