@@ -62,8 +62,9 @@ static CURL *new_request(const OcsFetcher *fetcher, const char *url)
     /* Empty credentials stand for the signed-in user's. */
     if (proxy && *proxy)
         curl_easy_setopt(curl, CURLOPT_PROXYUSERPWD, ":");
-    if (*fetcher->catalog->ca_file)
-        curl_easy_setopt(curl, CURLOPT_CAINFO, fetcher->catalog->ca_file);
+    const char *authorities = *fetcher->catalog->ca_file ? fetcher->catalog->ca_file : ocs_os_find_authorities();
+    if (authorities)
+        curl_easy_setopt(curl, CURLOPT_CAINFO, authorities);
     return curl;
 }
 
