@@ -1,7 +1,24 @@
 embed = find_program(meson.project_source_root() / 'build-aux' / 'embed.py')
-foreach group, patterns : {'data': '*.json *.tsv starter/*', 'kernels': 'kernels/*'}
+groups = {
+  'data': [
+    'catalog.json',
+    'knowledge.json',
+    'gpu-families.tsv',
+    'starter/CMakeLists.txt',
+    'starter/OpenCL.def',
+    'starter/meson.build',
+    'starter/starter.c',
+  ],
+  'kernels': [
+    'kernels/functions.cl',
+    'kernels/julia.cl',
+    'kernels/mix.cl',
+    'kernels/speed.cl',
+  ],
+}
+foreach group, paths : groups
   headers = []
-  foreach path : run_command('sh', '-c', 'cd ../../data; ls ' + patterns, check: false).stdout().split()
+  foreach path : paths
     headers += custom_target(
       input: meson.project_source_root() / 'data' / path,
       output: '@PLAINNAME@.h',
