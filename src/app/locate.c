@@ -97,7 +97,7 @@ static gboolean follow(OcsReading *reading, const char *path, gboolean named);
 
 static void follow_script(OcsReading *reading, const char *path, const char *text, gboolean only_settings)
 {
-    g_autoptr(OcsScript) script = ocs_script_parse(text, path);
+    g_autoptr(OcsScript) script = ocs_script_parse(text, path, *path != '/' && !g_str_has_prefix(text, "#!"));
     reading->names_vendors |= script->names_vendors;
     ocs_strings_add_all(reading->library_folders, script->library_folders);
     if (only_settings)

@@ -164,11 +164,11 @@ static GRegex *compile(const char *pattern)
     return g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
 }
 
-OcsScript *ocs_script_parse(const char *text, const char *path)
+OcsScript *ocs_script_parse(const char *text, const char *path, gboolean for_cmd)
 {
     OcsScript *script = g_new0(OcsScript, 1);
     *script = (OcsScript){ocs_strings_new(), ocs_strings_new(), ocs_strings_new(), ocs_strings_new(), NULL, FALSE};
-    const gboolean for_cmd = path[0] != '/';
+
     g_autoptr(GHashTable) variables = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autoptr(GRegex) self = compile("(\\$\\{(?:0|BASH_SOURCE(?:\\[0\\])?)%/"
                                      "\\*\\}|%~dp0)|\\$\\{(?:0|BASH_SOURCE(?:\\[0\\])?)\\}|\\$0|\\$BASH_SOURCE|%~f0");

@@ -13,6 +13,6 @@ typedef struct {
     gboolean names_vendors;     /* it sets OCL_ICD_VENDORS */
 } OcsScript;
 
-OcsScript *ocs_script_parse(const char *text, const char *path);
+OcsScript *ocs_script_parse(const char *text, const char *path, gboolean for_cmd);
 void ocs_script_free(OcsScript *script);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OcsScript, ocs_script_free)

@@ -69,8 +69,8 @@ static void feed_path(GBytes *input)
 static void feed_script(GBytes *input)
 {
     g_autofree char *text = text_of(input);
-    ocs_script_free(ocs_script_parse(text, "C:\\a\\run.bat"));
-    g_autoptr(OcsScript) script = ocs_script_parse(text, "/opt/a/run");
+    ocs_script_free(ocs_script_parse(text, "/opt/a/run.bat", TRUE));
+    g_autoptr(OcsScript) script = ocs_script_parse(text, "/opt/a/run", FALSE);
     OCS_EACH (const char, path, script->paths)
         g_assert_true(g_path_is_absolute(path));
 }
