@@ -54,15 +54,16 @@ static DWORD write_draft(const wchar_t *path, GBytes *contents)
     return done ? ERROR_SUCCESS : GetLastError();
 }
 
-/* A virus scanner, or someone reading the history, holds a file for a moment. */
+/* Without a draft it deletes. A virus scanner, or a program that has just ended, holds a file for a moment. */
 static DWORD replace(const wchar_t *draft, const wchar_t *path)
 {
     DWORD code = ERROR_SHARING_VIOLATION;
     for (int attempt = 0; attempt < RENAME_ATTEMPTS && (code == ERROR_SHARING_VIOLATION || code == ERROR_ACCESS_DENIED);
          attempt++) {
         Sleep(attempt ? 100 : 0);
-        code = MoveFileExW(draft, path, MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH) ? ERROR_SUCCESS
-                                                                                            : GetLastError();
+        const BOOL done =
+            draft ? MoveFileExW(draft, path, MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH) : DeleteFileW(path);
+        code = done ? ERROR_SUCCESS : GetLastError();
     }
     return code;
 }
@@ -74,7 +75,7 @@ static DWORD write_file(const char *target, const OcsState *state)
     g_autofree wchar_t *path = ocs_wide(target);
     DeleteFileW(draft);
     if (!state->exists)
-        return DeleteFileW(path) || !g_file_test(target, G_FILE_TEST_EXISTS) ? ERROR_SUCCESS : ERROR_SHARING_VIOLATION;
+        return DeleteFileW(path) || !g_file_test(target, G_FILE_TEST_EXISTS) ? ERROR_SUCCESS : replace(NULL, path);
     DWORD code = write_draft(draft, state->contents);
     if (code == ERROR_SUCCESS)
         code = replace(draft, path);
