@@ -262,7 +262,7 @@ static void add_part(Loading *loading, const OcsCandidate *candidate, const OcsI
     ocs_set(&part->host_architecture, host ? host->architecture : "");
     if (candidate->damaged)
         part->state = OCS_PART_DAMAGED;
-    else if (!fit)
+    else if (!fit || !image)
         part->state = OCS_PART_FOREIGN;
     else
         load_part(loading, part, image, host);
@@ -296,7 +296,7 @@ static int rank(const Loading *loading, const OcsCandidate *candidate)
     const OcsImage *image = image_of(loading->reading, candidate);
     if (candidate->damaged || (image && !image->bits))
         return G_MAXINT;
-    if (!is_fit(loading, candidate, image))
+    if (!image || !is_fit(loading, candidate, image))
         return image ? 1 : 0;
     return image->bits == ocs_facts_bits(loading->reading->facts) ? 3 : 2;
 }

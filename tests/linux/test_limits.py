@@ -96,7 +96,9 @@ def test_memory_grows_no_faster_than_the_input(machine, write):
             capped(machine, f"/usr/bin/time -f %M opencl-setup {write(machine, size)} >/dev/null").text.split()[-1]
         )
 
+    # The peak counts children too, so they must be small: no PoCL, and no need to ask apt.
     machine.remove_runtime()
+    machine.runtime()
     # What a run needs anyway is taken off. Twice the proportion allows for tables that grow by doubling.
     least, usual, tenfold = peak(1), peak(3), peak(30)
     assert usual < tenfold and tenfold - least <= 2 * (29 / 2) * max(usual - least, 1024)
