@@ -183,7 +183,7 @@ OcsImage *ocs_pe_parse(GBytes *bytes, const char *path)
     pe->architecture = architecture_name(number_at(&reader, header + 4, 2));
     pe->executable = !(number_at(&reader, header + 22, 2) & IS_DLL);
     pe->truncated = is_truncated(&reader);
-    pe->managed = number_at(&reader, directory(&reader, DIRECTORY_CLR) + 16, 4) & CLR_IL_ONLY;
+    pe->managed = (number_at(&reader, directory(&reader, DIRECTORY_CLR) + 16, 4) & CLR_IL_ONLY) != 0;
     pe->exports_known = TRUE;
     ocs_take(&pe->version, read_version(&reader));
     read_imports(&reader, pe, FALSE);
