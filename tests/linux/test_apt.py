@@ -57,3 +57,10 @@ def test_held_lock(machine):
     hold = "import fcntl, subprocess, sys; f = open(sys.argv[1], 'w'); fcntl.lockf(f, fcntl.LOCK_EX); subprocess.run(sys.argv[2:])"
     busy = machine.run("python3", "-c", hold, "/var/lib/dpkg/lock-frontend", "opencl-setup", "fix", "--yes")
     assert "Another program is using apt" in busy.stderr and "pocl" not in machine.packages()
+
+
+def test_plan_gives_the_size_of_the_packages(machine):
+    machine.purge("pocl-opencl-icd", "libpocl2")
+    machine.sh("apt-get clean")
+    step = machine.setup("fix --dry-run --json", user=machine.add_user()).json["steps"][0]
+    assert step["download_bytes"] > 1_000_000 and "MB from your distribution" in step["details"][0]

@@ -143,6 +143,15 @@ static gboolean append_folder(const OcsStep *step, GPtrArray *changes, GError **
     return change && append_entry(change->after, step->value, error) && check_length(change, error);
 }
 
+/* A stray percent sign before it can pair with the variable's first. */
+static gboolean expands_at_end(const OcsState *path)
+{
+    g_autofree char *text = ocs_state_to_text(path);
+    g_autofree char *longer = g_strconcat(text, ";%SystemRoot%", NULL);
+    g_autofree char *expanded = ocs_expand(longer);
+    return path->mode == REG_EXPAND_SZ && !g_str_has_suffix(expanded, "%");
+}
+
 static gboolean repair_path(const OcsStep *step, GPtrArray *changes, GError **error)
 {
     const OcsChange *change = edit_path(step, changes, error);
@@ -151,8 +160,7 @@ static gboolean repair_path(const OcsStep *step, GPtrArray *changes, GError **er
     g_autofree char *system = ocs_system_folder(64);
     if (step->kind == OCS_STEP_EXPAND_PATH)
         change->after->mode = REG_EXPAND_SZ;
-    else if (!append_entry(change->after, change->after->mode == REG_EXPAND_SZ ? "%SystemRoot%\\system32" : system,
-                           error))
+    else if (!append_entry(change->after, expands_at_end(change->after) ? "%SystemRoot%\\system32" : system, error))
         return FALSE;
     return check_length(change, error);
 }
