@@ -1,4 +1,4 @@
-/* Feeds each parser its corpus, which holds the seeds and all that fuzzing has found, whole and cut short. */
+/* Feeds each parser its corpus, which holds the seeds and any input that has found a fault, whole and cut short. */
 #include "model/files.h"
 #include "model/record.h"
 #include "targets.h"
