@@ -91,5 +91,7 @@ def test_translations_are_installed_and_used(wine, screen):
     locales = wine.path(rf"{INSTALLED}\share\locale")
     german, japanese = (gettext.translation("opencl-setup", locales, [language]).gettext for language in ("de", "ja"))
     assert japanese("OpenCL does not work") in wine.setup("check", LANGUAGE="ja").out
+    # So that no earlier test's killed wizard can still hold a window.
+    wine.restart()
     wine.start(WIZARD, LANGUAGE="de")
     screen.photograph(f"{german('Review')}: {german('OpenCL does not work')}", "windows-german")
