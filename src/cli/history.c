@@ -8,11 +8,9 @@
 
 static void print_run(FILE *stream, const OcsRun *run)
 {
-    g_autoptr(GDateTime) started = g_date_time_new_from_iso8601(run->started, NULL);
-    g_autoptr(GDateTime) local = started ? g_date_time_to_local(started) : NULL;
-    g_autofree char *when = local ? g_date_time_format(local, "%F %R") : NULL;
+    g_autofree char *title = ocs_run_describe(run);
     cli_write(stream, CLI_STRONG, "%s", run->id);
-    cli_line(stream, 2, "%s, %s", when ? when : run->started, ocs_run_status_describe(run->status));
+    cli_line(stream, 2, "%s", title);
     OCS_EACH (const OcsStep, step, run->steps)
         cli_line(stream, 2, "- %s", step->summary);
     OCS_EACH (const char, line, run->kept)

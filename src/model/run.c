@@ -81,6 +81,14 @@ void ocs_devices_add_passed(GPtrArray *list, const GPtrArray *devices)
     }
 }
 
+char *ocs_run_describe(const OcsRun *run)
+{
+    g_autoptr(GDateTime) started = g_date_time_new_from_iso8601(run->started, NULL);
+    g_autoptr(GDateTime) local = started ? g_date_time_to_local(started) : NULL;
+    g_autofree char *when = local ? g_date_time_format(local, "%F %R") : NULL;
+    return g_strdup_printf("%s, %s", when ? when : run->started, ocs_run_status_describe(run->status));
+}
+
 OcsRun *ocs_runs_find(const GPtrArray *runs, const char *id)
 {
     OCS_EACH (OcsRun, run, runs) {

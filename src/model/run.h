@@ -78,5 +78,7 @@ gboolean ocs_run_id_is_valid(const char *id);
 gboolean ocs_run_can_be_undone(const OcsRun *run);
 const char *ocs_run_status_describe(OcsRunStatus status);
 void ocs_devices_add_passed(GPtrArray *list, const GPtrArray *devices);
+/* When it started, in local time, and its status. */
+char *ocs_run_describe(const OcsRun *run);
 /* NULL where there is none. */
 OcsRun *ocs_runs_find(const GPtrArray *runs, const char *id);

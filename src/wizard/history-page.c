@@ -40,11 +40,7 @@ static void add_run(const WizardHistoryPage *self, const OcsRun *run)
     OCS_EACH (const OcsStep, step, run->steps)
         ocs_strings_add(lines, step->summary);
     ocs_strings_add_all(lines, run->kept);
-    g_autoptr(GDateTime) started = g_date_time_new_from_iso8601(run->started, NULL);
-    g_autoptr(GDateTime) local = started ? g_date_time_to_local(started) : NULL;
-    g_autofree char *when = local ? g_date_time_format(local, "%F %R") : NULL;
-    g_autofree char *title =
-        g_strdup_printf("%s, %s", when ? when : run->started, ocs_run_status_describe(run->status));
+    g_autofree char *title = ocs_run_describe(run);
     g_autofree char *changes = ocs_strings_join(lines, "\n");
     GtkBox *texts =
         wizard_list_add(self->runs, wizard_badge_new(badges[run->status], WIZARD_ROW_BADGE), title, changes);
