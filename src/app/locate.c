@@ -47,11 +47,9 @@ static void adopt_python(OcsReading *reading, const char *environment)
 {
     g_autofree char *file = g_build_filename(environment, "pyvenv.cfg", NULL);
     g_autofree char *settings = ocs_file_read_text(file, SCRIPT_LIMIT, NULL);
-    g_auto(GStrv) parts =
-        g_regex_split_simple("^home *= *(.*?)\\s*$", settings ? settings : "", G_REGEX_MULTILINE | G_REGEX_RAW, 0);
-    g_autofree char *base = parts[0] && parts[1] && ocs_os_is_local(parts[1])
-                                ? find_below(parts[1], (const char *const[]){"python.exe", NULL})
-                                : NULL;
+    g_autofree char *home = ocs_first_match(settings ? settings : "", "^home *= *(.*?)\\s*$");
+    g_autofree char *base =
+        *home && ocs_os_is_local(home) ? find_below(home, (const char *const[]){"python.exe", NULL}) : NULL;
     g_autofree char *own = find_below(environment, (const char *const[]){"bin/python", "python.exe", NULL});
     ocs_take(&reading->hosts[OCS_HOST_PYTHON], base || own ? ocs_real_path(base ? base : own) : NULL);
 }
@@ -129,12 +127,12 @@ static char *read_launcher(const char *path)
 
 static void follow_python_script(OcsReading *reading, const char *path, const char *text)
 {
-    g_auto(GStrv) parts = g_regex_split_simple("\\A#! *(/\\S*/python\\S*)", text, G_REGEX_RAW, 0);
-    g_autofree char *interpreter =
-        parts[0] && parts[1] ? g_strdup(parts[1]) : g_find_program_in_path(*path == '/' ? "python3" : "python");
+    g_autofree char *interpreter = ocs_first_match(text, "\\A#! *(/\\S*/python\\S*)");
+    if (!*interpreter)
+        ocs_take(&interpreter, g_find_program_in_path(*path == '/' ? "python3" : "python"));
     g_autoptr(GBytes) bytes = g_bytes_new_static(text, strlen(text));
     ocs_reading_add_caller(reading, path, ocs_find_mentions(bytes), OCS_HOST_PYTHON);
-    if (interpreter)
+    if (*interpreter)
         add_python(reading, interpreter);
 }
 

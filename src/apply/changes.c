@@ -1,8 +1,8 @@
 /* Making the changes of a step: first in the journal, and then on the machine. */
 #include "apply/apply.h"
 
-#include "apply/tree.h"
 #include "model/error.h"
+#include "model/files.h"
 #include "model/text.h"
 #include "os/change.h"
 #include "os/paths.h"
@@ -88,8 +88,8 @@ gboolean ocs_discard_draft(const OcsChange *change, GError **error)
 {
     g_autofree char *draft = g_strconcat(change->target, OCS_DRAFT_SUFFIX, NULL);
     if (change->kind == OCS_CHANGE_TREE)
-        return ocs_tree_remove(draft, error);
-    return !is_on_disk(change) || ocs_tree_remove_entry(draft, error);
+        return ocs_folder_remove(draft, error);
+    return !is_on_disk(change) || ocs_file_remove(draft, error);
 }
 
 /* Only the rest of a step that has taken effect: one that had merely made its folders may no longer be wanted. */

@@ -146,9 +146,9 @@ gboolean ocs_apply_download(const OcsApplier *applier, OcsRun *run, const OcsPro
     g_autoptr(GPtrArray) copies = ocs_strings_new();
     const Installation installation = {applier, run, product, staging, copies};
     /* The run is on disk before the copies, so that undo finds those that an interruption leaves. */
-    const gboolean installed = ocs_journal_save(applier->journal, run, error) && ocs_tree_remove(staging, error) &&
+    const gboolean installed = ocs_journal_save(applier->journal, run, error) && ocs_folder_remove(staging, error) &&
                                ocs_os_make_private_folder(staging, error) && stage(&installation, step, error) &&
                                install(&installation, error);
-    ocs_tree_remove(staging, NULL);
+    ocs_folder_remove(staging, NULL);
     return installed;
 }

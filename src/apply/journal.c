@@ -1,6 +1,5 @@
 #include "apply/journal.h"
 
-#include "apply/tree.h"
 #include "model/document.h"
 #include "model/error.h"
 #include "model/files.h"
@@ -61,10 +60,10 @@ gboolean ocs_journal_tidy(const OcsJournal *journal, GError **error)
     g_autofree char *staging = ocs_journal_staging_folder();
     g_autoptr(GPtrArray) paths = ocs_folder_list(journal->folder);
     OCS_EACH (const char, path, paths) {
-        if (g_str_has_suffix(path, DRAFT_ENDING) && !ocs_tree_remove_entry(path, error))
+        if (g_str_has_suffix(path, DRAFT_ENDING) && !ocs_file_remove(path, error))
             return FALSE;
     }
-    return journal->scope == OCS_SCOPE_USER || ocs_tree_remove(staging, error);
+    return journal->scope == OCS_SCOPE_USER || ocs_folder_remove(staging, error);
 }
 
 static char *run_path(const OcsJournal *journal, const char *id)

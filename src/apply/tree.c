@@ -30,22 +30,10 @@ static gboolean is_real(const char *path, GFileTest kind)
     return g_file_test(path, kind) && !g_file_test(path, G_FILE_TEST_IS_SYMLINK);
 }
 
-/* Breadth first, so every folder comes before what is in it. */
-static GPtrArray *walk(const char *folder)
-{
-    GPtrArray *paths = ocs_strings_new();
-    g_ptr_array_add(paths, g_strdup(folder));
-    OCS_EACH (const char, path, paths) {
-        if (is_real(path, G_FILE_TEST_IS_DIR))
-            g_ptr_array_extend_and_steal(paths, ocs_folder_list(path));
-    }
-    return paths;
-}
-
 /* Otherwise a power cut could leave a registration that names an empty library. */
 static gboolean flush(const char *folder, GError **error)
 {
-    g_autoptr(GPtrArray) paths = walk(folder);
+    g_autoptr(GPtrArray) paths = ocs_folder_walk(folder);
     OCS_EACH (const char, path, paths) {
         if (!is_real(path, G_FILE_TEST_IS_REGULAR))
             continue;
@@ -136,7 +124,7 @@ gboolean ocs_tree_unpack(const char *archive, const char *folder, GError **error
 
 char *ocs_tree_find(const char *folder, const char *name)
 {
-    g_autoptr(GPtrArray) paths = walk(folder);
+    g_autoptr(GPtrArray) paths = ocs_folder_walk(folder);
     OCS_EACH (const char, path, paths) {
         if (g_ascii_strcasecmp(ocs_base_name(path), name) == 0 && g_file_test(path, G_FILE_TEST_IS_REGULAR))
             return g_strdup(path);
@@ -154,7 +142,7 @@ static char *identify(const char *path)
 
 static void take_fingerprint(const char *folder, gint64 mode, OcsState *state)
 {
-    g_autoptr(GPtrArray) paths = walk(folder);
+    g_autoptr(GPtrArray) paths = ocs_folder_walk(folder);
     g_autoptr(GString) listing = g_string_new(NULL);
     OCS_EACH (const char, path, paths) {
         if (mode != COVERS_CONTENTS && is_real(path, G_FILE_TEST_IS_DIR))
@@ -178,18 +166,4 @@ gboolean ocs_tree_matches(const char *folder, const OcsState *state)
     g_autoptr(OcsState) now = ocs_state_new();
     take_fingerprint(folder, state->mode, now);
     return ocs_state_equal(now, state);
-}
-
-gboolean ocs_tree_remove_entry(const char *path, GError **error)
-{
-    return !g_file_test(path, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK) || g_remove(path) == 0 ||
-           ocs_fail(error, OCS_ERROR_FAILED, _("Cannot change %s: %s"), path, g_strerror(errno));
-}
-
-gboolean ocs_tree_remove(const char *folder, GError **error)
-{
-    g_autoptr(GPtrArray) paths = walk(folder);
-    for (guint i = paths->len; i-- > 1;)
-        g_remove(paths->pdata[i]);
-    return ocs_tree_remove_entry(folder, error);
 }

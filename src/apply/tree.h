@@ -15,7 +15,3 @@ char *ocs_tree_find(const char *folder, const char *name);
 /* Makes `state` a fingerprint of the folder's names and contents. */
 void ocs_tree_describe(const char *folder, OcsState *state);
 gboolean ocs_tree_matches(const char *folder, const OcsState *state);
-/* A file, link or empty folder. What is not there counts as removed. */
-gboolean ocs_tree_remove_entry(const char *path, GError **error);
-/* The same, with all that is in it. Not for a folder that others can write. */
-gboolean ocs_tree_remove(const char *folder, GError **error);

@@ -3,6 +3,7 @@
 
 #include "apply/tree.h"
 #include "model/error.h"
+#include "model/files.h"
 #include "model/text.h"
 #include "os/change.h"
 #include "os/packages.h"
@@ -88,7 +89,7 @@ static gboolean undo_tree(OcsRun *run, const OcsChange *change, GError **error)
         return keep_changed(run, change->target);
     /* Renamed first, so that an interruption leaves a draft and not half a runtime. */
     g_autofree char *draft = g_strconcat(change->target, OCS_DRAFT_SUFFIX, NULL);
-    return (ocs_os_rename(change->target, draft, NULL) && ocs_tree_remove(draft, NULL)) ||
+    return (ocs_os_rename(change->target, draft, NULL) && ocs_folder_remove(draft, NULL)) ||
            ocs_fail(error, OCS_ERROR_FAILED, _("Cannot remove %s. Close the programs that use OpenCL, and try again."),
                     change->target);
 }

@@ -115,15 +115,23 @@ static void show_log(const char *line, void *data G_GNUC_UNUSED)
     cli_line(stderr, 4, "%s", line);
 }
 
+char *cli_bar(double share, int cells)
+{
+    GString *bar = g_string_new(NULL);
+    for (int cell = 0; cell < cells; cell++)
+        g_string_append(bar, cell < share * cells ? "█" : "░");
+    return g_string_free(bar, FALSE);
+}
+
 /* The line is written over and over, so only on a terminal. */
 static void show_transfer(const OcsTransfer *transfer, void *data G_GNUC_UNUSED)
 {
     const gsize columns = ocs_os_terminal_width(stderr);
     g_autofree char *text = ocs_transfer_describe(transfer);
-    g_autoptr(GString) line = g_string_new("  ");
-    for (gint64 cell = 0; transfer->total > 0 && cell < BAR_CELLS; cell++)
-        g_string_append(line, cell < transfer->done * BAR_CELLS / transfer->total ? "█" : "░");
-    g_string_append_printf(line, " %s", text);
+    g_autofree char *bar =
+        transfer->total > 0 ? cli_bar((double)transfer->done / (double)transfer->total, BAR_CELLS) : g_strdup("");
+    g_autoptr(GString) line = g_string_new(NULL);
+    g_string_printf(line, "  %s %s", bar, text);
     if (transfer->done == transfer->total || width_of(line->str) >= columns)
         g_string_truncate(line, transfer->done == transfer->total ? 0 : line->len - strlen(text));
     for (gsize width = width_of(line->str); width + 1 < columns; width++)

@@ -19,6 +19,8 @@ void cli_write(FILE *stream, CliStyle style, const char *format, ...) G_GNUC_PRI
 void cli_line(FILE *stream, int indent, const char *format, ...) G_GNUC_PRINTF(3, 4);
 /* Prose, which a terminal gets wrapped between its words. */
 void cli_paragraph(FILE *stream, int indent, const char *format, ...) G_GNUC_PRINTF(3, 4);
+/* `share` is from 0 to 1. */
+char *cli_bar(double share, int cells);
 void cli_print_json(const json_t *document);
 json_t *cli_error_to_json(const GError *error);
 

@@ -20,7 +20,7 @@ static void print_tests(const OcsDevice *device)
         }
         g_autofree char *list = ocs_strings_join(names, ", ");
         if (names->len)
-            cli_line(stdout, 4, "%s: %s", ocs_result_describe(result), list);
+            cli_line(stdout, 4, "%s: %s", ocs_test_describe(result), list);
     }
 }
 
@@ -30,7 +30,7 @@ static void print_device(const OcsDevice *device)
     const OcsTest result = ocs_device_conclude(device);
     const CliStyle short_of_passing = result == OCS_TEST_FAILED ? CLI_BAD : CLI_WARNING;
     cli_print_mark(result == OCS_TEST_PASSED ? CLI_GOOD : short_of_passing);
-    cli_line(stdout, 0, "%d. %s: %s", (int)device->index, device->name, ocs_result_describe(result));
+    cli_line(stdout, 0, "%d. %s: %s", (int)device->index, device->name, ocs_test_describe(result));
     cli_line(stdout, 4, "%s", details);
     print_tests(device);
 }
@@ -44,11 +44,9 @@ static void print_bars(const OcsProbe *probe, OcsFunction measure)
     OCS_EACH (const OcsDevice, device, probe->devices) {
         const double speed = ocs_device_speed(device, measure);
         g_autofree char *figure = ocs_speed_describe(speed, measure);
-        g_autoptr(GString) bar = g_string_new(NULL);
-        for (int i = 0; i < BAR_LENGTH; i++)
-            g_string_append(bar, i < speed / best * BAR_LENGTH ? "█" : "░");
+        g_autofree char *bar = cli_bar(speed / best, BAR_LENGTH);
         if (speed > 0)
-            cli_line(stdout, 4, "%s %14s  %d. %s", bar->str, figure, (int)device->index, device->name);
+            cli_line(stdout, 4, "%s %14s  %d. %s", bar, figure, (int)device->index, device->name);
     }
 }
 

@@ -1,6 +1,7 @@
 #include "model/files.h"
 
 #include "model/error.h"
+#include "model/record.h"
 #include "model/text.h"
 
 #include <errno.h>
@@ -104,4 +105,29 @@ GPtrArray *ocs_folder_list(const char *folder)
         g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
     ocs_strings_sort(paths);
     return paths;
+}
+
+GPtrArray *ocs_folder_walk(const char *folder)
+{
+    GPtrArray *paths = ocs_strings_new();
+    g_ptr_array_add(paths, g_strdup(folder));
+    OCS_EACH (const char, path, paths) {
+        if (g_file_test(path, G_FILE_TEST_IS_DIR) && !g_file_test(path, G_FILE_TEST_IS_SYMLINK))
+            g_ptr_array_extend_and_steal(paths, ocs_folder_list(path));
+    }
+    return paths;
+}
+
+gboolean ocs_file_remove(const char *path, GError **error)
+{
+    return !g_file_test(path, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK) || g_remove(path) == 0 ||
+           ocs_fail(error, OCS_ERROR_FAILED, _("Cannot change %s: %s"), path, g_strerror(errno));
+}
+
+gboolean ocs_folder_remove(const char *folder, GError **error)
+{
+    g_autoptr(GPtrArray) paths = ocs_folder_walk(folder);
+    for (guint i = paths->len; i-- > 1;)
+        g_remove(paths->pdata[i]);
+    return ocs_file_remove(folder, error);
 }

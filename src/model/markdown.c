@@ -85,7 +85,7 @@ char *ocs_report_to_markdown(const OcsReport *report)
     }
     OCS_EACH (const OcsDevice, device, facts->probe->devices) {
         g_autofree char *details = ocs_device_describe(device);
-        append_text(markdown, "\n- **", ocs_result_describe(ocs_device_conclude(device)));
+        append_text(markdown, "\n- **", ocs_test_describe(ocs_device_conclude(device)));
         append_text(markdown, ":** ", device->name);
         append_text(markdown, " · ", details);
     }

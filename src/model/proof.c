@@ -99,11 +99,6 @@ const char *ocs_function_describe(OcsFunction function)
     return _(words[function]);
 }
 
-const char *ocs_result_describe(OcsTest result)
-{
-    return result == OCS_TEST_SKIPPED ? _("Skipped") : ocs_test_describe(result);
-}
-
 char *ocs_speed_describe(double speed, OcsFunction measure)
 {
     const int decimals = speed < 1 ? 3 : speed < 100;

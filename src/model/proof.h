@@ -33,6 +33,5 @@ double ocs_device_speed(const OcsDevice *device, OcsFunction measure);
 double ocs_probe_best_speed(const OcsProbe *probe, OcsFunction measure);
 
 const char *ocs_function_describe(OcsFunction function);
-const char *ocs_result_describe(OcsTest result);
 /* With its unit. */
 char *ocs_speed_describe(double speed, OcsFunction measure);

@@ -110,7 +110,8 @@ const char *ocs_report_advice(const OcsReport *report)
 
 const char *ocs_test_describe(OcsTest test)
 {
-    static const char *const words[] = {N_("Not tested"), N_("Passed"), N_("Failed"), N_("Could not be checked")};
+    static const char *const words[] = {N_("Not tested"), N_("Passed"), N_("Failed"), N_("Could not be checked"),
+                                        N_("Skipped")};
     return _(words[test]);
 }
 

@@ -20,6 +20,9 @@ void ocs_index_add(GHashTable *index, const char *key, const char *text);
 /* Whether one of the patterns, with * and ?, matches the text in any letter case. */
 gboolean ocs_patterns_match(const GPtrArray *patterns, const char *text);
 
+/* The first group of a regular expression's first match, or "". ^ and $ stand for the ends of lines. */
+char *ocs_first_match(const char *text, const char *pattern);
+
 /* The position in a NULL-terminated list, or -1. */
 int ocs_name_index(const char *const *names, const char *name);
 

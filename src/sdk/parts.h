@@ -24,8 +24,6 @@ gboolean ocs_tool_run(const OcsToolbox *toolbox, const char *program, const GPtr
 GPtrArray *ocs_words(const char *first, ...) G_GNUC_NULL_TERMINATED;
 /* Unlike ocs_strings_add_all(), it keeps a word that comes twice. */
 void ocs_words_append(GPtrArray *words, const GPtrArray *more);
-/* The pattern's first group, or "". */
-char *ocs_first_match(const char *output, const char *pattern);
 
 /* compilers.c, visual-studio.c */
 void ocs_sdk_find_compilers(const OcsEngine *engine, OcsSdk *sdk);

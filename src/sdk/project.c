@@ -40,7 +40,7 @@ OcsProject *ocs_project_open(const OcsEngine *engine, OcsSdk *sdk, GError **erro
 void ocs_project_close(OcsProject *project)
 {
     ocs_os_act_as(project->engine->user);
-    ocs_tree_remove(project->scratch, NULL);
+    ocs_folder_remove(project->scratch, NULL);
     if (project->is_new && project->sdk->written->len == 0)
         g_rmdir(project->sdk->folder);
     ocs_os_act_as(NULL);

@@ -55,10 +55,3 @@ void ocs_words_append(GPtrArray *words, const GPtrArray *more)
     OCS_EACH (const char, word, more)
         g_ptr_array_add(words, g_strdup(word));
 }
-
-char *ocs_first_match(const char *output, const char *pattern)
-{
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_MULTILINE | G_REGEX_NEWLINE_LF, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    return g_regex_match(regex, output, 0, &match) ? g_match_info_fetch(match, 1) : g_strdup("");
-}

@@ -14,8 +14,7 @@ static GtkWidget *result_badge(OcsTest result, int size)
                                          [OCS_TEST_UNCHECKED] = WIZARD_BADGE_WARNING,
                                          [OCS_TEST_SKIPPED] = WIZARD_BADGE_NOTE};
     GtkWidget *badge = wizard_badge_new(badges[result], size);
-    gtk_accessible_update_property(GTK_ACCESSIBLE(badge), GTK_ACCESSIBLE_PROPERTY_LABEL, ocs_result_describe(result),
-                                   -1);
+    gtk_accessible_update_property(GTK_ACCESSIBLE(badge), GTK_ACCESSIBLE_PROPERTY_LABEL, ocs_test_describe(result), -1);
     return badge;
 }
 
@@ -24,7 +23,7 @@ static GtkWidget *test_new(const OcsProof *proof)
 {
     const char *name = ocs_function_describe(proof->name);
     g_autofree char *text =
-        g_strjoin(": ", name, proof->result == OCS_TEST_PASSED ? NULL : ocs_result_describe(proof->result), NULL);
+        g_strjoin(": ", name, proof->result == OCS_TEST_PASSED ? NULL : ocs_test_describe(proof->result), NULL);
     GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6);
     gtk_box_append(GTK_BOX(box), result_badge(proof->result, TEST_BADGE));
     GtkWidget *label = wizard_label_new(text, "caption");
@@ -85,7 +84,7 @@ void wizard_list_add_device(GtkListBox *list, const OcsDevice *device, const Ocs
     if (device->tests->len)
         add_tests(card, device);
     else
-        gtk_box_append(card, wizard_label_new(ocs_result_describe(device->test), NULL));
+        gtk_box_append(card, wizard_label_new(ocs_test_describe(device->test), NULL));
     if (device->gflops_fp32 <= 0)
         return;
     GtkGrid *bars = add_grid(card);

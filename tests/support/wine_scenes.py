@@ -85,10 +85,11 @@ class Scene:
 
 
 def zipped(files):
+    """Each name's contents are bytes, or a file's path."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, contents in files.items():
-            archive.writestr(name, contents)
+            archive.writestr(name, contents if isinstance(contents, bytes) else contents.read_bytes())
     return buffer.getvalue()
 
 

@@ -1,14 +1,13 @@
 """Archives and signed installers from a loopback HTTPS server."""
 
-import io
 import ssl
 import subprocess
-import zipfile
 
 import pytest
 from support import SOURCE, wait_for
 from support.server import issue_certificate
 from support.wine import COMPILERS, INSTALLED, INTEL, VENDORS
+from support.wine_scenes import zipped
 
 SHARED_DLLS = r"HKEY_LOCAL_MACHINE\Software\Microsoft\Windows\CurrentVersion\SharedDLLs"
 RUN_ONCE = r"HKEY_CURRENT_USER\Software\Microsoft\Windows\CurrentVersion\RunOnce"
@@ -40,14 +39,6 @@ def runtime_files(wine):
     dependency = wine.library(r"C:\built\redist\threads.dll", "__declspec(dllexport) int dependency() { return 0; }")
     wine.library(r"C:\built\bin\acme.dll", flags=[wine.path(dependency)], ON_PLATFORMS="dependency()")
     return wine.path(r"C:\built")
-
-
-def zipped(files):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, path in files.items():
-            archive.write(path, name)
-    return buffer.getvalue()
 
 
 @pytest.fixture

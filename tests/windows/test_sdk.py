@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 from support import CACHE
 from support.wine import COMPILERS, INSTALLED, INTEL
-from windows.test_downloads import mirror, zipped
+from support.wine_scenes import zipped
+from windows.test_downloads import mirror
 
 MINGW = r"C:\Compilers\MinGW"
 PROJECT = r"C:\Übung 1"

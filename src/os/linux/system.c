@@ -47,9 +47,7 @@ static char *read_nvidia_version(void)
         return g_steal_pointer(&version);
     /* Sandboxes hide /sys/module but pass this file on. */
     g_autofree char *banner = ocs_read_line("/proc/driver/nvidia", "version");
-    g_autoptr(GRegex) number = g_regex_new("\\b\\d{3}(\\.\\d+)+\\b", G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    return g_regex_match(number, banner, 0, &match) ? g_match_info_fetch(match, 0) : NULL;
+    return ocs_first_match(banner, "\\b(\\d{3}(\\.\\d+)+)\\b");
 }
 
 void ocs_os_read_system(OcsSystem *system)
