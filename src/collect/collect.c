@@ -120,6 +120,8 @@ static gboolean probe_runtimes(OcsBatch *batch, const OcsFacts *facts, GError **
         /* A function that is bound late is missed only when it is called. */
         if (runtime->probe->outcome == OCS_PROBE_NOT_LOADED || runtime->probe->outcome == OCS_PROBE_CRASHED)
             ocs_os_find_needs(facts, batch->collector->catalog, runtime);
+        if (ocs_facts_runtime_fails(facts, runtime))
+            ocs_os_find_losses(runtime);
     }
     return TRUE;
 }
@@ -192,6 +194,8 @@ static void query_packages(const OcsCatalog *catalog, OcsFacts *facts)
     gboolean of_use = ocs_facts_lack_device(facts);
     OCS_EACH (const OcsRuntime, runtime, facts->runtimes)
         of_use |= runtime->needs->len > 0;
+    OCS_EACH (const OcsLoader, loader, facts->loaders)
+        of_use |= loader->in_use && loader->restricted;
     if (!of_use)
         return;
     g_autoptr(GPtrArray) names = ocs_strings_new();

@@ -1,6 +1,8 @@
 #include "collect/trials.h"
 
+#include "model/files.h"
 #include "model/text.h"
+#include "os/change.h"
 
 static OcsQuestion *add_trial(OcsBatch *batch, const OcsFacts *facts, OcsTrialKind kind, const char *subject,
                               const char *value)
@@ -11,7 +13,7 @@ static OcsQuestion *add_trial(OcsBatch *batch, const OcsFacts *facts, OcsTrialKi
     ocs_set(&trial->subject, subject);
     ocs_set(&trial->value, value);
     OcsQuestion *question = ocs_batch_add(batch, trial->probe, ocs_facts_bits(facts));
-    if (value)
+    if (kind == OCS_TRIAL_WITH_VARIABLE || kind == OCS_TRIAL_LOGIN_VARIABLE)
         question->environment = g_environ_setenv(question->environment, subject, value, TRUE);
     return question;
 }
@@ -139,6 +141,35 @@ static gboolean loader_loses_devices(const OcsFacts *facts)
     return FALSE;
 }
 
+/* Runtimes compile through the user's cache folder, which may be root's, full, spoilt or closed to programs. */
+static gboolean try_fresh_cache(OcsBatch *batch, const OcsFacts *facts, const OcsRuntime *runtime, GError **error)
+{
+    const OcsUser *user = batch->collector->user;
+    g_autofree char *usual =
+        user->is_other ? g_build_filename(user->home, ".cache", NULL) : g_strdup(g_get_user_cache_dir());
+    ocs_os_act_as(user);
+    g_autofree char *fresh = g_dir_make_tmp("opencl-setup-XXXXXX", NULL);
+    ocs_os_act_as(NULL);
+    if (!fresh)
+        return TRUE;
+    OcsQuestion *question = add_trial(batch, facts, OCS_TRIAL_FRESH_CACHE, runtime->path, usual);
+    ocs_question_add_runtime(question, facts, runtime);
+    question->environment = g_environ_setenv(question->environment, "XDG_CACHE_HOME", fresh, TRUE);
+    const gboolean ran = ocs_batch_run(batch, error);
+    ocs_os_act_as(user);
+    ocs_folder_remove(fresh, NULL);
+    ocs_os_act_as(NULL);
+    return ran;
+}
+
+static gboolean may_fail_for_cache(const OcsCatalog *catalog, const OcsFacts *facts, const OcsRuntime *runtime)
+{
+    /* PoCL lists no device without a cache. A GPU's runtime has other reasons for that. */
+    const OcsKnownRuntime *known = ocs_catalog_recognize(catalog, runtime->path);
+    return facts->system->os == OCS_OS_LINUX && ocs_facts_runtime_fails(facts, runtime) && runtime->losses->len == 0 &&
+           (runtime->probe->devices->len || (runtime->probe->platforms->len && known && known->cpu));
+}
+
 static gboolean has_hanging_runtime(const OcsFacts *facts)
 {
     OCS_EACH (const OcsRuntime, runtime, facts->runtimes) {
@@ -173,5 +204,12 @@ gboolean ocs_run_trials(OcsBatch *batch, OcsFacts *facts, GError **error)
         if (together && ocs_probe_went_down(together->probe) && is_sound(facts, runtime))
             try_sound_runtimes(batch, facts, runtime);
     }
-    return ocs_batch_run(batch, error);
+    if (!ocs_batch_run(batch, error))
+        return FALSE;
+    OCS_EACH (const OcsRuntime, runtime, facts->runtimes) {
+        if (may_fail_for_cache(batch->collector->catalog, facts, runtime) &&
+            !try_fresh_cache(batch, facts, runtime, error))
+            return FALSE;
+    }
+    return TRUE;
 }

@@ -9,6 +9,7 @@ static const struct {
     {OCS_SUBJECT_LOADER, ocs_check_windows_loaders},
     {OCS_SUBJECT_ENVIRONMENT, ocs_check_search_paths},
     {OCS_SUBJECT_ENVIRONMENT, ocs_check_variables},
+    {OCS_SUBJECT_RUNTIMES, ocs_check_caches},
     {OCS_SUBJECT_RUNTIMES, ocs_check_registrations},
     {OCS_SUBJECT_RUNTIMES, ocs_check_runtimes},
     {OCS_SUBJECT_RUNTIMES, ocs_check_unregistered},

@@ -125,3 +125,20 @@ void ocs_propose_reinstall(OcsFinding *finding, const char *package)
     ocs_strings_add(step->packages, package);
     ocs_strings_add(finding->packages, package);
 }
+
+gboolean ocs_propose_restoring(OcsFinding *finding, const OcsRuntime *runtime)
+{
+    g_autoptr(GPtrArray) packages = ocs_strings_new();
+    OCS_EACH (const OcsLoss, loss, runtime->losses) {
+        ocs_strings_add_printf(finding->evidence, _("%s, of the package %s, is gone or damaged"), loss->path,
+                               loss->package);
+        ocs_strings_add(packages, loss->package);
+    }
+    OCS_EACH (const OcsNeed, need, runtime->needs) {
+        if (*need->package)
+            ocs_strings_add(packages, need->package);
+    }
+    OCS_EACH (const char, package, packages)
+        ocs_propose_reinstall(finding, package);
+    return packages->len > 0;
+}

@@ -41,6 +41,16 @@ static void report_container(OcsDiagnosis *diagnosis, const OcsGpu *gpu, const O
                                                             : "--device /dev/dri --group-add render");
 }
 
+gboolean ocs_advise_nvidia_container(const OcsDiagnosis *diagnosis, OcsFinding *finding)
+{
+    const char *container = diagnosis->facts->system->container;
+    if (!*container || g_str_equal(container, "flatpak"))
+        return FALSE;
+    ocs_finding_remedy(finding, _("A container gets NVIDIA's runtime from its host. Start it with %s."),
+                       "--gpus all -e NVIDIA_DRIVER_CAPABILITIES=compute,utility");
+    return TRUE;
+}
+
 static void report_denied(OcsDiagnosis *diagnosis, const OcsGpu *gpu, const OcsNode *node)
 {
     const char *user = diagnosis->facts->system->user;

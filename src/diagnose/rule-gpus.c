@@ -53,6 +53,8 @@ static void report_lacking(OcsDiagnosis *diagnosis, const OcsGpu *gpu, const Ocs
             ocs_find_on_gpu(diagnosis, gpu, "gpu-no-runtime", OCS_PROBLEM, _("%s has no OpenCL runtime"), gpu->name);
     if (gpu->problem_code)
         ocs_strings_add_printf(finding->evidence, _("Device Manager shows code %d"), (int)gpu->problem_code);
+    if (g_str_equal(gpu->driver, "nvidia"))
+        ocs_advise_nvidia_container(diagnosis, finding);
 
     if (!on_linux || (*gpu->driver && !offer->driver) || (offer->driver && offer->state != OCS_OFFER_INSTALLED)) {
         ocs_offer_propose(offer, finding);
@@ -157,7 +159,8 @@ static gboolean device_is_in_sight(const OcsDiagnosis *diagnosis)
     OCS_EACH (const OcsFinding, finding, diagnosis->findings) {
         if (finding->severity == OCS_PROBLEM && finding->subject != OCS_SUBJECT_LOADER &&
             (adds_something(finding) || finding->waits_for != OCS_WAITS_NOTHING || finding->unchecked ||
-             finding->subject == OCS_SUBJECT_ENVIRONMENT || g_str_equal(finding->id, "registration-unreadable")))
+             finding->subject == OCS_SUBJECT_ENVIRONMENT || g_str_equal(finding->id, "registration-unreadable") ||
+             g_str_equal(finding->id, "cache-unusable")))
             return TRUE;
     }
     return ocs_probe_count_passed(ocs_promised(diagnosis, ocs_facts_bits(diagnosis->facts))) > 0;
@@ -191,7 +194,11 @@ void ocs_check_absence(OcsDiagnosis *diagnosis)
     ocs_probe_list_errors(facts->probe, finding->evidence);
     if (*facts->probe->output)
         ocs_strings_add_printf(finding->evidence, _("It printed: %s"), facts->probe->output);
-    ocs_offer_propose(offer, finding);
+    gboolean restored = FALSE;
+    OCS_EACH (const OcsRuntime, runtime, facts->runtimes)
+        restored |= runtime->losses->len && ocs_propose_restoring(finding, runtime);
+    if (!restored)
+        ocs_offer_propose(offer, finding);
     if (!*finding->remedy)
         ocs_finding_remedy(finding, _("Check that you own your home folder and its cache folder (~/.cache on Linux), "
                                       "where runtimes write. Otherwise reinstall the runtime."));

@@ -90,13 +90,18 @@ static void check_first_kernel(OcsDiagnosis *diagnosis, const OcsDevice *device)
 {
     const OcsRuntime *runtime = ocs_facts_find_runtime(diagnosis->facts, device->library);
     ocs_strings_add(diagnosis->blamed, device->gpu);
-    /* A crash has its finding, and so has a runtime that fails only among others. */
+    /* A crash has its finding, and so has a runtime that fails only among others or with its cache. */
     if (runtime && device->test == OCS_TEST_FAILED &&
-        (ocs_probe_went_down(runtime->probe) || ocs_probe_serves(runtime->probe, device)))
+        (ocs_probe_went_down(runtime->probe) || ocs_probe_serves(runtime->probe, device) ||
+         ocs_cache_is_to_blame(diagnosis->facts, runtime)))
         return;
     OcsFinding *finding = describe_failure(diagnosis, device);
     g_ptr_array_add(finding->evidence, describe_stop(device->stage, device->error));
     cite_device(diagnosis, finding, device, device->log);
+    if (runtime && runtime->losses->len) {
+        ocs_set(&finding->remedy, "");
+        ocs_propose_restoring(finding, runtime);
+    }
 }
 
 /* The device does run kernels, so nothing is installed or switched off on this evidence. */

@@ -53,8 +53,8 @@ static void report_missing(OcsDiagnosis *diagnosis)
 static gboolean is_broken(const OcsFacts *facts, const OcsLoader *loader)
 {
     const OcsProbe *probe = ocs_facts_probe(facts, loader->bits);
-    return loader->foreign || probe->outcome == OCS_PROBE_NOT_LOADED || probe->outcome == OCS_PROBE_NOT_OPENCL ||
-           (ocs_probe_went_down(probe) && !*probe->loader);
+    return loader->foreign || (loader->system && loader->restricted) || probe->outcome == OCS_PROBE_NOT_LOADED ||
+           probe->outcome == OCS_PROBE_NOT_OPENCL || (ocs_probe_went_down(probe) && !*probe->loader);
 }
 
 static void cite_origin(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsLoader *loader)
@@ -122,6 +122,10 @@ static void report_broken(OcsDiagnosis *diagnosis, const OcsLoader *loader)
     ocs_take(&finding->consequence, g_strdup_printf(_("No %d-bit OpenCL program can start."), (int)loader->bits));
     if (loader->foreign)
         ocs_strings_add_printf(finding->evidence, _("It is built for %s"), loader->architecture);
+    if (loader->system && loader->restricted) {
+        ocs_set(&finding->consequence, _("OpenCL works only for administrators."));
+        ocs_strings_add(finding->evidence, _("Ordinary users have no permission to read it"));
+    }
     ocs_finding_cite_probe(finding, ocs_facts_probe(facts, loader->bits));
     cite_origin(diagnosis, finding, loader);
     if (!loader->system)

@@ -101,6 +101,7 @@ static void report_dead(OcsDiagnosis *diagnosis, const OcsRegistration *registra
     const OcsFacts *facts = diagnosis->facts;
     OcsFinding *finding = describe_dead(diagnosis, registration, runtime);
     const OcsRuntime *heir = registration->source == OCS_SOURCE_VENDORS ? find_heir(diagnosis, registration) : NULL;
+    const OcsKnownRuntime *known = ocs_catalog_recognize(diagnosis->catalog, registration->library);
     /* Khronos's loader then opens the program or itself, and waits for itself. A probe cannot show that. */
     const gboolean hangs = facts->system->os == OCS_OS_LINUX && !uses_ocl_icd(facts) &&
                            (registration->flaw == OCS_FLAW_EMPTY || (runtime && runtime->is_loader));
@@ -124,7 +125,7 @@ static void report_dead(OcsDiagnosis *diagnosis, const OcsRegistration *registra
         finding->severity = OCS_NOTE;
     } else if (harms_others || !missed || facts->system->os == OCS_OS_WINDOWS) {
         ocs_propose_disable(diagnosis, finding, registration);
-    } else {
+    } else if (!known || !g_str_equal(known->id, "nvidia") || !ocs_advise_nvidia_container(diagnosis, finding)) {
         /* It stays switched on, for the runtime that is about to be installed. */
         ocs_finding_remedy(finding, _("Install that runtime again."));
     }

@@ -13,7 +13,7 @@ static void cite_runtime(const OcsDiagnosis *diagnosis, OcsFinding *finding, con
         ocs_finding_cite_need(finding, need);
 }
 
-/* Then the variable is the cause, and has its finding. */
+/* Then the variable or the cache is the cause, and has its finding. */
 static gboolean passes_in_a_trial(const OcsFacts *facts, const OcsRuntime *runtime)
 {
     OCS_EACH (const OcsTrial, trial, facts->trials) {
@@ -39,6 +39,8 @@ static void report_going_down(OcsDiagnosis *diagnosis, const OcsRuntime *runtime
     ocs_set(&finding->consequence, takes_all ? _("It takes OpenCL programs down with it, whichever device they want.")
                                              : _("Programs do not get that runtime."));
     cite_runtime(diagnosis, finding, runtime);
+    if (ocs_propose_restoring(finding, runtime))
+        return;
 
     /* Switching it off must gain something and lose nothing. */
     const gboolean expendable = takes_all && ocs_probe_count_passed(runtime->probe) == 0 &&
@@ -55,9 +57,7 @@ static void report_going_down(OcsDiagnosis *diagnosis, const OcsRuntime *runtime
 static void remedy_need(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsNeed *need)
 {
     g_autoptr(OcsOffer) offer = ocs_offer_for(diagnosis, need->library);
-    if (*need->package)
-        ocs_propose_reinstall(finding, need->package);
-    else if (*need->found_in && diagnosis->facts->system->os == OCS_OS_WINDOWS)
+    if (*need->found_in && diagnosis->facts->system->os == OCS_OS_WINDOWS)
         ocs_propose_folder(diagnosis, finding, need);
     else if (*need->found_in)
         ocs_finding_remedy(finding, _("Add %s to a file in /etc/ld.so.conf.d, and run “sudo ldconfig”."),
@@ -83,14 +83,15 @@ static void report_not_loaded(OcsDiagnosis *diagnosis, const OcsRuntime *runtime
     ocs_set(&finding->consequence, _("Loaders skip it without a word, so programs do not get its devices."));
     cite_runtime(diagnosis, finding, runtime);
 
+    const gboolean restored = ocs_propose_restoring(finding, runtime);
     g_autoptr(GPtrArray) remedied = ocs_strings_new();
     OCS_EACH (const OcsNeed, need, runtime->needs) {
         const char *source = *need->found_in ? need->found_in : need->library;
-        if (!ocs_strings_contain(remedied, source))
+        if (!*need->package && !ocs_strings_contain(remedied, source))
             remedy_need(diagnosis, finding, need);
         ocs_strings_add(remedied, source);
     }
-    if (!first)
+    if (!first && !restored)
         ocs_finding_remedy(finding, _("Reinstall it, in a version that is made for this system."));
 }
 
@@ -100,8 +101,13 @@ static void report_restricted(OcsDiagnosis *diagnosis, const OcsRuntime *runtime
                                    _("Ordinary users have no permission to read the runtime %s"),
                                    ocs_runtime_title(diagnosis, runtime->path));
     ocs_set(&finding->consequence, _("It works only for its owner and for administrators."));
-    cite_runtime(diagnosis, finding, runtime);
-    ocs_finding_remedy(finding, _("Make %s and the folders above it readable for everyone."), runtime->path);
+    ocs_finding_cite_registration(diagnosis, finding, ocs_facts_find_registration(diagnosis->facts, runtime));
+    if (*runtime->private_import)
+        ocs_strings_add_printf(finding->evidence, _("It needs %s, which they may not read"), runtime->private_import);
+    else
+        ocs_strings_add(finding->evidence, runtime->path);
+    ocs_finding_remedy(finding, _("Make %s and the folders above it readable for everyone."),
+                       *runtime->private_import ? runtime->private_import : runtime->path);
 }
 
 void ocs_check_runtimes(OcsDiagnosis *diagnosis)

@@ -21,6 +21,7 @@ void ocs_check_windows_loaders(OcsDiagnosis *diagnosis);
 void ocs_check_search_paths(OcsDiagnosis *diagnosis);
 void ocs_check_mapping_layer(OcsDiagnosis *diagnosis);
 void ocs_check_variables(OcsDiagnosis *diagnosis);
+void ocs_check_caches(OcsDiagnosis *diagnosis);
 void ocs_check_registrations(OcsDiagnosis *diagnosis);
 void ocs_check_runtimes(OcsDiagnosis *diagnosis);
 void ocs_check_unregistered(OcsDiagnosis *diagnosis);
@@ -60,6 +61,11 @@ void ocs_propose_disable(const OcsDiagnosis *diagnosis, OcsFinding *finding, con
 /* Puts the folder that holds a missing library on Windows' PATH. */
 void ocs_propose_folder(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsNeed *need);
 void ocs_propose_reinstall(OcsFinding *finding, const char *package);
+/* Reinstalls the packages that have lost files of the runtime or its imports. FALSE where none has. */
+gboolean ocs_propose_restoring(OcsFinding *finding, const OcsRuntime *runtime);
+
+/* In a container, NVIDIA's runtime comes from the host. FALSE, without a word, anywhere else. */
+gboolean ocs_advise_nvidia_container(const OcsDiagnosis *diagnosis, OcsFinding *finding);
 
 /* Questions about runtimes. */
 const char *ocs_runtime_title(const OcsDiagnosis *diagnosis, const char *library);
@@ -67,6 +73,7 @@ OcsProbe *ocs_promised(const OcsDiagnosis *diagnosis, gint64 bits);
 void ocs_promise(const OcsDiagnosis *diagnosis, const OcsRuntime *runtime);
 /* Whether a fault in that library is why a device is missing. If so, its GPUs count as explained. */
 gboolean ocs_blame(const OcsDiagnosis *diagnosis, const char *library, gint64 bits);
+gboolean ocs_cache_is_to_blame(const OcsFacts *facts, const OcsRuntime *runtime);
 /* Whether a flawless, lasting registration gives a device that programs do not get. */
 gboolean ocs_loader_loses_device(const OcsDiagnosis *diagnosis);
 /* Only what the system's own programs suffer is a problem. */

@@ -3,8 +3,8 @@
 #include <string.h>
 
 const char *const ocs_scope_names[] = {"system", "user", NULL};
-static const char *const trial_kind_names[] = {
-    "without-variable", "with-variable", "login-variable", "without-runtime", "without-loader", "fresh-login", NULL};
+static const char *const trial_kind_names[] = {"without-variable", "with-variable", "login-variable", "without-runtime",
+                                               "without-loader",   "fresh-login",   "fresh-cache",    NULL};
 
 OCS_DEFINE_RECORD(OcsVariable, ocs_variable, OCS_STRING(OcsVariable, name), OCS_STRING(OcsVariable, value),
                   OCS_BOOLEAN(OcsVariable, present), OCS_BOOLEAN(OcsVariable, at_login),
@@ -181,6 +181,16 @@ gint64 ocs_facts_bits(const OcsFacts *facts)
 OcsProbe *ocs_facts_probe(const OcsFacts *facts, gint64 bits)
 {
     return bits == ocs_facts_bits(facts) ? facts->probe : facts->probe_32;
+}
+
+gboolean ocs_facts_runtime_fails(const OcsFacts *facts, const OcsRuntime *runtime)
+{
+    const OcsProbe *probe = runtime->probe;
+    gboolean fails = probe->outcome == OCS_PROBE_NOT_LOADED || probe->outcome == OCS_PROBE_CRASHED ||
+                     (probe->outcome == OCS_PROBE_FINISHED && probe->devices->len + facts->probe->devices->len == 0);
+    OCS_EACH (const OcsDevice, device, probe->devices)
+        fails |= device->test == OCS_TEST_FAILED;
+    return fails && ocs_facts_find_registration(facts, runtime);
 }
 
 gboolean ocs_facts_have_layers(const OcsFacts *facts)

@@ -51,6 +51,7 @@ typedef enum {
     OCS_TRIAL_WITHOUT_RUNTIME, /* the subject is its path */
     OCS_TRIAL_WITHOUT_LOADER,  /* every runtime in one process, without layers */
     OCS_TRIAL_FRESH_LOGIN,
+    OCS_TRIAL_FRESH_CACHE, /* the subject is a runtime's path, and the value the cache folder that was avoided */
 } OcsTrialKind;
 
 /* A probe with one thing changed, to tell whether that thing is the cause. */
@@ -101,6 +102,8 @@ OcsRegistration *ocs_facts_find_registration(const OcsFacts *facts, const OcsRun
 /* Compares as that system's file names do. */
 gboolean ocs_facts_same_path(const OcsFacts *facts, const char *first, const char *second);
 gboolean ocs_facts_gpu_works(const OcsFacts *facts, const OcsGpu *gpu);
+/* It is registered and does not load, crashes or fails a kernel, or no runtime at all has a device. */
+gboolean ocs_facts_runtime_fails(const OcsFacts *facts, const OcsRuntime *runtime);
 gboolean ocs_facts_have_layers(const OcsFacts *facts);
 /* No device passes, or a GPU that could compute has none that does. */
 gboolean ocs_facts_lack_device(const OcsFacts *facts);

@@ -10,7 +10,7 @@ static const char *const flaw_names[] = {
 
 OCS_DEFINE_RECORD(OcsLoader, ocs_loader, OCS_STRING(OcsLoader, path), OCS_INTEGER(OcsLoader, bits),
                   OCS_STRING(OcsLoader, architecture), OCS_BOOLEAN(OcsLoader, foreign), OCS_BOOLEAN(OcsLoader, in_use),
-                  OCS_BOOLEAN(OcsLoader, system), OCS_STRING(OcsLoader, origin),
+                  OCS_BOOLEAN(OcsLoader, system), OCS_BOOLEAN(OcsLoader, restricted), OCS_STRING(OcsLoader, origin),
                   OCS_ENUM(OcsLoader, kind, loader_kind_names), OCS_STRING(OcsLoader, version),
                   OCS_STRING(OcsLoader, api), OCS_RECORD(OcsLoader, probe, ocs_probe));
 
@@ -28,11 +28,14 @@ OCS_DEFINE_RECORD(OcsNeed, ocs_need, OCS_STRING(OcsNeed, library), OCS_STRING(Oc
                   OCS_STRING(OcsNeed, found_in), OCS_BOOLEAN(OcsNeed, found_in_admin_only),
                   OCS_STRING(OcsNeed, package));
 
+OCS_DEFINE_RECORD(OcsLoss, ocs_loss, OCS_STRING(OcsLoss, path), OCS_STRING(OcsLoss, package));
+
 OCS_DEFINE_RECORD(OcsRuntime, ocs_runtime, OCS_STRING(OcsRuntime, path), OCS_STRING(OcsRuntime, name),
                   OCS_INTEGER(OcsRuntime, bits), OCS_STRING(OcsRuntime, architecture), OCS_BOOLEAN(OcsRuntime, foreign),
                   OCS_STRING(OcsRuntime, version), OCS_BOOLEAN(OcsRuntime, is_loader),
                   OCS_BOOLEAN(OcsRuntime, admin_only), OCS_BOOLEAN(OcsRuntime, restricted),
-                  OCS_RECORD(OcsRuntime, probe, ocs_probe), OCS_RECORDS(OcsRuntime, needs, ocs_need));
+                  OCS_STRING(OcsRuntime, private_import), OCS_RECORD(OcsRuntime, probe, ocs_probe),
+                  OCS_RECORDS(OcsRuntime, needs, ocs_need), OCS_RECORDS(OcsRuntime, losses, ocs_loss));
 
 gboolean ocs_registration_is_active(const OcsRegistration *registration)
 {

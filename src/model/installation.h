@@ -20,8 +20,9 @@ typedef struct {
     char *architecture; /* of the file; empty where it is no library */
     gboolean foreign;   /* those programs cannot load it */
     gboolean in_use;
-    gboolean system; /* in the system's own folder */
-    char *origin;    /* the setting that puts it on the search path */
+    gboolean system;     /* in the system's own folder */
+    gboolean restricted; /* other users cannot read it */
+    char *origin;        /* the setting that puts it on the search path */
     OcsLoaderKind kind;
     char *version;
     char *api;
@@ -90,6 +91,14 @@ typedef struct {
 } OcsNeed;
 OCS_DECLARE_RECORD(OcsNeed, ocs_need)
 
+/* A file of an installed package that is gone, or is no whole library any more. */
+typedef struct {
+    OcsRecord record;
+    char *path;
+    char *package;
+} OcsLoss;
+OCS_DECLARE_RECORD(OcsLoss, ocs_loss)
+
 typedef struct {
     OcsRecord record;
     char *path; /* with links resolved */
@@ -99,10 +108,12 @@ typedef struct {
     gboolean foreign;   /* built for another processor than the programs it is registered for */
     char *version;
     gboolean is_loader;
-    gboolean admin_only; /* only administrators can replace it */
-    gboolean restricted; /* other users cannot read it */
-    OcsProbe *probe;     /* on its own */
+    gboolean admin_only;  /* only administrators can replace it */
+    gboolean restricted;  /* other users cannot read it, or a library that it needs */
+    char *private_import; /* that library */
+    OcsProbe *probe;      /* on its own */
     GPtrArray *needs;
+    GPtrArray *losses;
 } OcsRuntime;
 OCS_DECLARE_RECORD(OcsRuntime, ocs_runtime)
 

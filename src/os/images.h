@@ -31,7 +31,7 @@ GPtrArray *ocs_os_search_off_path(const OcsCatalog *catalog, const char *beside,
 /* Whether the system answers that import from a table of its own, and not with the file of that name. */
 gboolean ocs_os_provides_import(const char *name);
 gboolean ocs_os_is_system_library(const char *path);
-/* The installed package that should hold a library, or NULL. */
+/* The installed package whose copy of a library is gone or damaged, or NULL. */
 char *ocs_os_find_owner(const char *library);
 /* With every link resolved. NULL where it leads nowhere. */
 char *ocs_real_path(const char *path);

@@ -7,6 +7,9 @@
 /* Adds each package's installed and available versions to the facts. */
 void ocs_os_query_packages(OcsFacts *facts, const GPtrArray *names);
 
+/* Fills the files that the runtime's packages have lost. */
+void ocs_os_find_losses(OcsRuntime *runtime);
+
 /* The bytes that installing them would download, or 0 where that is not known. */
 gint64 ocs_os_measure_packages(const GPtrArray *names);
 

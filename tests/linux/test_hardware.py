@@ -138,6 +138,16 @@ def test_nvidia_library_without_its_icd_file(machine):
     assert "libnvidia-opencl.so.1" in said
 
 
+def test_container_without_nvidias_libraries(machine):
+    install_nvidia(machine)
+    machine.sh("rm /usr/lib/libnvidia-opencl.so*; ldconfig; touch /.dockerenv")
+    found = machine.check()
+    for finding in ("registration-dead", "gpu-no-runtime"):
+        assert "NVIDIA_DRIVER_CAPABILITIES=compute" in found.says(finding)
+    machine.path("/.dockerenv").unlink()
+    assert "NVIDIA_DRIVER_CAPABILITIES" not in machine.check().out
+
+
 def test_nvidia_module_older_than_its_libraries(machine):
     install_nvidia(machine, module="535.183.01", HAS_DEVICE=0)
     waiting = machine.setup("fix --yes --json")

@@ -35,6 +35,14 @@ def test_damaged_loader_is_reinstalled(machine, damage, finding):
     assert "ocl-icd-libopencl1" in machine.assert_repairs(finding)
 
 
+def test_loader_that_only_root_can_read(machine):
+    user = machine.add_user()
+    machine.sh("chmod 600 /usr/lib/$(cc -print-multiarch)/libOpenCL.so.1.0.0")
+    assert "no permission" in machine.check(user=user).says("loader-broken")
+    assert machine.setup("fix --yes").code == 0
+    assert "Device #" in machine.clinfo(user=user)
+
+
 def test_loader_built_for_another_folder(machine):
     loader = machine.path(machine.sh("realpath /usr/lib/$(cc -print-multiarch)/libOpenCL.so.1").strip())
     loader.write_bytes(loader.read_bytes().replace(b"/etc/OpenCL/vendors", b"/opt/OpenCL/vendors"))

@@ -74,9 +74,49 @@ def test_wrong_architecture(machine):
     assert "built for i386" in machine.assert_repairs("runtime-wrong-architecture")
 
 
-def test_damaged_library(machine):
-    machine.sh("echo '<html>' >$(realpath /usr/lib/*/libpocl.so.2)")
-    assert "file too short" in machine.assert_explains("runtime-not-loadable")
+def test_damaged_library_of_no_package(machine):
+    machine.sh(f"echo '<html>' >/opt/libpocl.so; echo /opt/libpocl.so >{VENDORS}/pocl.icd; rm /usr/lib/*/libpocl.so*")
+    assert "file too short" in machine.check().says("runtime-not-loadable")
+
+
+@pytest.mark.parametrize(
+    "damage, finding, package",
+    [
+        ("echo '<html>' >$(realpath /usr/lib/*/libpocl.so.2)", "runtime-not-loadable", "libpocl2"),
+        ("truncate -s 5000 $(realpath /usr/lib/*/libhwloc.so.15)", "runtime-crashes", "libhwloc15"),
+        ("rm -r /usr/lib/*/pocl", "no-runtime", "libpocl2"),
+        ("rm -r /usr/share/pocl/include", "kernel-build-failed", "libpocl2-common"),
+    ],
+)
+def test_package_that_lost_files_is_reinstalled(machine, damage, finding, package):
+    machine.sh(damage)
+    found = machine.check()
+    assert (found.code, found.ids(), found.finding(finding)["packages"]) == (1, [finding], [package]), found
+    fixed = machine.setup("fix --yes --json")
+    assert (fixed.code, fixed.json["verdict"]) == (0, "cpu-only"), fixed
+
+
+def test_edited_file_of_a_package_is_left_alone(machine):
+    machine.sh("sed -i '1i #error edited' /usr/share/pocl/include/_kernel.h")
+    assert "edited" in machine.assert_explains("kernel-build-failed")
+
+
+def test_dependency_that_only_root_can_read(machine):
+    user = machine.add_user()
+    library = machine.sh("realpath /usr/lib/*/libhwloc.so.15").strip()
+    machine.path(library).chmod(0o600)
+    assert f"Make {library} " in machine.assert_explains("runtime-private")
+    assert f"Make {library} " in machine.assert_explains("runtime-private", user=user)
+
+
+@pytest.mark.parametrize("fault", ["true", "mount -t tmpfs -o noexec,mode=777 none /home/tester/.cache"])
+def test_cache_folder_that_the_runtime_cannot_use(machine, fault):
+    user = machine.add_user()
+    machine.sh(f"mkdir /home/{user}/.cache; {fault}")
+    assert f"/home/{user}/.cache" in machine.assert_explains("cache-unusable", user=user)
+    assert machine.check(f"--user {user}").ids() == ["cache-unusable"]
+    assert machine.sh("find /tmp -name 'opencl-setup-*'") == ""
+    assert machine.check(user=user, XDG_CACHE_HOME="/tmp/cache").code == 0
 
 
 @pytest.mark.parametrize(
@@ -93,11 +133,6 @@ def test_listed_device_that_fails_the_kernel(machine, macros, finding, evidence)
     assert "Acme Device" in machine.clinfo()
     assert evidence in machine.assert_explains(finding)
     assert machine.setup("verify").code == 1
-
-
-def test_real_compiler_without_its_header(machine):
-    machine.sh("rm -r /usr/share/pocl/include")
-    assert "lacks a header" in machine.assert_explains("kernel-build-failed")
 
 
 def test_busy_device_is_not_called_broken_or_fine(machine):

@@ -38,8 +38,10 @@ static char **environment_for(char **environment, const OcsUser *user)
     char **copy = g_strdupv(environment);
     if (!user->is_other)
         return copy;
-    for (gsize i = 0; i < G_N_ELEMENTS(personal); i++)
-        copy = g_environ_unsetenv(copy, personal[i]);
+    for (gsize i = 0; i < G_N_ELEMENTS(personal); i++) {
+        if (g_strcmp0(g_environ_getenv(copy, personal[i]), g_getenv(personal[i])) == 0)
+            copy = g_environ_unsetenv(copy, personal[i]);
+    }
     /* Runtimes keep a kernel cache, and some fail for an account without a home. */
     if (g_file_test(user->home, G_FILE_TEST_IS_DIR))
         copy = g_environ_setenv(copy, "HOME", user->home, TRUE);

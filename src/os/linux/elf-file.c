@@ -230,3 +230,10 @@ OcsImage *ocs_elf_read(const char *path)
     g_autoptr(GBytes) bytes = ocs_file_map(path);
     return bytes ? parse(bytes, path, FALSE) : NULL;
 }
+
+gboolean ocs_elf_is_damaged(const char *path)
+{
+    g_autoptr(GBytes) bytes = ocs_file_map(path);
+    g_autoptr(OcsImage) image = bytes ? parse(bytes, path, FALSE) : NULL;
+    return bytes && (!image || image->truncated);
+}

@@ -5,5 +5,7 @@
 
 /* Without its symbols. NULL where the file is no ELF file. */
 OcsImage *ocs_elf_read(const char *path);
+/* Whether it can be read, and is no whole ELF file. */
+gboolean ocs_elf_is_damaged(const char *path);
 /* Whether programs like this one can load it. */
 gboolean ocs_elf_is_native(const OcsImage *image);

@@ -2,6 +2,7 @@
 #include "model/text.h"
 #include "os/linux/elf-file.h"
 #include "os/linux/linker.h"
+#include "os/linux/permissions.h"
 #include "os/machine.h"
 #include "probe/protocol.h"
 
@@ -52,6 +53,7 @@ void ocs_os_read_loaders(OcsFacts *facts)
         loader->foreign = elf && !ocs_elf_is_native(elf);
         loader->in_use = path == chosen;
         loader->system = ocs_os_is_system_library(path);
+        loader->restricted = !ocs_is_readable_by_all(path);
         identify(loader);
     }
 }

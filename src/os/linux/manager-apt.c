@@ -48,6 +48,5 @@ const OcsManager ocs_apt = {
     .remove = APT "purge --",
     .remove_keeping_settings = APT "remove --",
     .recover = "dpkg --force-confold --configure --pending",
-    .find_owner = "dpkg-query --search --",
     .locked = "Could not get lock|Unable to acquire the dpkg|lock was locked by another",
 };

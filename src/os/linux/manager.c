@@ -4,8 +4,6 @@
 #include "os/linux/command.h"
 #include "os/linux/system.h"
 
-#include <string.h>
-
 static const OcsManager *const managers[] = {&ocs_apt, &ocs_dnf, &ocs_zypper, &ocs_pacman};
 
 static gboolean is_native(const OcsManager *manager, const GPtrArray *distributions)
@@ -42,28 +40,6 @@ gboolean ocs_manager_succeeded(const OcsManager *manager, int status)
             return TRUE;
     }
     return status == 0;
-}
-
-char *ocs_manager_find_owner(const char *library)
-{
-    const OcsManager *manager = ocs_manager_find();
-    if (!manager || !manager->find_owner || strpbrk(library, "*?[\\"))
-        return NULL;
-    g_autoptr(GPtrArray) operands = ocs_strings_new();
-    ocs_strings_add_printf(operands, *library == '/' ? "%s" : "*/lib*/%s", library);
-    g_autofree char *output = NULL;
-    if (ocs_run_tool(manager->find_owner, operands, NULL, &output) != 0)
-        return NULL;
-
-    /* Only a package that has lost the file is of interest. */
-    g_auto(GStrv) lines = g_strsplit(output, "\n", -1);
-    for (guint i = 0; lines[i]; i++) {
-        const char *path = strstr(lines[i], ": /");
-        const size_t name_length = strcspn(lines[i], ", ");
-        if (path && !g_str_has_prefix(lines[i], "diversion") && !g_file_test(path + 2, G_FILE_TEST_EXISTS))
-            return g_strndup(lines[i], MIN(name_length, strcspn(lines[i], ":")));
-    }
-    return NULL;
 }
 
 static GMatchInfo *match_lines(const char *pattern, const char *text)

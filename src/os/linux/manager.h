@@ -23,11 +23,10 @@ typedef struct {
     const char *try_removal; /* fails, or is read as a simulation, where something else needs them */
     const char *remove;      /* with their settings */
     const char *remove_keeping_settings;
-    const char *recover;    /* finishes an interrupted transaction; may be NULL */
-    const char *find_owner; /* may be NULL */
-    const char *locked;     /* a pattern for its words when another program holds the lock */
-    const char *conflict;   /* a pattern whose group is the package that a failed installation wanted to remove */
-    int informational[3];   /* exit statuses that are no failure */
+    const char *recover;  /* finishes an interrupted transaction; may be NULL */
+    const char *locked;   /* a pattern for its words when another program holds the lock */
+    const char *conflict; /* a pattern whose group is the package that a failed installation wanted to remove */
+    int informational[3]; /* exit statuses that are no failure */
 } OcsManager;
 
 extern const OcsManager ocs_apt;
@@ -40,8 +39,6 @@ const OcsManager *ocs_manager_find(void);
 gboolean ocs_manager_succeeded(const OcsManager *manager, int status);
 /* Fills its name, and whether it can be used. */
 void ocs_manager_describe(OcsSystem *system);
-/* The installed package that should hold a library, or NULL. */
-char *ocs_manager_find_owner(const char *library);
 
 /* Adds the first group of every match of a pattern, in which ^ and $ stand for the ends of lines. */
 void ocs_collect_matches(const char *pattern, const char *text, GPtrArray *found);

@@ -5,7 +5,6 @@
 #include "model/text.h"
 #include "os/linux/command.h"
 #include "os/linux/linker.h"
-#include "os/linux/manager.h"
 #include "os/linux/permissions.h"
 #include "os/linux/runtimes.h"
 #include "os/machine.h"
@@ -48,7 +47,7 @@ static void resolve(OcsFacts *facts, const OcsLinker *linker, OcsRegistration *r
     else if (path)
         ocs_set(&registration->runtime, ocs_add_runtime(facts, path, registration->library)->path);
     else if (*registration->library && registration->source == OCS_SOURCE_VENDORS)
-        ocs_take(&registration->package, ocs_manager_find_owner(registration->library));
+        ocs_take(&registration->package, ocs_os_find_owner(registration->library));
 }
 
 static OcsRegistration *read_file(OcsFacts *facts, const OcsLinker *linker, OcsSource source, const char *path)
@@ -145,6 +144,8 @@ void ocs_os_read_registrations(OcsFacts *facts)
     facts->vendors_private = g_file_test(folder, G_FILE_TEST_IS_DIR) && !ocs_is_readable_by_all(folder);
 
     read_vendors_folder(facts, linker);
+    OCS_EACH (OcsRuntime, runtime, facts->runtimes)
+        ocs_find_private_import(linker, runtime);
     read_folder_variable(facts, linker, is_ocl_icd);
     /* ocl-icd does not know this variable. */
     read_list_variable(facts, linker, is_ocl_icd ? OCS_SOURCE_ELSEWHERE : OCS_SOURCE_VARIABLE, "OCL_ICD_FILENAMES");

@@ -6,11 +6,12 @@
 #include "os/linux/command.h"
 #include "os/linux/elf-file.h"
 #include "os/linux/linker.h"
-#include "os/linux/manager.h"
 #include "os/linux/permissions.h"
 #include "os/paths.h"
 
 #include <string.h>
+
+#define MAX_IMPORTS 512
 
 OcsRuntime *ocs_add_runtime(OcsFacts *facts, const char *path, const char *name)
 {
@@ -35,6 +36,50 @@ OcsRuntime *ocs_add_runtime(OcsFacts *facts, const char *path, const char *name)
     return runtime;
 }
 
+static gboolean is_native(const char *path)
+{
+    g_autoptr(OcsImage) elf = ocs_elf_read(path);
+    return elf && ocs_elf_is_native(elf);
+}
+
+/* The linker passes over a copy that it may not read. */
+static const char *first_public(const GPtrArray *copies)
+{
+    OCS_EACH (const char, path, copies) {
+        if (ocs_is_readable_by_all(path) && is_native(path))
+            return path;
+    }
+    return NULL;
+}
+
+void ocs_find_private_import(const OcsLinker *linker, OcsRuntime *runtime)
+{
+    /* The caller's LD_LIBRARY_PATH is the caller's own affair. */
+    g_autoptr(GPtrArray) none = ocs_strings_new();
+    const OcsLinker everyones = {none, linker->cache, linker->last_folders};
+    g_autoptr(GPtrArray) names = ocs_strings_new();
+    g_autoptr(GPtrArray) paths = ocs_strings_new();
+    ocs_strings_add(paths, runtime->path);
+    OCS_EACH (const char, path, paths) {
+        g_autoptr(OcsImage) elf = runtime->restricted ? NULL : ocs_elf_read(path);
+        for (guint i = 0; elf && i < elf->imports->len && names->len < MAX_IMPORTS; i++) {
+            const char *name = ((const OcsImport *)elf->imports->pdata[i])->library;
+            if (ocs_strings_contain(names, name))
+                continue;
+            ocs_strings_add(names, name);
+            g_autoptr(GPtrArray) copies = ocs_linker_find_all(&everyones, name, elf->rpath, elf->runpath);
+            const char *public = first_public(copies);
+            const char *private = public ? NULL : ocs_linker_choose(copies);
+            if (public)
+                ocs_strings_add(paths, public);
+            if (private && !ocs_is_readable_by_all(private)) {
+                runtime->restricted = TRUE;
+                ocs_take(&runtime->private_import, ocs_real_path(private));
+            }
+        }
+    }
+}
+
 /* A known runtime, or one that a dead registration was looking for. */
 static gboolean is_sought(const OcsFacts *facts, const OcsCatalog *catalog, const char *path)
 {
@@ -44,12 +89,6 @@ static gboolean is_sought(const OcsFacts *facts, const OcsCatalog *catalog, cons
             return TRUE;
     }
     return ocs_catalog_recognize(catalog, name) != NULL;
-}
-
-static gboolean is_native(const char *path)
-{
-    g_autoptr(OcsImage) elf = ocs_elf_read(path);
-    return elf && ocs_elf_is_native(elf);
 }
 
 static GPtrArray *vendor_folders(const OcsCatalog *catalog)
@@ -91,9 +130,4 @@ GPtrArray *ocs_os_search_off_path(const OcsCatalog *catalog, const char *beside,
     OCS_EACH (const char, folder, folders)
         g_ptr_array_add(copies, g_build_filename(folder, name, NULL));
     return copies;
-}
-
-char *ocs_os_find_owner(const char *library)
-{
-    return ocs_manager_find_owner(library);
 }

@@ -14,6 +14,10 @@ void ocs_os_query_packages(OcsFacts *facts G_GNUC_UNUSED, const GPtrArray *names
 {
 }
 
+void ocs_os_find_losses(OcsRuntime *runtime G_GNUC_UNUSED)
+{
+}
+
 gboolean ocs_os_refresh_packages(const OcsProgress *progress G_GNUC_UNUSED, GError **error)
 {
     return refuse(error);
