@@ -27,8 +27,11 @@ print(json.dumps(walk(pyatspi.Registry.getDesktop(0))))
 
 
 class Tour:
-    def __init__(self, screen, look):
+    def __init__(self, machine, screen, look):
         self.screen, self.look = screen, look
+        if "large" in look:
+            machine.write("/etc/gtk-4.0/settings.ini", "[Settings]\ngtk-font-name=Cantarell 14\n")
+        machine.environment |= LOOKS[look]
         languages = [LOOKS[look].get("LANGUAGE", "en")]
         self.say = gettext.translation("opencl-setup", BUILD / "po", languages, fallback=languages == ["en"]).gettext
 
@@ -54,14 +57,12 @@ def wait_for_restart(machine):
 
 @pytest.mark.parametrize("look", LOOKS)
 def test_every_ending_and_page(machine, screen, look):
-    if "large" in look:
-        machine.write("/etc/gtk-4.0/settings.ini", "[Settings]\ngtk-font-name=Cantarell 14\n")
-    machine.environment |= LOOKS[look]
+    tour = Tour(machine, screen, look)
     machine.remove_runtime()
     machine.plug_gpu("1002", "73bf", "amdgpu")
     machine.runtime(**GPU)
     machine.write(f"{VENDORS}/acme.icd", "/opt/acme/lib/libacme.so\r\n")
-    wizard, tour = start_wizard(machine, screen), Tour(screen, look)
+    wizard = start_wizard(machine, screen)
 
     tour.arrive("review", "Review", "OpenCL does not work")
     tour.press("Return")
@@ -100,6 +101,24 @@ def test_every_ending_and_page(machine, screen, look):
     tour.arrive("about", "About OpenCL Setup")
     tour.press("Escape")
     screen.press(tour.say("Apply"), "ctrl+q")
+    assert wizard.finish() == 0, wizard.text
+
+
+@pytest.mark.parametrize("look", LOOKS)
+def test_pages_for_development(machine, screen, look):
+    tour = Tour(machine, screen, look)
+    machine.sh("rm /usr/bin/clang /usr/bin/x86_64-w64-mingw32-gcc")
+    wizard = start_wizard(machine, screen, "--sdk")
+
+    tour.arrive("sdk-plan", "Set Up for Development", "Build your own OpenCL programs")
+    machine.write("/root/home/opencl-starter", "in the way")
+    tour.choose("_Set Up")
+    tour.arrive("sdk-failed", "Set Up for Development", "Setting up did not finish")
+    machine.path("/root/home/opencl-starter").unlink()
+    tour.choose("_Set Up")
+    tour.arrive("sdk-done", "Set Up for Development", "OpenCL programs build and run")
+    tour.choose("_Close")
+    screen.press(tour.say("Verify"), "ctrl+q")
     assert wizard.finish() == 0, wizard.text
 
 

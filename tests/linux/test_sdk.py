@@ -100,6 +100,10 @@ def test_course_report(machine):
     def compile_lab():
         return machine.run(GCC_32, "/tmp/lab.c", "-o", "/tmp/lab.exe", "-lOpenCL").stderr
 
+    def explained(log):
+        causes = machine.setup("explain --json -", stdin=log).json["causes"]
+        return {cause["id"]: cause["advice"] for cause in causes if cause["status"] != "ruled-out"}
+
     def set_up():
         machine.sh("rm -rf /tmp/project")
         done = sdk(machine, CC=GCC_32)
@@ -109,6 +113,7 @@ def test_course_report(machine):
         return done
 
     assert "CL/cl.h: No such file" in compile_lab()
+    assert "opencl-setup sdk" in explained(compile_lab())["development-files"]
     assert list(mended(set_up())) == ["sdk-headers-missing", "sdk-library-missing"]
 
     machine.sh(f"mkdir {root}/include/CL; cp /usr/include/CL/cl.h {root}/include/CL")
@@ -119,8 +124,11 @@ def test_course_report(machine):
     machine.write("/tmp/wide.def", "LIBRARY OpenCL.dll\nEXPORTS\nclGetPlatformIDs\n")
     machine.sh(f"cd /tmp; x86_64-w64-mingw32-dlltool -d wide.def -l {root}/lib/OpenCL.lib")
     machine.write(f"{root}/include/CL/cl.hpp", OLD_BINDINGS)
-    assert "ld returned 1" in compile_lab()
-    assert re.search("invalid conversion from .*stdcall", machine.run(GXX_32, "-fsyntax-only", "/tmp/lab.cpp").stderr)
+    assert "32-bit library" in explained(compile_lab())["development-word-size"]
+    clash = machine.run(GXX_32, "-fsyntax-only", "/tmp/lab.cpp").stderr
+    assert re.search("invalid conversion from .*stdcall", clash)
+    assert "CL/opencl.hpp" in explained(clash)["old-bindings"]
+    assert "Install a runtime" in explained("Segmentation fault (core dumped)")["unchecked-platforms"]
     done = set_up()
     assert list(mended(done)) == ["sdk-word-size"]
     assert f"32-bit (i686): {root}/lib/OpenCL.lib is for 64-bit programs" in mended(done)["sdk-word-size"]
