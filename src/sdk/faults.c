@@ -78,7 +78,10 @@ static void G_GNUC_PRINTF(5, 6) blame(const Judge *judge, const OcsCompiler *com
     va_end(values);
     g_autofree char *name = ocs_compiler_describe(compiler);
     g_autofree char *printable = ocs_text_printable(evidence);
-    const OcsFinding *finding = find(judge, fault, compiler == judge->sdk->compilers->pdata[0], suppliable);
+    OcsFinding *finding = find(judge, fault, compiler == judge->sdk->compilers->pdata[0], suppliable);
+    /* The other compilers may be fine. */
+    if (judge->sdk->compilers->len > 1)
+        ocs_take(&finding->title, g_strconcat(finding->title, finding->evidence->len ? "; " : ": ", name, NULL));
     ocs_strings_add_printf(finding->evidence, "%s: %s", name, printable);
 }
 

@@ -131,6 +131,7 @@ def test_course_report(machine):
     assert "Install a runtime" in explained("Segmentation fault (core dumped)")["unchecked-platforms"]
     done = set_up()
     assert list(mended(done)) == ["sdk-word-size"]
+    assert re.search(r"word size: MinGW [^;]*\(i686\)$", done.json["mended"][0]["title"])
     assert f"32-bit (i686): {root}/lib/OpenCL.lib is for 64-bit programs" in mended(done)["sdk-word-size"]
     assert done.ids("warning") == ["sdk-calling-convention", "sdk-run-failed"]
     assert f"{root}/include/CL/cl.hpp" in done.says("sdk-calling-convention")
