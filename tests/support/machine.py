@@ -16,7 +16,7 @@ ENVIRONMENT = {
     "LC_ALL": "C.UTF-8",
     "DEBIAN_FRONTEND": "noninteractive",
     # A runtime's crash must stay a crash, and drivers replace parts of the C library as they please.
-    "ASAN_OPTIONS": "handle_segv=0:handle_abort=0:verify_asan_link_order=0",
+    "ASAN_OPTIONS": "handle_segv=0:handle_sigbus=0:handle_abort=0:verify_asan_link_order=0",
     "UBSAN_OPTIONS": "halt_on_error=1",
     "G_DEBUG": "fatal-criticals",
     "no_proxy": "localhost",
