@@ -36,18 +36,13 @@ OcsRuntime *ocs_add_runtime(OcsFacts *facts, const char *path, const char *name)
     return runtime;
 }
 
-static gboolean is_native(const char *path)
-{
-    g_autoptr(OcsImage) elf = ocs_elf_read(path);
-    return elf && ocs_elf_is_native(elf);
-}
-
 /* The linker passes over a copy that it may not read. */
-static const char *first_public(const GPtrArray *copies)
+static OcsImage *read_first_public(const GPtrArray *copies)
 {
     OCS_EACH (const char, path, copies) {
-        if (ocs_is_readable_by_all(path) && is_native(path))
-            return path;
+        g_autoptr(OcsImage) elf = ocs_is_readable_by_all(path) ? ocs_elf_read(path) : NULL;
+        if (elf && ocs_elf_is_native(elf))
+            return g_steal_pointer(&elf);
     }
     return NULL;
 }
@@ -58,20 +53,23 @@ void ocs_find_private_import(const OcsLinker *linker, OcsRuntime *runtime)
     g_autoptr(GPtrArray) none = ocs_strings_new();
     const OcsLinker everyones = {none, linker->cache, linker->last_folders};
     g_autoptr(GPtrArray) names = ocs_strings_new();
-    g_autoptr(GPtrArray) paths = ocs_strings_new();
-    ocs_strings_add(paths, runtime->path);
-    OCS_EACH (const char, path, paths) {
-        g_autoptr(OcsImage) elf = runtime->restricted ? NULL : ocs_elf_read(path);
-        for (guint i = 0; elf && i < elf->imports->len && names->len < MAX_IMPORTS; i++) {
+    g_autoptr(GPtrArray) images = g_ptr_array_new_with_free_func((GDestroyNotify)ocs_image_free);
+    OcsImage *own = ocs_elf_read(runtime->path);
+    if (own)
+        g_ptr_array_add(images, own);
+    OCS_EACH (const OcsImage, elf, images) {
+        if (runtime->restricted)
+            return;
+        for (guint i = 0; i < elf->imports->len && names->len < MAX_IMPORTS; i++) {
             const char *name = ((const OcsImport *)elf->imports->pdata[i])->library;
             if (ocs_strings_contain(names, name))
                 continue;
             ocs_strings_add(names, name);
             g_autoptr(GPtrArray) copies = ocs_linker_find_all(&everyones, name, elf->rpath, elf->runpath);
-            const char *public = first_public(copies);
+            OcsImage *public = read_first_public(copies);
             const char *private = public ? NULL : ocs_linker_choose(copies);
             if (public)
-                ocs_strings_add(paths, public);
+                g_ptr_array_add(images, public);
             if (private && !ocs_is_readable_by_all(private)) {
                 runtime->restricted = TRUE;
                 ocs_take(&runtime->private_import, ocs_real_path(private));
@@ -89,6 +87,12 @@ static gboolean is_sought(const OcsFacts *facts, const OcsCatalog *catalog, cons
             return TRUE;
     }
     return ocs_catalog_recognize(catalog, name) != NULL;
+}
+
+static gboolean is_native(const char *path)
+{
+    g_autoptr(OcsImage) elf = ocs_elf_read(path);
+    return elf && ocs_elf_is_native(elf);
 }
 
 static GPtrArray *vendor_folders(const OcsCatalog *catalog)
