@@ -135,6 +135,12 @@ def test_listed_device_that_fails_the_kernel(machine, macros, finding, evidence)
     assert machine.setup("verify").code == 1
 
 
+def test_real_compiler_without_its_header(machine):
+    machine.sh("rm -r /usr/share/pocl/include")
+    said = machine.check().says("kernel-build-failed")
+    assert "file not found" in said and ".h, of the package libpocl2-common, is gone" in said, said
+
+
 def test_busy_device_is_not_called_broken_or_fine(machine):
     machine.runtime(**GPU, CONTEXT_ERROR="CL_OUT_OF_RESOURCES")
     found = machine.check()
