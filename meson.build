@@ -65,14 +65,15 @@ endif
 
 executable(
   'opencl-setup-helper',
-  'src/helper/main.c',
+  helper_sources,
   resources.get('helper', []),
-  dependencies: core,
+  # No GTK, no libcurl, no OpenCL.
+  dependencies: layers['apply'],
   win_subsystem: 'windows',
   install: true,
   install_dir: os == 'windows' ? get_option('bindir') : libexec,
 )
-executable('opencl-setup', cli_sources, resources.get('cli', []), dependencies: engine, install: true)
+executable('opencl-setup', cli_sources, resources.get('cli', []), dependencies: layers['sdk'], install: true)
 
 if get_option('wizard')
   subdir('ui')
@@ -81,7 +82,11 @@ if get_option('wizard')
     wizard_sources,
     wizard_resources,
     resources.get('wizard', []),
-    dependencies: [engine, dependency('gtk4', version: '>= 4.8'), dependency('libadwaita-1', version: '>= 1.2')],
+    dependencies: [
+      layers['sdk'],
+      dependency('gtk4', version: '>= 4.8'),
+      dependency('libadwaita-1', version: '>= 1.2'),
+    ],
     win_subsystem: 'windows',
     install: true,
   )

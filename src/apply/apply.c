@@ -1,9 +1,8 @@
 #include "apply/apply.h"
 
-#include "model/error.h"
-#include "model/text.h"
+#include "base/error.h"
 #include "os/change.h"
-#include "os/packages.h"
+#include "packages/packages.h"
 
 #include <glib/gi18n.h>
 
@@ -16,9 +15,9 @@ gboolean ocs_apply_settings(const OcsApplier *applier, OcsRun *run, const OcsSte
 static gboolean try_packages(const OcsApplier *applier, OcsRun *run, const GPtrArray *wanted, GError **error)
 {
     g_autoptr(OcsChange) change = ocs_change_of(OCS_CHANGE_PACKAGES, "", "");
-    return ocs_os_plan_packages(wanted, change, error) &&
+    return ocs_packages_plan(wanted, change, error) &&
            ocs_journal_change(applier, run, ocs_record_ref(change), error) &&
-           ocs_os_install_packages(wanted, applier->progress, error);
+           ocs_packages_install(wanted, applier->progress, error);
 }
 
 gboolean ocs_apply_packages(const OcsApplier *applier, OcsRun *run, const GPtrArray *wanted, GError **error)
@@ -27,7 +26,7 @@ gboolean ocs_apply_packages(const OcsApplier *applier, OcsRun *run, const GPtrAr
     if (try_packages(applier, run, wanted, &first))
         return TRUE;
     /* Stale lists name files that the mirror no longer has. */
-    if (g_error_matches(first, OCS_ERROR, OCS_ERROR_FAILED) && ocs_os_refresh_packages(applier->progress, NULL))
+    if (g_error_matches(first, OCS_ERROR, OCS_ERROR_FAILED) && ocs_packages_refresh(applier->progress, NULL))
         return try_packages(applier, run, wanted, error);
     g_propagate_error(error, g_steal_pointer(&first));
     return FALSE;
@@ -38,6 +37,7 @@ static gboolean install_product(const OcsApplier *applier, OcsRun *run, const Oc
 {
     g_autoptr(OcsSystem) system = ocs_system_new();
     ocs_os_read_system(system);
+    ocs_packages_describe(system);
     const OcsPackageSet *set = ocs_product_find_packages(product, system);
     if (!set || set->names->len == 0)
         return ocs_fail(error, OCS_ERROR_REFUSED, _("The catalog has no packages of %s for this system."),
@@ -66,9 +66,9 @@ static gboolean apply_by_kind(const OcsApplier *applier, OcsRun *run, const OcsS
 {
     switch (step->kind) {
     case OCS_STEP_REFRESH_PACKAGES:
-        return ocs_os_refresh_packages(applier->progress, error);
+        return ocs_packages_refresh(applier->progress, error);
     case OCS_STEP_REINSTALL_PACKAGES:
-        return ocs_os_reinstall_packages(step->packages, applier->progress, error);
+        return ocs_packages_reinstall(step->packages, applier->progress, error);
     case OCS_STEP_INSTALL_PACKAGES:
     case OCS_STEP_INSTALL_DOWNLOAD:
         return install(applier, run, step, error);

@@ -3,7 +3,7 @@
 
 #include "apply/journal.h"
 #include "apply/request.h"
-#include "model/progress.h"
+#include "base/progress.h"
 
 typedef struct {
     const OcsJournal *journal;

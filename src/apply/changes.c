@@ -1,9 +1,7 @@
 /* Making the changes of a step: first in the journal, and then on the machine. */
 #include "apply/apply.h"
-
-#include "model/error.h"
-#include "model/files.h"
-#include "model/text.h"
+#include "base/error.h"
+#include "base/files.h"
 #include "os/change.h"
 #include "os/paths.h"
 

@@ -2,13 +2,13 @@
  */
 #include "apply/apply.h"
 #include "apply/tree.h"
-#include "model/error.h"
-#include "model/files.h"
-#include "model/text.h"
+#include "apply/verify.h"
+#include "base/error.h"
+#include "base/files.h"
+#include "base/text.h"
 #include "os/change.h"
 #include "os/install.h"
 #include "os/paths.h"
-#include "os/verify.h"
 
 #include <glib/gi18n.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 #include "apply/journal.h"
 
-#include "model/document.h"
-#include "model/error.h"
-#include "model/files.h"
-#include "model/text.h"
+#include "base/document.h"
+#include "base/error.h"
+#include "base/files.h"
+#include "base/text.h"
 #include "os/change.h"
 #include "os/paths.h"
 

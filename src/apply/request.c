@@ -1,6 +1,6 @@
 #include "apply/request.h"
 
-#include "model/error.h"
+#include "base/error.h"
 
 #include <glib/gi18n.h>
 #include <stdlib.h>

@@ -1,9 +1,9 @@
 #include "apply/tree.h"
 
-#include "model/error.h"
-#include "model/files.h"
-#include "model/record.h"
-#include "model/text.h"
+#include "base/error.h"
+#include "base/files.h"
+#include "base/record.h"
+#include "base/text.h"
 #include "os/install.h"
 
 #include <archive.h>

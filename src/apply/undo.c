@@ -2,11 +2,11 @@
 #include "apply/apply.h"
 
 #include "apply/tree.h"
-#include "model/error.h"
-#include "model/files.h"
-#include "model/text.h"
+#include "base/error.h"
+#include "base/files.h"
+#include "base/text.h"
 #include "os/change.h"
-#include "os/packages.h"
+#include "packages/packages.h"
 
 #include <glib/gi18n.h>
 
@@ -73,7 +73,7 @@ static gboolean undo_state(OcsRun *run, guint position, GError **error)
 static gboolean undo_packages(const OcsApplier *applier, const OcsRun *run, const OcsChange *change, GError **error)
 {
     g_autoptr(GPtrArray) needed = ocs_strings_new();
-    if (!ocs_os_remove_packages(change, needed, applier->progress, error))
+    if (!ocs_packages_remove(change, needed, applier->progress, error))
         return FALSE;
     g_autofree char *names = ocs_strings_join(needed, ", ");
     if (needed->len)

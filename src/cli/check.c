@@ -1,9 +1,9 @@
 /* The commands that only look: check and report. */
+#include "base/document.h"
+#include "base/error.h"
 #include "cli/cli.h"
 #include "cli/print.h"
-#include "model/document.h"
-#include "model/error.h"
-#include "model/markdown.h"
+#include "report/markdown.h"
 
 #include <glib/gi18n.h>
 

@@ -1,11 +1,11 @@
 /* The commands that only fetch: download and check-catalog. */
+#include "base/document.h"
+#include "base/error.h"
+#include "base/files.h"
+#include "base/text.h"
 #include "cli/cli.h"
 #include "cli/terminal.h"
 #include "engine/downloads.h"
-#include "model/document.h"
-#include "model/error.h"
-#include "model/files.h"
-#include "model/text.h"
 #include "os/install.h"
 
 #include <glib/gi18n.h>

@@ -1,10 +1,11 @@
 /* The explain command. */
+#include "base/document.h"
+#include "base/error.h"
+#include "base/files.h"
 #include "cli/cli.h"
 #include "cli/print.h"
-#include "model/document.h"
-#include "model/error.h"
-#include "model/files.h"
 #include "os/paths.h"
+#include "sdk/sdk.h"
 
 #include <glib/gi18n.h>
 
@@ -66,7 +67,8 @@ static void print_explanation(const OcsExplanation *explanation)
 int cli_explain(const OcsEngine *engine, const CliOptions *options, GError **error)
 {
     g_autofree char *text = read_message(options, error);
-    g_autoptr(OcsExplanation) explanation = text ? ocs_engine_explain(engine, text, options->from, error) : NULL;
+    g_autoptr(OcsExplanation) explanation =
+        text ? ocs_engine_explain(engine, text, options->from, ocs_sdk_find_faults, error) : NULL;
     if (!explanation)
         return EXIT_PROBLEM;
     if (options->json) {

@@ -1,7 +1,7 @@
+#include "base/error.h"
+#include "base/text.h"
 #include "cli/cli.h"
 #include "cli/print.h"
-#include "model/error.h"
-#include "model/text.h"
 
 #include <glib/gi18n.h>
 

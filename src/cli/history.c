@@ -1,8 +1,8 @@
 /* The commands about past runs: history and undo. */
+#include "base/document.h"
+#include "base/error.h"
 #include "cli/cli.h"
 #include "cli/terminal.h"
-#include "model/document.h"
-#include "model/error.h"
 
 #include <glib/gi18n.h>
 

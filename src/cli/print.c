@@ -1,6 +1,7 @@
 #include "cli/print.h"
 
 #include "diagnose/diagnose.h"
+#include "report/summary.h"
 
 #include <glib/gi18n.h>
 

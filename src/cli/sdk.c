@@ -1,9 +1,9 @@
 #include "sdk/sdk.h"
 
+#include "base/document.h"
+#include "base/error.h"
 #include "cli/cli.h"
 #include "cli/print.h"
-#include "model/document.h"
-#include "model/error.h"
 
 #include <glib/gi18n.h>
 

@@ -1,8 +1,8 @@
 #include "cli/terminal.h"
 
-#include "model/document.h"
-#include "model/error.h"
-#include "model/text.h"
+#include "base/document.h"
+#include "base/error.h"
+#include "base/text.h"
 #include "os/paths.h"
 
 #include <glib/gi18n.h>

@@ -1,7 +1,8 @@
 /* All that reaches the terminal goes through here, so that no driver's text can steer it. */
 #pragma once
 
-#include "model/progress.h"
+#include "base/progress.h"
+#include "base/record.h"
 
 #include <stdio.h>
 

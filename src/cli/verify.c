@@ -1,9 +1,10 @@
 /* The verify command. */
+#include "base/error.h"
+#include "base/text.h"
 #include "cli/cli.h"
 #include "cli/print.h"
-#include "model/error.h"
 #include "model/proof.h"
-#include "model/text.h"
+#include "report/summary.h"
 
 #include <glib/gi18n.h>
 

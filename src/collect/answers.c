@@ -1,6 +1,6 @@
 #include "collect/answers.h"
 
-#include "model/text.h"
+#include "base/text.h"
 
 #include <string.h>
 

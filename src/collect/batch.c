@@ -1,9 +1,9 @@
 #include "collect/batch.h"
 
+#include "base/text.h"
 #include "collect/answers.h"
-#include "model/text.h"
+#include "formats/probe-protocol.h"
 #include "os/paths.h"
-#include "probe/protocol.h"
 
 #include <glib/gi18n.h>
 

@@ -1,13 +1,14 @@
 #include "collect/collect.h"
 
+#include "base/error.h"
+#include "base/text.h"
+#include "collect/imports.h"
 #include "collect/trials.h"
-#include "model/error.h"
+#include "formats/probe-protocol.h"
 #include "model/proof.h"
-#include "model/report.h"
-#include "model/text.h"
 #include "os/change.h"
-#include "os/packages.h"
-#include "probe/protocol.h"
+#include "packages/packages.h"
+#include "report/summary.h"
 
 #include <glib/gi18n.h>
 
@@ -119,9 +120,9 @@ static gboolean probe_runtimes(OcsBatch *batch, const OcsFacts *facts, GError **
     OCS_EACH (OcsRuntime, runtime, facts->runtimes) {
         /* A function that is bound late is missed only when it is called. */
         if (runtime->probe->outcome == OCS_PROBE_NOT_LOADED || runtime->probe->outcome == OCS_PROBE_CRASHED)
-            ocs_os_find_needs(facts, batch->collector->catalog, runtime);
+            ocs_find_needs(facts, batch->collector->catalog, runtime);
         if (ocs_facts_runtime_fails(facts, runtime))
-            ocs_os_find_losses(runtime);
+            ocs_packages_find_losses(runtime);
     }
     return TRUE;
 }
@@ -208,7 +209,7 @@ static void query_packages(const OcsCatalog *catalog, OcsFacts *facts)
         }
         ocs_strings_add_all(names, listed);
     }
-    ocs_os_query_packages(facts, names);
+    ocs_packages_query(facts, names);
 }
 
 /* It comes before any probe, since a driver makes device nodes as it starts. */
@@ -216,6 +217,7 @@ static OcsFacts *read_hardware(const OcsCollector *collector)
 {
     OcsFacts *facts = ocs_facts_new();
     ocs_os_read_hardware(facts, collector->user);
+    ocs_packages_describe(facts->system);
     announce(collector, facts, OCS_SUBJECT_HARDWARE);
     return facts;
 }
@@ -228,6 +230,16 @@ static void read_software(const OcsCollector *collector, OcsFacts *facts)
     ocs_os_read_environment(facts, collector->user, collector->catalog);
     ocs_os_act_as(NULL);
     announce(collector, facts, OCS_SUBJECT_ENVIRONMENT);
+}
+
+static void read_registrations(OcsFacts *facts)
+{
+    ocs_os_read_registrations(facts);
+    OCS_EACH (OcsRegistration, registration, facts->registrations) {
+        if (registration->source == OCS_SOURCE_VENDORS && *registration->library && !*registration->runtime &&
+            registration->flaw != OCS_FLAW_RELATIVE)
+            ocs_take(&registration->package, ocs_packages_find_owner(registration->library));
+    }
 }
 
 /* Searching the disk takes time that a healthy machine need not spend. */
@@ -247,7 +259,7 @@ static gboolean probe_loaders(OcsBatch *batch, OcsFacts *facts, GError **error)
     const gint64 bits = ocs_facts_bits(facts);
     ocs_question_start(ask_in_depth(batch, facts->probe, bits));
     read_software(collector, facts);
-    ocs_os_read_registrations(facts);
+    read_registrations(facts);
     if (bits != 32 && ocs_facts_find_loader(facts, 32))
         ask_loader(batch, facts->probe_32, 32);
 

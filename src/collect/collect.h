@@ -1,7 +1,7 @@
 /* Looks at the machine and changes nothing. */
 #pragma once
 
-#include "model/progress.h"
+#include "base/progress.h"
 #include "os/machine.h"
 
 typedef struct {

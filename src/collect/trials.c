@@ -1,7 +1,7 @@
 #include "collect/trials.h"
 
-#include "model/files.h"
-#include "model/text.h"
+#include "base/files.h"
+#include "base/text.h"
 #include "os/change.h"
 
 static OcsQuestion *add_trial(OcsBatch *batch, const OcsFacts *facts, OcsTrialKind kind, const char *subject,

@@ -1,4 +1,8 @@
+#include "diagnose/diagnose.h"
+
 #include "diagnose/rules.h"
+
+#include <glib/gi18n.h>
 
 /* Causes come before symptoms, so that a later rule can leave out what an earlier one has explained. */
 static const struct {

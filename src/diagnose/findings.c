@@ -1,6 +1,8 @@
 /* Writing findings. */
 #include "diagnose/rules.h"
 
+#include <glib/gi18n.h>
+
 static OcsFinding *G_GNUC_PRINTF(4, 0)
     add_finding(const OcsDiagnosis *diagnosis, const char *id, OcsSeverity severity, const char *title, va_list values)
 {

@@ -1,6 +1,8 @@
 /* An offer in words, and as a step. */
 #include "diagnose/offer.h"
 
+#include <glib/gi18n.h>
+
 static char *describe(const OcsOffer *offer)
 {
     const OcsProduct *product = offer->product;

@@ -1,5 +1,6 @@
 #include "diagnose/offer.h"
 
+#include <glib/gi18n.h>
 #include <string.h>
 
 typedef struct {

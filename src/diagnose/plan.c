@@ -1,7 +1,7 @@
 #include "diagnose/diagnose.h"
 
+#include "base/text.h"
 #include "model/run.h"
-#include "model/text.h"
 
 static gboolean is_selected(const OcsFinding *finding, const OcsSelection *selection)
 {

@@ -1,6 +1,7 @@
 /* The steps that several rules propose. */
 #include "diagnose/rules.h"
 
+#include <glib/gi18n.h>
 #include <string.h>
 
 OcsStep *ocs_propose(OcsFinding *finding, OcsStepKind kind, const char *summary, ...)

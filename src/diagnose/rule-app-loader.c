@@ -1,6 +1,6 @@
 /* How a program reaches OpenCL: by which name, through which loader, and from which sandbox. */
+#include "base/text.h"
 #include "diagnose/rules.h"
-#include "model/text.h"
 
 #include <glib/gi18n.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 /* A program's own files: damaged, for another processor, or lacking what they import. */
+#include "base/text.h"
 #include "diagnose/offer.h"
-#include "model/image.h"
+#include "formats/image.h"
 #include "model/knowledge.h"
-#include "model/text.h"
 
 #include <glib/gi18n.h>
 

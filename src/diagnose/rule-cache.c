@@ -1,6 +1,8 @@
 /* Runtimes that fail with the user's cache folder, and pass with an empty one. */
 #include "diagnose/rules.h"
 
+#include <glib/gi18n.h>
+
 gboolean ocs_cache_is_to_blame(const OcsFacts *facts, const OcsRuntime *runtime)
 {
     const OcsTrial *trial = ocs_facts_find_trial(facts, OCS_TRIAL_FRESH_CACHE, runtime->path);

@@ -1,6 +1,8 @@
 /* Runtimes that are sound alone, and trouble among others or behind the loader. */
 #include "diagnose/rules.h"
 
+#include <glib/gi18n.h>
+
 static void report_clash(OcsDiagnosis *diagnosis)
 {
     const OcsFacts *facts = diagnosis->facts;

@@ -1,6 +1,8 @@
 /* What stands between a runtime and its GPU: the driver's state and the device nodes. */
 #include "diagnose/offer.h"
 
+#include <glib/gi18n.h>
+
 #define PROBLEM_NEEDS_RESTART 14
 #define PROBLEM_DISABLED 22
 

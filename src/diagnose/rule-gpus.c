@@ -1,6 +1,8 @@
 /* GPUs that no OpenCL device stands for, and a machine with no device at all. */
 #include "diagnose/offer.h"
 
+#include <glib/gi18n.h>
+
 static gboolean check_rusticl(OcsDiagnosis *diagnosis, const OcsGpu *gpu)
 {
     const OcsTrial *trial = ocs_facts_find_trial(diagnosis->facts, OCS_TRIAL_WITH_VARIABLE, "RUSTICL_ENABLE");

@@ -2,6 +2,8 @@
 #include "diagnose/offer.h"
 #include "model/proof.h"
 
+#include <glib/gi18n.h>
+
 static const OcsHint *find_hint(const OcsDiagnosis *diagnosis, const GPtrArray *hints, const OcsDevice *device,
                                 const char *text)
 {

@@ -1,6 +1,8 @@
 /* The loader that programs get, and the copies that it hides. */
 #include "diagnose/offer.h"
 
+#include <glib/gi18n.h>
+
 static const char *loader_name(const OcsFacts *facts)
 {
     return facts->system->os == OCS_OS_WINDOWS ? "OpenCL.dll" : "libOpenCL.so.1";

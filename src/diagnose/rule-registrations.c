@@ -1,6 +1,8 @@
 /* Registrations that are written wrongly, or lead to nothing that is a runtime. */
 #include "diagnose/rules.h"
 
+#include <glib/gi18n.h>
+
 static const char *describe_flaw(OcsFlaw flaw)
 {
     static const char *const descriptions[] = {

@@ -1,6 +1,8 @@
 /* Runtimes that fail on their own. */
 #include "diagnose/offer.h"
 
+#include <glib/gi18n.h>
+
 static void cite_runtime(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsRuntime *runtime)
 {
     const OcsRegistration *registration = ocs_facts_find_registration(diagnosis->facts, runtime);

@@ -1,6 +1,7 @@
 /* Windows' PATH. It is changed only on evidence: a damaged value, or a library that a runtime cannot find. */
 #include "diagnose/rules.h"
 
+#include <glib/gi18n.h>
 #include <string.h>
 
 static const char *path_title(OcsScope scope)

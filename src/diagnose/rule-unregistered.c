@@ -1,6 +1,7 @@
 /* Runtimes that are installed, but that loaders are not told about. */
 #include "diagnose/rules.h"
 
+#include <glib/gi18n.h>
 #include <string.h>
 
 static const OcsRegistration *find_inactive(const OcsFacts *facts, const OcsRuntime *runtime, gboolean disabled)

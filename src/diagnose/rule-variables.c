@@ -1,6 +1,8 @@
 /* Variables that take devices away, now or from the next login on. Each finding rests on a trial. */
 #include "diagnose/rules.h"
 
+#include <glib/gi18n.h>
+
 /* Someone who narrows OpenCL down to a working GPU may well mean it. */
 static OcsSeverity severity_of_loss(const OcsProbe *with, const OcsProbe *without)
 {

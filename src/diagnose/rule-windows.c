@@ -1,6 +1,8 @@
 /* What only Windows has: two word sizes side by side, copies of OpenCL.dll on PATH, and the Compatibility Pack. */
 #include "diagnose/offer.h"
 
+#include <glib/gi18n.h>
+
 static void check_copies(OcsDiagnosis *diagnosis, const OcsLoader *used)
 {
     OcsFinding *finding = NULL;

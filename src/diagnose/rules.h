@@ -1,8 +1,8 @@
 /* What the rules share. Each rule reads the facts and the findings so far, and adds its own. */
 #pragma once
 
+#include "base/text.h"
 #include "diagnose/diagnose.h"
-#include "model/text.h"
 
 #include <glib/gi18n.h>
 

@@ -1,7 +1,7 @@
 #include "engine/changer.h"
 
 #include "apply/apply.h"
-#include "model/error.h"
+#include "base/error.h"
 #include "os/change.h"
 
 #include <glib/gi18n.h>

@@ -1,11 +1,11 @@
 #include "engine/downloads.h"
 
+#include "apply/verify.h"
+#include "base/error.h"
+#include "base/files.h"
+#include "base/text.h"
 #include "fetch/fetch.h"
-#include "model/error.h"
-#include "model/files.h"
-#include "model/text.h"
 #include "os/paths.h"
-#include "os/verify.h"
 
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>

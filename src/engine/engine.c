@@ -1,15 +1,15 @@
 #include "engine/engine.h"
 
-#include "app/app.h"
+#include "base/document.h"
+#include "base/error.h"
+#include "base/files.h"
+#include "base/text.h"
 #include "engine/downloads.h"
-#include "model/document.h"
-#include "model/error.h"
-#include "model/files.h"
-#include "model/markdown.h"
-#include "model/redact.h"
-#include "model/text.h"
-#include "os/packages.h"
 #include "os/paths.h"
+#include "packages/packages.h"
+#include "programs/app.h"
+#include "report/markdown.h"
+#include "report/redact.h"
 
 #include <glib/gi18n.h>
 
@@ -83,7 +83,7 @@ static void measure_packages(const OcsReport *report)
     OCS_EACH (const OcsFinding, finding, report->findings) {
         OCS_EACH (OcsStep, step, finding->steps) {
             if (step->kind != OCS_STEP_INSTALL_PACKAGES ||
-                !(step->download_bytes = ocs_os_measure_packages(step->packages)))
+                !(step->download_bytes = ocs_packages_measure(step->packages)))
                 continue;
             g_autofree char *size = g_format_size((guint64)step->download_bytes);
             ocs_take((char **)&step->details->pdata[0],

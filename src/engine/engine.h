@@ -1,9 +1,9 @@
 /* The flow that both front ends present. Every call blocks, so a window runs them on a thread. */
 #pragma once
 
+#include "base/progress.h"
 #include "diagnose/diagnose.h"
 #include "explain/explain.h"
-#include "model/progress.h"
 #include "model/run.h"
 #include "os/machine.h"
 
@@ -26,8 +26,10 @@ OcsReport *ocs_engine_check(const OcsEngine *engine, GError **error);
 OcsReport *ocs_engine_check_device(const OcsEngine *engine, gint64 device, GError **error);
 /* Judges the facts in a saved report, and looks at nothing else. */
 OcsReport *ocs_engine_replay(const OcsEngine *engine, const char *path, GError **error);
-/* Checks this machine, and the program that the text gives away. `saved_report` may name a report to judge instead. */
-OcsExplanation *ocs_engine_explain(const OcsEngine *engine, const char *text, const char *saved_report, GError **error);
+/* Checks this machine, and the program that the text gives away. `saved_report` may name a report to judge instead.
+ * `check_compilers` gives the findings for a compiler's message. */
+OcsExplanation *ocs_engine_explain(const OcsEngine *engine, const char *text, const char *saved_report,
+                                   GPtrArray *(*check_compilers)(const OcsEngine *engine), GError **error);
 /* The report without the user's and the host's names. */
 OcsReport *ocs_engine_anonymize(const OcsEngine *engine, const OcsReport *report);
 

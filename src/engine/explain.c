@@ -1,8 +1,7 @@
-#include "app/app.h"
+#include "base/error.h"
 #include "engine/engine.h"
-#include "model/error.h"
 #include "os/paths.h"
-#include "sdk/sdk.h"
+#include "programs/app.h"
 
 #include <glib/gi18n.h>
 #include <string.h>
@@ -33,7 +32,8 @@ static char *find_program(const OcsEngine *engine, const OcsRecognition *recogni
     return NULL;
 }
 
-OcsExplanation *ocs_engine_explain(const OcsEngine *engine, const char *text, const char *saved_report, GError **error)
+OcsExplanation *ocs_engine_explain(const OcsEngine *engine, const char *text, const char *saved_report,
+                                   GPtrArray *(*check_compilers)(const OcsEngine *engine), GError **error)
 {
     if (!text[strspn(text, " \t\r\n")]) {
         ocs_fail(error, OCS_ERROR_INPUT, _("There is no message to explain."));
@@ -48,6 +48,6 @@ OcsExplanation *ocs_engine_explain(const OcsEngine *engine, const char *text, co
     if (!report)
         return NULL;
     g_autoptr(GPtrArray) development =
-        !saved_report && ocs_recognition_is_of_compiler(recognition) ? ocs_sdk_find_faults(engine) : ocs_records_new();
+        !saved_report && ocs_recognition_is_of_compiler(recognition) ? check_compilers(engine) : ocs_records_new();
     return ocs_explain(recognition, report, development);
 }

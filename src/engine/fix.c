@@ -1,8 +1,8 @@
 /* Fixing in rounds: plan, consent, apply, look again. */
+#include "base/error.h"
+#include "base/text.h"
 #include "engine/changer.h"
 #include "engine/downloads.h"
-#include "model/error.h"
-#include "model/text.h"
 
 #include <glib/gi18n.h>
 

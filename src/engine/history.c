@@ -1,7 +1,7 @@
 #include "apply/journal.h"
+#include "base/error.h"
+#include "base/text.h"
 #include "engine/changer.h"
-#include "model/error.h"
-#include "model/text.h"
 
 #include <glib/gi18n.h>
 #include <string.h>

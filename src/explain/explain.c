@@ -1,7 +1,7 @@
 #include "explain/explain.h"
 
+#include "base/text.h"
 #include "model/catalog.h"
-#include "model/text.h"
 
 #include <glib/gi18n.h>
 

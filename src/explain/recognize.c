@@ -1,6 +1,6 @@
 #include "explain/recognize.h"
 
-#include "model/text.h"
+#include "base/text.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
+#include "base/text.h"
 #include "explain/explain.h"
-#include "model/text.h"
 
 #include <string.h>
 

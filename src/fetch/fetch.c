@@ -1,10 +1,9 @@
 #include "fetch/fetch.h"
 
-#include "model/error.h"
-#include "model/files.h"
-#include "model/text.h"
+#include "apply/verify.h"
+#include "base/error.h"
+#include "base/files.h"
 #include "os/change.h"
-#include "os/verify.h"
 
 #include <errno.h>
 #include <glib/gi18n.h>

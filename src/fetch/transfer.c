@@ -1,8 +1,7 @@
 #include "fetch/transfer.h"
 
-#include "model/error.h"
-#include "model/files.h"
-#include "model/text.h"
+#include "base/error.h"
+#include "base/files.h"
 #include "os/install.h"
 #include "os/paths.h"
 

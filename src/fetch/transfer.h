@@ -1,8 +1,8 @@
 /* One HTTPS request that continues a partial file. */
 #pragma once
 
+#include "base/progress.h"
 #include "model/catalog.h"
-#include "model/progress.h"
 
 typedef enum {
     OCS_TRANSFER_DONE,

@@ -1,6 +1,6 @@
 /* The only program that runs elevated. It serves one front end, and trusts nothing that it is sent. */
 #include "apply/apply.h"
-#include "model/error.h"
+#include "base/error.h"
 #include "os/paths.h"
 
 #define LOG_LINE_LIMIT 4096

@@ -1,7 +1,5 @@
 #include "model/app.h"
 
-#include <glib/gi18n.h>
-
 static const char *const host_names[] = {"native", "java", "python", NULL};
 static const char *const state_names[] = {"fit", "damaged", "foreign", "no-runtime", NULL};
 static const char *const sandbox_names[] = {"none", "flatpak", "snap", NULL};
@@ -28,13 +26,3 @@ OCS_DEFINE_RECORD(OcsApp, ocs_app, OCS_STRING(OcsApp, path), OCS_STRINGS(OcsApp,
                   OCS_INTEGER(OcsApp, file_count), OCS_INTEGER(OcsApp, user_count),
                   OCS_RECORDS(OcsApp, parts, ocs_part), OCS_RECORDS(OcsApp, loaders, ocs_own_loader),
                   OCS_RECORDS(OcsApp, clashes, ocs_clash), OCS_RECORD(OcsApp, sandbox, ocs_sandbox));
-
-char *ocs_app_summarize(const OcsApp *app)
-{
-    if (app->sandbox->kind != OCS_SANDBOX_NONE)
-        return g_strdup_printf("%s (%s)", app->sandbox->id,
-                               app->sandbox->kind == OCS_SANDBOX_SNAP ? "Snap" : "Flatpak");
-    const gulong count = (gulong)app->user_count;
-    return g_strdup_printf(ngettext("%s, in which %lu file uses OpenCL", "%s, in which %lu files use OpenCL", count),
-                           app->path, count);
-}

@@ -87,6 +87,3 @@ typedef struct {
     OcsSandbox *sandbox;
 } OcsApp;
 OCS_DECLARE_RECORD(OcsApp, ocs_app)
-
-/* One line on what was seen. */
-char *ocs_app_summarize(const OcsApp *app);

@@ -1,9 +1,9 @@
 #include "model/catalog.h"
 
-#include "embedded/catalog.json.h"
-#include "model/document.h"
-#include "model/error.h"
-#include "model/text.h"
+#include "base/document.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "generated/catalog.json.h"
 
 #include <glib/gi18n.h>
 #include <string.h>

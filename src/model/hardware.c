@@ -1,6 +1,6 @@
 #include "model/hardware.h"
 
-#include "embedded/gpu-families.tsv.h"
+#include "generated/gpu-families.tsv.h"
 
 #include <glib/gi18n.h>
 #include <string.h>

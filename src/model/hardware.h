@@ -1,7 +1,7 @@
 /* The machine: its operating system, graphics hardware and device nodes. */
 #pragma once
 
-#include "model/record.h"
+#include "base/record.h"
 
 #define OCS_VENDOR_AMD 0x1002
 #define OCS_VENDOR_INTEL 0x8086

@@ -1,6 +1,7 @@
 /* The OpenCL software on a machine: loaders, runtimes and the registrations that join them. */
 #pragma once
 
+#include "formats/icd-file.h"
 #include "model/probe.h"
 
 #define OCS_VENDORS_FOLDER "/etc/OpenCL/vendors"
@@ -38,24 +39,6 @@ typedef enum {
     OCS_SOURCE_PACKAGE, /* Microsoft's Compatibility Pack */
     OCS_SOURCE_LAYER,
 } OcsSource;
-
-typedef enum {
-    OCS_FLAW_NONE,
-    OCS_FLAW_EMPTY,
-    OCS_FLAW_NOT_A_FILE, /* a folder, or a link to nothing */
-    OCS_FLAW_UNREADABLE,
-    OCS_FLAW_PRIVATE, /* other users cannot read it */
-    OCS_FLAW_BYTE_ORDER_MARK,
-    OCS_FLAW_CRLF,
-    OCS_FLAW_PADDING,       /* spaces or quotes */
-    OCS_FLAW_LEADING_LINES, /* a comment or blank line before the name */
-    OCS_FLAW_EXTRA_LINES,   /* only Khronos's loader minds */
-    OCS_FLAW_WRONG_TYPE,
-    OCS_FLAW_ENDS_SCAN,  /* a registry value too large for the loader's buffer */
-    OCS_FLAW_UNEXPANDED, /* a %VARIABLE% in a registry value's name */
-    OCS_FLAW_CODE_PAGE,  /* a character that the loader cannot read */
-    OCS_FLAW_RELATIVE,   /* a path that depends on the working folder */
-} OcsFlaw;
 
 typedef struct {
     OcsRecord record;

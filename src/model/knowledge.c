@@ -1,8 +1,8 @@
 #include "model/knowledge.h"
 
-#include "embedded/knowledge.json.h"
-#include "model/document.h"
-#include "model/text.h"
+#include "base/document.h"
+#include "base/text.h"
+#include "generated/knowledge.json.h"
 
 #include <string.h>
 

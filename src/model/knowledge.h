@@ -1,7 +1,7 @@
 /* What messages, programs and libraries mean, from data/knowledge.json. docs/programs.md describes the format. */
 #pragma once
 
-#include "model/record.h"
+#include "base/record.h"
 
 typedef struct {
     OcsRecord record;

@@ -1,7 +1,7 @@
 #include "model/probe.h"
 
+#include "base/text.h"
 #include "model/proof.h"
-#include "model/text.h"
 
 #include <glib/gi18n.h>
 

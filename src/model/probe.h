@@ -1,8 +1,8 @@
 /* What one probe process found. */
 #pragma once
 
-#include "model/record.h"
-#include "probe/protocol.h"
+#include "base/record.h"
+#include "formats/probe-protocol.h"
 
 typedef enum {
     OCS_DEVICE_OTHER,

@@ -21,16 +21,5 @@ OCS_DECLARE_RECORD(OcsReport, ocs_report)
 
 gboolean ocs_report_works(const OcsReport *report);
 guint ocs_report_count(const OcsReport *report, OcsSeverity severity);
-/* The gravest that can be said of a subject; a note where all is well. */
-OcsSeverity ocs_report_rate(const OcsReport *report, OcsSubject subject);
 /* The document that `check --json` prints. */
 json_t *ocs_report_to_document(const OcsReport *report);
-
-const char *ocs_report_headline(const OcsReport *report);
-const char *ocs_report_advice(const OcsReport *report);
-gboolean ocs_facts_cover(const OcsFacts *facts, OcsSubject subject);
-/* One line on what was seen of a subject. */
-char *ocs_facts_summarize(const OcsFacts *facts, OcsSubject subject);
-const char *ocs_test_describe(OcsTest test);
-/* Its kind, runtime, version and memory. */
-char *ocs_device_describe(const OcsDevice *device);

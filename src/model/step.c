@@ -1,6 +1,6 @@
 #include "model/step.h"
 
-#include "model/text.h"
+#include "base/text.h"
 
 #include <glib/gi18n.h>
 

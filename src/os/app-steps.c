@@ -1,7 +1,7 @@
 #include "os/app-steps.h"
 
-#include "model/error.h"
-#include "model/text.h"
+#include "base/error.h"
+#include "base/text.h"
 #include "os/change.h"
 #include "os/images.h"
 #include "os/paths.h"

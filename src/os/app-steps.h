@@ -12,5 +12,3 @@
 gboolean ocs_expand_moving_aside(const char *path, GPtrArray *changes, GError **error);
 gboolean ocs_expand_move(const char *from, const char *to, GPtrArray *changes, GError **error);
 gboolean ocs_expand_moving_loader(const OcsStep *step, const OcsUser *user, GPtrArray *changes, GError **error);
-/* Whether a loader there would be the system's own, or everyone's. */
-gboolean ocs_os_is_system_folder(const char *folder);

@@ -1,7 +1,7 @@
 /* Changing the machine. The journal decides when; these only know how. */
 #pragma once
 
-#include "model/progress.h"
+#include "base/progress.h"
 #include "model/run.h"
 #include "os/machine.h"
 

@@ -1,8 +1,8 @@
 /* Programs and libraries, and where the system looks for what they import. */
 #pragma once
 
+#include "formats/image.h"
 #include "model/catalog.h"
-#include "model/image.h"
 
 /* NULL where it is not in this system's format. */
 OcsImage *ocs_os_parse_image(GBytes *bytes, const char *path);
@@ -31,7 +31,8 @@ GPtrArray *ocs_os_search_off_path(const OcsCatalog *catalog, const char *beside,
 /* Whether the system answers that import from a table of its own, and not with the file of that name. */
 gboolean ocs_os_provides_import(const char *name);
 gboolean ocs_os_is_system_library(const char *path);
-/* The installed package whose copy of a library is gone or damaged, or NULL. */
-char *ocs_os_find_owner(const char *library);
+/* Whether a loader there would be the system's own, or everyone's. */
+gboolean ocs_os_is_system_folder(const char *folder);
+
 /* With every link resolved. NULL where it leads nowhere. */
 char *ocs_real_path(const char *path);

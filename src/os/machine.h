@@ -31,8 +31,6 @@ void ocs_os_read_registrations(OcsFacts *facts);
 guint ocs_os_count_registrations(const char **place);
 /* Adds the runtimes that lie on disk, whether or not anything registers them. */
 void ocs_os_find_runtimes(OcsFacts *facts, const OcsCatalog *catalog);
-/* Fills what a runtime that did not load imports in vain. */
-void ocs_os_find_needs(const OcsFacts *facts, const OcsCatalog *catalog, OcsRuntime *runtime);
 
 /* The name under which programs ask for the loader. */
 const char *ocs_os_loader_name(void);

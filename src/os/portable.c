@@ -1,5 +1,5 @@
 /* The part of the interface that is the same on every system. */
-#include "model/error.h"
+#include "base/error.h"
 #include "os/paths.h"
 
 #include <glib/gi18n.h>

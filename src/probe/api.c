@@ -1,7 +1,7 @@
 #include "probe/api.h"
 
+#include "formats/probe-protocol.h"
 #include "probe/channel.h"
-#include "probe/protocol.h"
 #include "probe/system.h"
 
 #include <stdio.h>

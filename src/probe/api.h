@@ -1,7 +1,7 @@
 /* The OpenCL functions that the probe calls, taken from a loader or straight from a runtime. */
 #pragma once
 
-#include "probe/protocol.h"
+#include "formats/probe-protocol.h"
 
 #define CL_TARGET_OPENCL_VERSION 120
 #define CL_USE_DEPRECATED_OPENCL_1_1_APIS

@@ -1,8 +1,8 @@
 #include "probe/kernel-test.h"
 
-#include "embedded/mix.cl.h"
+#include "formats/probe-protocol.h"
+#include "generated/mix.cl.h"
 #include "probe/expected.h"
-#include "probe/protocol.h"
 
 /* Odd, so that no work-group size divides it by luck. */
 #define WORD_COUNT 4095

@@ -1,8 +1,8 @@
 #include "probe/session.h"
 
+#include "formats/probe-protocol.h"
 #include "probe/channel.h"
 #include "probe/expected.h"
-#include "probe/protocol.h"
 
 #include <stdarg.h>
 #include <stdio.h>

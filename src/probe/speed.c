@@ -2,10 +2,10 @@
  * however slow, meets its display's watchdog. */
 #include "probe/tests.h"
 
-#include "embedded/speed.cl.h"
+#include "formats/probe-protocol.h"
+#include "generated/speed.cl.h"
 #include "probe/channel.h"
 #include "probe/expected.h"
-#include "probe/protocol.h"
 #include "probe/system.h"
 
 #include <stdio.h>

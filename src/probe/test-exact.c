@@ -1,9 +1,9 @@
 /* Kernels of integers, whose every bit is known. */
 #include "probe/tests.h"
 
+#include "formats/probe-protocol.h"
 #include "probe/channel.h"
 #include "probe/expected.h"
-#include "probe/protocol.h"
 
 enum {
     ODD_COUNT = 4093, /* a prime */

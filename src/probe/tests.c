@@ -1,8 +1,8 @@
 #include "probe/tests.h"
 
-#include "embedded/functions.cl.h"
-#include "embedded/julia.cl.h"
-#include "probe/protocol.h"
+#include "formats/probe-protocol.h"
+#include "generated/functions.cl.h"
+#include "generated/julia.cl.h"
 
 #include <stdio.h>
 

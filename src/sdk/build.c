@@ -2,6 +2,8 @@
 #include "os/sdk.h"
 #include "sdk/parts.h"
 
+#include <glib/gi18n.h>
+
 /* Seconds. A runtime's first compile can take long on a slow machine. */
 #define DEADLINE 120
 

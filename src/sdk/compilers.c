@@ -2,6 +2,7 @@
 #include "os/sdk.h"
 #include "sdk/parts.h"
 
+#include <glib/gi18n.h>
 #include <string.h>
 
 #define ANSWER_DEADLINE 20

@@ -2,6 +2,7 @@
 #include "diagnose/rules.h"
 #include "sdk/parts.h"
 
+#include <glib/gi18n.h>
 #include <string.h>
 
 #define OUTPUT_KEPT 2000

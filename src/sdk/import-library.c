@@ -1,7 +1,9 @@
 /* Import libraries for OpenCL.dll. A 32-bit program asks for clFinish@4, by the size of the arguments, while the DLL
  * exports clFinish, and the library has to join the two. */
-#include "embedded/OpenCL.def.h"
+#include "generated/OpenCL.def.h"
 #include "sdk/parts.h"
+
+#include <glib/gi18n.h>
 
 #define DEADLINE 120
 

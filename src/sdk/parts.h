@@ -1,7 +1,7 @@
 /* What the files of this folder share. */
 #pragma once
 
-#include "model/text.h"
+#include "base/text.h"
 #include "sdk/sdk.h"
 
 #include <glib/gi18n.h>
@@ -53,7 +53,7 @@ void ocs_sdk_propose(const OcsEngine *engine, OcsSdk *sdk);
 gboolean ocs_step_is_for_project(const OcsEngine *engine, const OcsStep *step);
 gboolean ocs_sdk_install_packages(const OcsEngine *engine, OcsSdk *sdk, GError **error);
 
-/* project.c, import-library.c, build.c: the project's files. None that exists is ever replaced. */
+/* project.c, project-parts.c, import-library.c, build.c: the project's files. None that exists is ever replaced. */
 typedef struct {
     const OcsEngine *engine;
     OcsSdk *sdk;

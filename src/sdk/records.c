@@ -1,5 +1,7 @@
 #include "sdk/parts.h"
 
+#include <glib/gi18n.h>
+
 static const char *const kind_names[] = {"gcc", "clang", "mingw", "cygwin", "visual-studio", NULL};
 static const char *const abi_names[] = {"linux", "windows-gnu", "windows-msvc", NULL};
 static const char *const result_names[] = {"not-built", "build-failed", "linked", "run-failed", "passed", NULL};

@@ -1,6 +1,10 @@
 /* The flow: look, plan, install, write the project, build. */
-#include "model/error.h"
+#include "sdk/sdk.h"
+
+#include "base/error.h"
 #include "sdk/parts.h"
+
+#include <glib/gi18n.h>
 
 static void survey(const OcsEngine *engine, OcsSdk *sdk)
 {

@@ -1,8 +1,10 @@
 /* What has to come from the catalog, and installing it where that is packages. */
 #include "diagnose/offer.h"
-#include "os/packages.h"
 #include "os/sdk.h"
+#include "packages/packages.h"
 #include "sdk/parts.h"
+
+#include <glib/gi18n.h>
 
 OcsSupply ocs_library_supply(const OcsCompiler *compiler)
 {
@@ -46,6 +48,7 @@ static OcsOffer *offer_for(const OcsEngine *engine, const char *purpose)
     g_autoptr(OcsFacts) facts = ocs_facts_new();
     g_autoptr(GPtrArray) names = ocs_strings_new();
     ocs_os_read_system(facts->system);
+    ocs_packages_describe(facts->system);
     const OcsChoice *choice = ocs_catalog_choose(engine->catalog, facts->system->os, purpose);
     for (guint i = 0; choice && i < choice->options->len; i++) {
         const OcsOption *option = choice->options->pdata[i];
@@ -54,7 +57,7 @@ static OcsOffer *offer_for(const OcsEngine *engine, const char *purpose)
         if (set)
             ocs_strings_add_all(names, set->names);
     }
-    ocs_os_query_packages(facts, names);
+    ocs_packages_query(facts, names);
     return ocs_offer_best(&(OcsDiagnosis){.facts = facts, .catalog = engine->catalog}, choice, NULL);
 }
 

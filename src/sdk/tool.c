@@ -2,6 +2,8 @@
 #include "os/sdk.h"
 #include "sdk/parts.h"
 
+#include <glib/gi18n.h>
+
 #define OUTPUT_LIMIT ((gsize)1 << 20)
 
 char **ocs_tool_environment(const char *compiler)

@@ -1,5 +1,5 @@
 /* Visual Studio's compilers are on no PATH, and work only in the environment that vcvarsall.bat sets up. */
-#include "model/files.h"
+#include "base/files.h"
 #include "os/sdk.h"
 #include "sdk/parts.h"
 

@@ -1,6 +1,5 @@
 #include "wizard/apply-page.h"
 
-#include "model/text.h"
 #include "wizard/badge.h"
 #include "wizard/rows.h"
 

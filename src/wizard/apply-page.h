@@ -1,7 +1,7 @@
 /* Changes under way, and the reason where they stop. */
 #pragma once
 
-#include "model/progress.h"
+#include "base/progress.h"
 
 #include <adwaita.h>
 

@@ -1,5 +1,6 @@
 #include "wizard/check-page.h"
 
+#include "report/summary.h"
 #include "wizard/badge.h"
 #include "wizard/rows.h"
 

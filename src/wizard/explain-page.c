@@ -1,6 +1,7 @@
 #include "wizard/explain-page.h"
 
-#include "model/text.h"
+#include "base/text.h"
+#include "report/summary.h"
 #include "wizard/badge.h"
 #include "wizard/rows.h"
 

@@ -1,8 +1,8 @@
 #include "wizard/history-page.h"
 
+#include "base/text.h"
 #include "model/run.h"
 #include "model/step.h"
-#include "model/text.h"
 #include "wizard/badge.h"
 #include "wizard/rows.h"
 

@@ -1,8 +1,9 @@
 #include "wizard/job.h"
 
-#include "model/markdown.h"
-#include "model/text.h"
+#include "base/text.h"
 #include "os/install.h"
+#include "report/markdown.h"
+#include "sdk/sdk.h"
 
 typedef struct News News;
 struct News {
@@ -35,7 +36,7 @@ static void deliver_subject(const News *news)
     news->job->listener->subject_seen(news->job->data, news->subject, news->text);
 }
 
-static void post_subject(OcsSubject subject, const char *summary, void *job)
+static void post_subject(guint subject, const char *summary, void *job)
 {
     post((News){job, deliver_subject, .subject = subject, .text = g_strdup(summary)});
 }
@@ -147,7 +148,7 @@ static void undo(WizardJob *job, const OcsEngine *engine)
 
 static void explain(WizardJob *job, const OcsEngine *engine)
 {
-    job->explanation = ocs_engine_explain(engine, job->message, NULL, &job->error);
+    job->explanation = ocs_engine_explain(engine, job->message, NULL, ocs_sdk_find_faults, &job->error);
     if (job->explanation)
         job->report = ocs_record_ref(job->explanation->report);
 }

@@ -1,4 +1,5 @@
 /* Which page is shown, and the buttons that follow from where things stand. */
+#include "report/summary.h"
 #include "wizard/window-private.h"
 
 #include <glib/gi18n.h>

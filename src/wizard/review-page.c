@@ -1,6 +1,7 @@
 #include "wizard/review-page.h"
 
-#include "model/text.h"
+#include "base/text.h"
+#include "report/summary.h"
 #include "wizard/rows.h"
 
 #include <glib/gi18n.h>

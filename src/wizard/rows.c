@@ -1,6 +1,6 @@
 #include "wizard/rows.h"
 
-#include "model/text.h"
+#include "base/text.h"
 #include "wizard/badge.h"
 
 #include <glib/gi18n.h>

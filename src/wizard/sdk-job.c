@@ -1,6 +1,6 @@
 #include "wizard/sdk-job.h"
 
-#include "model/text.h"
+#include "base/text.h"
 
 typedef struct {
     WizardApplyPage *page;

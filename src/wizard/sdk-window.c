@@ -1,6 +1,6 @@
 #include "wizard/sdk-window.h"
 
-#include "model/text.h"
+#include "base/text.h"
 #include "wizard/badge.h"
 #include "wizard/rows.h"
 #include "wizard/sdk-job.h"

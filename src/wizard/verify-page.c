@@ -1,5 +1,6 @@
 #include "wizard/verify-page.h"
 
+#include "report/summary.h"
 #include "wizard/badge.h"
 #include "wizard/device-card.h"
 #include "wizard/rows.h"

@@ -1,4 +1,5 @@
-#include "model/text.h"
+#include "wizard/window.h"
+
 #include "wizard/chooser.h"
 #include "wizard/rows.h"
 #include "wizard/sdk-window.h"

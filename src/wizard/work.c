@@ -1,6 +1,7 @@
 /* Starting jobs, and showing what comes of them. */
-#include "model/error.h"
-#include "model/text.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "report/summary.h"
 #include "wizard/chooser.h"
 #include "wizard/rows.h"
 #include "wizard/window-private.h"
@@ -9,24 +10,24 @@
 
 static void on_subject_seen(void *data, OcsSubject subject, const char *summary)
 {
-    wizard_check_page_set_row(WIZARD_WINDOW(data)->check_page, subject, summary);
+    wizard_check_page_set_row(((WizardWindow *)data)->check_page, subject, summary);
 }
 
 static void on_activity(void *data, const char *text)
 {
-    wizard_apply_page_add_activity(WIZARD_WINDOW(data)->apply_page, text);
-    wizard_history_page_add_log(WIZARD_WINDOW(data)->history_page, text);
+    wizard_apply_page_add_activity(((WizardWindow *)data)->apply_page, text);
+    wizard_history_page_add_log(((WizardWindow *)data)->history_page, text);
 }
 
 static void on_log(void *data, const char *line)
 {
-    wizard_apply_page_add_log(WIZARD_WINDOW(data)->apply_page, line);
-    wizard_history_page_add_log(WIZARD_WINDOW(data)->history_page, line);
+    wizard_apply_page_add_log(((WizardWindow *)data)->apply_page, line);
+    wizard_history_page_add_log(((WizardWindow *)data)->history_page, line);
 }
 
 static void on_transfer(void *data, double fraction, const char *text)
 {
-    wizard_apply_page_set_transfer(WIZARD_WINDOW(data)->apply_page, fraction, text);
+    wizard_apply_page_set_transfer(((WizardWindow *)data)->apply_page, fraction, text);
 }
 
 static void on_asked(void *data, const OcsReport *report, const GPtrArray *steps)
@@ -132,7 +133,7 @@ static WizardJob *new_job(WizardWindow *self, WizardJobKind kind)
 
 static void start_job(void *window)
 {
-    wizard_job_start(WIZARD_WINDOW(window)->job);
+    wizard_job_start(((WizardWindow *)window)->job);
     wizard_build_later_pages(window);
 }
 
@@ -153,7 +154,7 @@ void wizard_start_check(WizardWindow *self)
 
 void wizard_start_program_check(GtkWindow *window, const char *path)
 {
-    WizardWindow *self = WIZARD_WINDOW(window);
+    WizardWindow *self = (WizardWindow *)window;
     if (self->job)
         return;
     ocs_set(&self->app, path);
@@ -194,7 +195,7 @@ static void answer(WizardWindow *self, GPtrArray *approved)
 
 static void start_fix_with(GtkWindow *window, const char *own_file)
 {
-    WizardWindow *self = WIZARD_WINDOW(window);
+    WizardWindow *self = (WizardWindow *)window;
     if (self->job)
         return;
     char *product = own_file && self->undownloaded ? g_strdup(self->undownloaded->product) : NULL;

@@ -1,19 +1,18 @@
 /* Each of our parsers, with what follows from its result. The sanitizers and these assertions judge. */
 #include "targets.h"
-
+#include "base/document.h"
+#include "base/text.h"
 #include "collect/answers.h"
 #include "diagnose/diagnose.h"
 #include "explain/explain.h"
-#include "model/document.h"
-#include "model/icd-file.h"
-#include "model/markdown.h"
-#include "model/pe-file.h"
-#include "model/redact.h"
+#include "formats/elf-file.h"
+#include "formats/icd-file.h"
+#include "formats/pe-file.h"
+#include "formats/script.h"
+#include "formats/search-path.h"
 #include "model/run.h"
-#include "model/script.h"
-#include "model/search-path.h"
-#include "model/text.h"
-#include "os/images.h"
+#include "report/markdown.h"
+#include "report/redact.h"
 
 #include <string.h>
 
@@ -41,7 +40,7 @@ static void feed_pe(GBytes *input)
 
 static void feed_elf(GBytes *input)
 {
-    g_autoptr(OcsImage) image = ocs_os_parse_image(input, "/nowhere/a.so");
+    g_autoptr(OcsImage) image = ocs_elf_parse(input, "/nowhere/a.so");
     g_assert_true(!image || image->bits == 32 || image->bits == 64);
 }
 

@@ -1,6 +1,6 @@
 /* Feeds each parser its corpus, which holds the seeds and any input that has found a fault, whole and cut short. */
-#include "model/files.h"
-#include "model/record.h"
+#include "base/files.h"
+#include "base/record.h"
 #include "targets.h"
 
 #define CUTS 40

@@ -1,11 +1,10 @@
-#include "model/document.h"
-#include "model/error.h"
-#include "model/icd-file.h"
-#include "model/protection.h"
-#include "model/redact.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "formats/icd-file.h"
 #include "model/run.h"
-#include "model/text.h"
 #include "os/paths.h"
+#include "os/protection.h"
+#include "report/redact.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* What Wine cannot be made to show, on the values that Windows would give. */
-#include "model/error.h"
-#include "model/text.h"
+#include "base/error.h"
+#include "base/text.h"
 #include "os/paths.h"
 #include "os/windows/adapters.h"
 #include "os/windows/permissions.h"

@@ -1,7 +1,7 @@
 #include "os/apps.h"
 
-#include "model/files.h"
-#include "model/text.h"
+#include "base/files.h"
+#include "base/text.h"
 #include "os/linux/command.h"
 
 #include <fcntl.h>

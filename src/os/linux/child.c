@@ -1,6 +1,6 @@
 #include "os/child.h"
 
-#include "model/error.h"
+#include "base/error.h"
 #include "os/linux/user.h"
 
 #include <errno.h>

@@ -1,8 +1,8 @@
 #include "os/linux/command.h"
 
-#include "model/error.h"
-#include "model/files.h"
-#include "model/text.h"
+#include "base/error.h"
+#include "base/files.h"
+#include "base/text.h"
 
 #include <errno.h>
 #include <fcntl.h>

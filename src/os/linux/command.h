@@ -1,7 +1,7 @@
 /* Running the system's own tools. */
 #pragma once
 
-#include "model/progress.h"
+#include "base/progress.h"
 
 /* The full path of a tool in the system's folders, or NULL. PATH is the caller's to set, so it is not asked. */
 char *ocs_find_tool(const char *name);

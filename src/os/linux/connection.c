@@ -1,5 +1,5 @@
 /* The helper's connection: a socket on its standard input and output, which pkexec passes on. */
-#include "model/error.h"
+#include "base/error.h"
 #include "os/child.h"
 #include "os/linux/command.h"
 #include "os/paths.h"

@@ -1,6 +1,6 @@
 /* The variables that steer OpenCL, and the login files that set them. */
-#include "model/files.h"
-#include "model/text.h"
+#include "base/files.h"
+#include "base/text.h"
 #include "os/linux/command.h"
 #include "os/machine.h"
 

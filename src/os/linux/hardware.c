@@ -1,6 +1,6 @@
 /* GPUs and their device nodes, from sysfs: no vendor's driver is needed. */
-#include "model/files.h"
-#include "model/text.h"
+#include "base/files.h"
+#include "base/text.h"
 #include "os/linux/command.h"
 #include "os/linux/user.h"
 

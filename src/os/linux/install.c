@@ -1,7 +1,7 @@
 #include "os/install.h"
 
-#include "model/error.h"
-#include "model/text.h"
+#include "base/error.h"
+#include "base/text.h"
 
 #include <errno.h>
 #include <glib/gi18n.h>

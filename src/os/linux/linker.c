@@ -1,10 +1,10 @@
 #include "os/linux/linker.h"
 
-#include "model/files.h"
-#include "model/text.h"
+#include "base/files.h"
+#include "base/text.h"
+#include "formats/elf-file.h"
 #include "os/linux/command.h"
-#include "os/linux/elf-file.h"
-#include "os/linux/permissions.h"
+#include "os/machine.h"
 
 #include <string.h>
 
@@ -94,6 +94,25 @@ GPtrArray *ocs_linker_search(const OcsLinker *linker, const OcsSearch *search, c
     return ocs_linker_find_all(linker, name, before, importer->runpath);
 }
 
+static void resolve_folders(const GPtrArray *folders)
+{
+    for (guint i = 0; i < folders->len; i++) {
+        char *real = ocs_real_path(folders->pdata[i]);
+        if (real)
+            ocs_take((char **)&folders->pdata[i], real);
+    }
+}
+
+OcsImage *ocs_os_parse_image(GBytes *bytes, const char *path)
+{
+    OcsImage *image = ocs_elf_parse(bytes, path);
+    if (image) {
+        resolve_folders(image->rpath);
+        resolve_folders(image->runpath);
+    }
+    return image;
+}
+
 const char *ocs_os_image_magic(void)
 {
     return "\177ELF";
@@ -148,4 +167,22 @@ char *ocs_linker_origin(const OcsLinker *linker, const char *path)
             return g_strdup(file);
     }
     return g_strdup("");
+}
+
+gboolean ocs_os_is_system_folder(const char *folder)
+{
+    g_autoptr(OcsLinker) linker = ocs_linker_new();
+    OCS_EACH (const char, library, linker->cache) {
+        g_autofree char *its_folder = g_path_get_dirname(library);
+        g_autofree char *real = ocs_real_path(its_folder);
+        if (g_strcmp0(real, folder) == 0)
+            return TRUE;
+    }
+    g_autofree char *file = g_build_filename(folder, ocs_os_loader_name(), NULL);
+    return ocs_os_is_system_library(file);
+}
+
+const char *ocs_os_loader_name(void)
+{
+    return "libOpenCL.so.1";
 }

@@ -1,19 +1,13 @@
-#include "model/files.h"
-#include "model/text.h"
-#include "os/linux/elf-file.h"
+#include "base/files.h"
+#include "formats/elf-file.h"
+#include "formats/probe-protocol.h"
 #include "os/linux/linker.h"
 #include "os/linux/permissions.h"
 #include "os/machine.h"
-#include "probe/protocol.h"
 
 #include <string.h>
 
 #define LOADER_LIMIT ((gsize)16 << 20)
-
-const char *ocs_os_loader_name(void)
-{
-    return "libOpenCL.so.1";
-}
 
 static gboolean mentions(const void *file, const char *text)
 {

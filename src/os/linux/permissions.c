@@ -1,7 +1,7 @@
 #include "os/linux/permissions.h"
 
-#include "model/protection.h"
 #include "os/paths.h"
+#include "os/protection.h"
 
 #include <stdlib.h>
 #include <string.h>

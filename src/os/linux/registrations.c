@@ -1,8 +1,8 @@
 /* The .icd files and variables that tell a loader about runtimes. */
-#include "model/files.h"
-#include "model/icd-file.h"
+#include "base/files.h"
+#include "base/text.h"
+#include "formats/icd-file.h"
 #include "model/run.h"
-#include "model/text.h"
 #include "os/linux/command.h"
 #include "os/linux/linker.h"
 #include "os/linux/permissions.h"
@@ -46,8 +46,6 @@ static void resolve(OcsFacts *facts, const OcsLinker *linker, OcsRegistration *r
         ocs_set(&registration->runtime, path);
     else if (path)
         ocs_set(&registration->runtime, ocs_add_runtime(facts, path, registration->library)->path);
-    else if (*registration->library && registration->source == OCS_SOURCE_VENDORS)
-        ocs_take(&registration->package, ocs_os_find_owner(registration->library));
 }
 
 static OcsRegistration *read_file(OcsFacts *facts, const OcsLinker *linker, OcsSource source, const char *path)

@@ -1,10 +1,10 @@
 /* Runtime libraries on disk. */
 #include "os/linux/runtimes.h"
 
-#include "model/files.h"
-#include "model/text.h"
+#include "base/files.h"
+#include "base/text.h"
+#include "formats/elf-file.h"
 #include "os/linux/command.h"
-#include "os/linux/elf-file.h"
 #include "os/linux/linker.h"
 #include "os/linux/permissions.h"
 #include "os/paths.h"

@@ -1,9 +1,8 @@
 /* What a Flatpak or a Snap can see of OpenCL, from its files. Neither gets the system's runtimes. */
-#include "model/files.h"
-#include "model/text.h"
+#include "base/files.h"
+#include "base/text.h"
 #include "os/apps.h"
 #include "os/linux/command.h"
-#include "os/linux/manager.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "os/sdk.h"
 
-#include "model/text.h"
+#include "base/text.h"
 
 #include <stdlib.h>
 

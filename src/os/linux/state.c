@@ -1,7 +1,7 @@
 /* Reading and writing the things that a journal can restore exactly. */
-#include "model/error.h"
-#include "model/files.h"
-#include "model/text.h"
+#include "base/error.h"
+#include "base/files.h"
+#include "base/text.h"
 #include "os/change.h"
 #include "os/linux/command.h"
 #include "os/paths.h"

@@ -1,13 +1,12 @@
 /* Turns a step into file and group changes. Everything in a step is treated as hostile. */
+#include "base/error.h"
+#include "base/text.h"
+#include "formats/elf-file.h"
 #include "model/app.h"
-#include "model/error.h"
-#include "model/text.h"
 #include "os/app-steps.h"
 #include "os/change.h"
 #include "os/linux/command.h"
-#include "os/linux/elf-file.h"
 #include "os/linux/linker.h"
-#include "os/linux/permissions.h"
 #include "os/paths.h"
 
 #include <glib-unix.h>
@@ -242,19 +241,6 @@ static gboolean link_vendors(const char *folder, GPtrArray *changes, GError **er
     ocs_os_add_new_folder(changes, parent);
     ocs_os_add_new_folder(changes, folder);
     return add_link(changes, folder, OCS_CONDA_LINK, OCS_VENDORS_FOLDER, error);
-}
-
-gboolean ocs_os_is_system_folder(const char *folder)
-{
-    g_autoptr(OcsLinker) linker = ocs_linker_new();
-    OCS_EACH (const char, library, linker->cache) {
-        g_autofree char *its_folder = g_path_get_dirname(library);
-        g_autofree char *real = ocs_real_path(its_folder);
-        if (g_strcmp0(real, folder) == 0)
-            return TRUE;
-    }
-    g_autofree char *file = g_build_filename(folder, ocs_os_loader_name(), NULL);
-    return ocs_os_is_system_library(file);
 }
 
 gboolean ocs_os_expand_step(const OcsStep *step, const OcsUser *user, GPtrArray *changes, GError **error)

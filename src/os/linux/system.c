@@ -1,8 +1,7 @@
 #include "os/linux/system.h"
 
-#include "model/text.h"
+#include "base/text.h"
 #include "os/linux/command.h"
-#include "os/linux/manager.h"
 #include "os/machine.h"
 
 #include <string.h>
@@ -69,7 +68,6 @@ void ocs_os_read_system(OcsSystem *system)
     system->elevated = geteuid() == 0;
     ocs_take(&system->nvidia_module, read_nvidia_version());
     system->nvidia_uvm_loaded = exists("/sys/module/nvidia_uvm");
-    ocs_manager_describe(system);
 }
 
 char *ocs_os_boot_id(void)

@@ -1,6 +1,6 @@
 #include "os/linux/user.h"
 
-#include "model/error.h"
+#include "base/error.h"
 #include "os/change.h"
 
 #include <errno.h>

@@ -1,6 +1,5 @@
 #include "os/windows/adapters.h"
 
-#include "model/text.h"
 #include "os/machine.h"
 #include "os/windows/registry.h"
 

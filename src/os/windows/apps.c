@@ -1,7 +1,7 @@
 #define COBJMACROS
 #include "os/apps.h"
 
-#include "model/text.h"
+#include "base/text.h"
 #include "os/paths.h"
 #include "os/windows/folders.h"
 #include "os/windows/runtimes.h"

@@ -1,6 +1,4 @@
 #include "os/child.h"
-
-#include "model/text.h"
 #include "os/windows/win32.h"
 
 #include <glib/gi18n.h>

@@ -1,5 +1,5 @@
 /* The helper's connection: a named pipe, since UAC passes no handle on. */
-#include "model/error.h"
+#include "base/error.h"
 #include "os/child.h"
 #include "os/paths.h"
 #include "os/windows/folders.h"

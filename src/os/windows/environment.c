@@ -1,5 +1,5 @@
 /* PATH and OpenCL's variables: in this process, and as the registry holds them for the next one. */
-#include "model/text.h"
+#include "base/text.h"
 #include "os/machine.h"
 #include "os/windows/folders.h"
 #include "os/windows/registry.h"

@@ -1,7 +1,7 @@
 #include "os/windows/folders.h"
 
-#include "model/search-path.h"
-#include "model/text.h"
+#include "base/text.h"
+#include "formats/search-path.h"
 #include "os/images.h"
 #include "os/paths.h"
 

@@ -1,8 +1,8 @@
 #include "os/install.h"
 
-#include "model/error.h"
-#include "model/pe-file.h"
-#include "model/text.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "formats/pe-file.h"
 #include "os/change.h"
 #include "os/windows/folders.h"
 #include "os/windows/registry.h"

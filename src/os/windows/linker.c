@@ -1,6 +1,6 @@
 /* Where Windows looks for a DLL. */
-#include "model/pe-file.h"
-#include "model/text.h"
+#include "base/text.h"
+#include "formats/pe-file.h"
 #include "os/images.h"
 #include "os/machine.h"
 #include "os/windows/folders.h"
@@ -105,7 +105,13 @@ gboolean ocs_os_is_system_library(const char *path)
     return ocs_same_path(folder, native) || ocs_same_path(folder, other);
 }
 
-char *ocs_os_find_owner(const char *library G_GNUC_UNUSED)
+gboolean ocs_os_is_system_folder(const char *folder)
 {
-    return NULL;
+    g_autofree char *windows = ocs_windows_folder();
+    return ocs_is_inside(folder, windows);
+}
+
+const char *ocs_os_loader_name(void)
+{
+    return "OpenCL.dll";
 }

@@ -1,13 +1,8 @@
-#include "model/pe-file.h"
+#include "formats/pe-file.h"
+#include "formats/probe-protocol.h"
 #include "os/machine.h"
 #include "os/windows/folders.h"
 #include "os/windows/runtimes.h"
-#include "probe/protocol.h"
-
-const char *ocs_os_loader_name(void)
-{
-    return "OpenCL.dll";
-}
 
 static OcsLoader *add_loader(const OcsFacts *facts, const char *path, gint64 bits)
 {

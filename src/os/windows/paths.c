@@ -1,6 +1,6 @@
 #include "os/paths.h"
 
-#include "model/error.h"
+#include "base/error.h"
 #include "os/change.h"
 #include "os/windows/folders.h"
 

@@ -1,7 +1,7 @@
 /* Reads owners and access lists into the rights that ocs_is_admin_only() judges. */
 #include "os/windows/permissions.h"
-#include "model/protection.h"
 #include "os/paths.h"
+#include "os/protection.h"
 #include "os/windows/folders.h"
 
 #include <aclapi.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/protection.h"
+#include "os/protection.h"
 #include "os/windows/win32.h"
 
 typedef enum {

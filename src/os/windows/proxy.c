@@ -3,7 +3,7 @@
 #include "os/install.h"
 #include "os/windows/win32.h"
 
-#include "model/text.h"
+#include "base/text.h"
 
 #include <string.h>
 #include <winhttp.h>

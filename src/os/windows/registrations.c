@@ -1,5 +1,4 @@
 /* Every source that Khronos's loader reads, in its order and by its rules. */
-#include "model/text.h"
 #include "os/machine.h"
 #include "os/windows/adapters.h"
 #include "os/windows/folders.h"

@@ -1,7 +1,7 @@
 #include "os/windows/registry.h"
 
-#include "model/error.h"
-#include "model/text.h"
+#include "base/error.h"
+#include "base/text.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* Runtime libraries on disk. */
 #include "os/windows/runtimes.h"
 
-#include "model/text.h"
+#include "base/text.h"
 #include "os/paths.h"
 #include "os/windows/adapters.h"
 #include "os/windows/folders.h"

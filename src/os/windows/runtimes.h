@@ -1,7 +1,7 @@
 #pragma once
 
+#include "formats/pe-file.h"
 #include "model/catalog.h"
-#include "model/pe-file.h"
 
 /* The runtime at that path, added to the facts unless it is there. `bits` counts for a file that is no library. */
 OcsRuntime *ocs_add_runtime(OcsFacts *facts, const char *path, gint64 bits);

@@ -1,6 +1,4 @@
 #include "os/sdk.h"
-
-#include "model/text.h"
 #include "os/paths.h"
 #include "os/windows/folders.h"
 #include "os/windows/registry.h"

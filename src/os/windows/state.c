@@ -1,7 +1,6 @@
 /* Reading and writing the things that a journal can restore exactly. */
-#include "model/error.h"
-#include "model/files.h"
-#include "model/text.h"
+#include "base/error.h"
+#include "base/files.h"
 #include "os/change.h"
 #include "os/paths.h"
 #include "os/windows/registry.h"

@@ -1,8 +1,8 @@
 /* Turns a step into registry changes. Everything in a step is treated as hostile. */
-#include "model/error.h"
-#include "model/pe-file.h"
-#include "model/search-path.h"
-#include "model/text.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "formats/pe-file.h"
+#include "formats/search-path.h"
 #include "os/app-steps.h"
 #include "os/change.h"
 #include "os/images.h"
@@ -181,12 +181,6 @@ gboolean ocs_os_expand_step(const OcsStep *step, const OcsUser *user, GPtrArray 
     if (for_vendors && step->kind == OCS_STEP_ENABLE)
         return switch_on(changes, step->target, step->bits, error);
     return ocs_fail(error, OCS_ERROR_REFUSED, _("This kind of step does not apply here."));
-}
-
-gboolean ocs_os_is_system_folder(const char *folder)
-{
-    g_autofree char *windows = ocs_windows_folder();
-    return ocs_is_inside(folder, windows);
 }
 
 /* An elevated undo must not be led into a folder that the journal's author could not write. */

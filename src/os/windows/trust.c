@@ -1,6 +1,6 @@
 /* Hashes and Authenticode. */
-#include "model/error.h"
-#include "model/text.h"
+#include "base/error.h"
+#include "base/text.h"
 #include "os/install.h"
 #include "os/windows/win32.h"
 

@@ -1,7 +1,7 @@
 #include "os/windows/win32.h"
 
-#include "model/error.h"
-#include "model/record.h"
+#include "base/error.h"
+#include "base/record.h"
 
 #include <glib/gi18n.h>
 #include <string.h>

@@ -1,0 +1,19 @@
+#include "base/error.h"
+
+G_DEFINE_QUARK(OcsError, ocs_error)
+
+const char *const ocs_error_names[] = {"failed", "input", "refused", "declined", "busy", "cancelled", "download", NULL};
+
+const char *ocs_error_name(const GError *error)
+{
+    return ocs_error_names[error->domain == OCS_ERROR ? error->code : OCS_ERROR_FAILED];
+}
+
+gboolean ocs_fail(GError **error, OcsError code, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_propagate_error(error, g_error_new_valist(OCS_ERROR, (int)code, format, arguments));
+    va_end(arguments);
+    return FALSE;
+}

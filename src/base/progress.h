@@ -1,0 +1,30 @@
+/* How long work tells a front end what it is doing, and learns that it should stop. */
+#pragma once
+
+#include <glib.h>
+
+typedef struct {
+    gint64 done;
+    gint64 total; /* 0 where unknown */
+    gint64 bytes_per_second;
+} OcsTransfer;
+
+/* The callbacks run on the working thread. Any may be NULL. */
+typedef struct {
+    void (*subject_seen)(guint subject, const char *summary, void *data); /* an OcsSubject */
+    void (*activity)(const char *text, void *data);
+    void (*log)(const char *line, void *data);
+    void (*transfer)(const OcsTransfer *transfer, void *data);
+    void *data;
+    gint cancelled;
+} OcsProgress;
+
+void ocs_progress_activity(const OcsProgress *progress, const char *text);
+void ocs_progress_log(const OcsProgress *progress, const char *line);
+/* Safe from any thread and from a signal handler. */
+void ocs_progress_cancel(OcsProgress *progress);
+gboolean ocs_progress_is_cancelled(const OcsProgress *progress);
+/* FALSE, with an error, once cancelled. */
+gboolean ocs_progress_go_on(const OcsProgress *progress, GError **error);
+/* "12.0 MB of 780.9 MB, 4.1 MB/s, 3 minutes left" */
+char *ocs_transfer_describe(const OcsTransfer *transfer);

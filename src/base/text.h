@@ -1,0 +1,44 @@
+#pragma once
+
+#include <glib.h>
+
+/* Lists of strings. */
+GPtrArray *ocs_strings_new(void);
+gboolean ocs_strings_contain(const GPtrArray *strings, const char *text);
+/* Adds a copy, unless the list has it already. */
+void ocs_strings_add(GPtrArray *strings, const char *text);
+void ocs_strings_add_all(GPtrArray *strings, const GPtrArray *more);
+void ocs_strings_add_printf(GPtrArray *strings, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void ocs_strings_sort(GPtrArray *strings);
+char *ocs_strings_join(const GPtrArray *strings, const char *separator);
+/* A table that owns its keys. */
+GHashTable *ocs_set_new(void);
+/* A table of lists of strings. */
+GHashTable *ocs_index_new(void);
+void ocs_index_add(GHashTable *index, const char *key, const char *text);
+
+/* Whether one of the patterns, with * and ?, matches the text in any letter case. */
+gboolean ocs_patterns_match(const GPtrArray *patterns, const char *text);
+
+/* The first group of a regular expression's first match, or "". ^ and $ stand for the ends of lines. */
+char *ocs_first_match(const char *text, const char *pattern);
+
+/* Adds the first group of every match. */
+void ocs_collect_matches(const char *pattern, const char *text, GPtrArray *found);
+
+/* The position in a NULL-terminated list, or -1. */
+int ocs_name_index(const char *const *names, const char *name);
+
+/* The last part of a path of either system. */
+const char *ocs_base_name(const char *path);
+
+/* Valid UTF-8 without control characters, so that a driver's text cannot steer a terminal. Line ends stay. */
+char *ocs_text_printable(const char *text);
+
+char *ocs_hexadecimal(const guint8 *bytes, gsize size);
+
+/* Text as editors save it: UTF-8, or UTF-16 with a byte order mark. */
+char *ocs_text_decode(GBytes *bytes, GError **error);
+
+/* Compares the dotted numbers at the start of two versions, after any "epoch:". */
+int ocs_version_compare(const char *first, const char *second);

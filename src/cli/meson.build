@@ -1,0 +1,12 @@
+sources = files(
+  'check.c',
+  'download.c',
+  'explain.c',
+  'fix.c',
+  'history.c',
+  'main.c',
+  'print.c',
+  'sdk.c',
+  'terminal.c',
+  'verify.c',
+)

@@ -1,0 +1,1 @@
+sources = files('answers.c', 'batch.c', 'collect.c', 'imports.c', 'trials.c')

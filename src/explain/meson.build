@@ -1,0 +1,1 @@
+sources = files('explain.c', 'recognize.c', 'traits.c')

@@ -1,0 +1,2 @@
+sources = files('fetch.c', 'transfer.c')
+needs = [dependency('libcurl', version: '>= 7.85')]

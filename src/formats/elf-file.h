@@ -1,0 +1,13 @@
+/* Reads ELF programs and libraries without loading them. */
+#pragma once
+
+#include "formats/image.h"
+
+/* NULL where it is no ELF file. */
+OcsImage *ocs_elf_parse(GBytes *bytes, const char *path);
+/* Without its symbols. NULL where the file is no ELF file. */
+OcsImage *ocs_elf_read(const char *path);
+/* Whether it can be read, and is no whole ELF file. */
+gboolean ocs_elf_is_damaged(const char *path);
+/* Whether programs like this one can load it. */
+gboolean ocs_elf_is_native(const OcsImage *image);

@@ -1,0 +1,5 @@
+sources = files('icd-file.c', 'image.c', 'pe-file.c', 'script.c', 'search-path.c')
+if os == 'linux'
+  sources += files('elf-file.c')
+  needs += dependency('libelf')
+endif

@@ -1,0 +1,31 @@
+embed = find_program(meson.project_source_root() / 'build-aux' / 'embed.py')
+groups = {
+  'data': [
+    'catalog.json',
+    'knowledge.json',
+    'gpu-families.tsv',
+    'starter/CMakeLists.txt',
+    'starter/OpenCL.def',
+    'starter/meson.build',
+    'starter/starter.c',
+  ],
+  'kernels': [
+    'kernels/functions.cl',
+    'kernels/julia.cl',
+    'kernels/mix.cl',
+    'kernels/speed.cl',
+  ],
+}
+foreach group, paths : groups
+  headers = []
+  foreach path : paths
+    headers += custom_target(
+      input: meson.project_source_root() / 'data' / path,
+      output: '@PLAINNAME@.h',
+      command: [embed, '@INPUT@', '@OUTPUT@'],
+    )
+  endforeach
+  set_variable('embedded_' + group, headers)
+endforeach
+
+generated_headers = embedded_data

@@ -1,0 +1,52 @@
+sources = files('app-steps.c', 'portable.c', 'protection.c')
+if os == 'linux'
+  sources += files(
+    'linux/apps.c',
+    'linux/child.c',
+    'linux/command.c',
+    'linux/connection.c',
+    'linux/environment.c',
+    'linux/hardware.c',
+    'linux/install.c',
+    'linux/linker.c',
+    'linux/loaders.c',
+    'linux/paths.c',
+    'linux/permissions.c',
+    'linux/registrations.c',
+    'linux/runtimes.c',
+    'linux/sandbox.c',
+    'linux/sdk.c',
+    'linux/state.c',
+    'linux/steps.c',
+    'linux/system.c',
+    'linux/user.c',
+  )
+  needs += dependency('nettle')
+else
+  sources += files(
+    'windows/adapters.c',
+    'windows/apps.c',
+    'windows/child.c',
+    'windows/connection.c',
+    'windows/environment.c',
+    'windows/folders.c',
+    'windows/install.c',
+    'windows/linker.c',
+    'windows/loaders.c',
+    'windows/paths.c',
+    'windows/permissions.c',
+    'windows/proxy.c',
+    'windows/registrations.c',
+    'windows/registry.c',
+    'windows/runtimes.c',
+    'windows/sdk.c',
+    'windows/state.c',
+    'windows/steps.c',
+    'windows/system.c',
+    'windows/trust.c',
+    'windows/win32.c',
+  )
+  foreach name : 'bcrypt cfgmgr32 crypt32 ntdll powrprof secur32 setupapi userenv uuid winhttp wintrust'.split()
+    needs += cc.find_library(name)
+  endforeach
+endif

@@ -1,0 +1,53 @@
+#include "base/text.h"
+#include "os/linux/command.h"
+#include "packages/manager.h"
+
+#define APT                                                                                          \
+    "apt-get -q -y -o DPkg::Lock::Timeout=60 -o Dpkg::Use-Pty=0 -o Dpkg::Options::=--force-confold " \
+    "-o APT::Get::AutomaticRemove=false "
+
+/* apt adds the architecture to a name only where it is not the machine's own. */
+static void read_installed(const char *output, GHashTable *versions, GPtrArray *configured)
+{
+    g_autofree char *own = NULL;
+    ocs_run_tool("dpkg --print-architecture", NULL, NULL, &own);
+    g_autofree char *name = g_strdup_printf("(?|(\\S+):(?:all|%s)|(\\S+))", g_strstrip(own));
+    g_autofree char *present = g_strdup_printf("^(?!config-files|not-installed)\\S+\\t%s\\t(\\S+)$", name);
+    g_autofree char *leftover = g_strdup_printf("^config-files\\t%s\\t", name);
+    ocs_collect_versions(present, output, versions);
+    ocs_collect_matches(leftover, output, configured);
+}
+
+static void read_available(const char *output, GHashTable *versions)
+{
+    ocs_collect_versions("^(\\S+):\\n  Installed: .*\\n  Candidate: (\\d\\S*)$", output, versions);
+}
+
+static gboolean read_simulation(const char *output, int status, GPtrArray *added, GPtrArray *removed)
+{
+    /* An upgrade shows the old version in brackets before the new one. */
+    ocs_collect_matches("^Inst (\\S+) \\(", output, added);
+    ocs_collect_matches("^(?:Remv|Purg) (\\S+)", output, removed);
+    return status == 0;
+}
+
+const OcsManager ocs_apt = {
+    .name = "apt",
+    .tool = "apt-get",
+    .families = "debian ubuntu",
+    .lists = "/var/lib/apt/lists/*_Packages*",
+    .list_installed = "dpkg-query -W -f ${db:Status-Status}\\t${Package}:${Architecture}\\t${Version}\\n",
+    .read_installed = read_installed,
+    .list_available = "apt-cache -o APT::Cmd::Pattern-Only=true policy --",
+    .read_available = read_available,
+    .refresh = APT "update",
+    .simulate = APT "--simulate --no-install-recommends install --",
+    .read_simulation = read_simulation,
+    .install = APT "--no-remove --no-install-recommends install --",
+    .reinstall = APT "--no-remove --no-install-recommends --reinstall install --",
+    .try_removal = APT "--simulate purge --",
+    .remove = APT "purge --",
+    .remove_keeping_settings = APT "remove --",
+    .recover = "dpkg --force-confold --configure --pending",
+    .locked = "Could not get lock|Unable to acquire the dpkg|lock was locked by another",
+};

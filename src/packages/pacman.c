@@ -1,0 +1,43 @@
+#include "base/text.h"
+#include "packages/manager.h"
+
+#define PACMAN "pacman --noconfirm --color never "
+
+static void read_installed(const char *output, GHashTable *versions, GPtrArray *configured G_GNUC_UNUSED)
+{
+    ocs_collect_versions("^(\\S+) (\\S+)$", output, versions);
+}
+
+static void read_available(const char *output, GHashTable *versions)
+{
+    ocs_collect_versions("^Name +: (\\S+)\\nVersion +: (\\S+)$", output, versions);
+}
+
+/* A printed transaction shows no conflict. The real one asks about it, and --noconfirm answers no. */
+static gboolean read_simulation(const char *output, int status, GPtrArray *added, GPtrArray *removed)
+{
+    ocs_collect_matches("^add:(\\S+)$", output, added);
+    ocs_collect_matches("^remove:(\\S+)$", output, removed);
+    return status == 0;
+}
+
+/* Fetching the lists without upgrading everything breaks an Arch system, so there is no way to refresh. */
+const OcsManager ocs_pacman = {
+    .name = "pacman",
+    .tool = "pacman",
+    .families = "arch",
+    .lists = "/var/lib/pacman/sync/*.db",
+    .list_installed = PACMAN "--query",
+    .read_installed = read_installed,
+    .list_available = PACMAN "--sync --info --",
+    .read_available = read_available,
+    .refresh_by_hand = "sudo pacman -Syu",
+    .simulate = PACMAN "--sync --needed --print --print-format add:%n --",
+    .read_simulation = read_simulation,
+    .install = PACMAN "--sync --needed --noprogressbar --",
+    .reinstall = PACMAN "--sync --noprogressbar --",
+    .try_removal = PACMAN "--remove --print --print-format remove:%n --",
+    .remove = PACMAN "--remove --nosave --noprogressbar --",
+    .locked = "unable to lock database",
+    .conflict = "Remove (\\S+)\\? \\[y/N\\]",
+};

@@ -1,0 +1,25 @@
+probe_sources = files(
+  'api.c',
+  'channel.c',
+  'devices.c',
+  'kernel-test.c',
+  'main.c',
+  'session.c',
+  'speed.c',
+  'test-accuracy.c',
+  'test-exact.c',
+  'test-memory.c',
+  'tests.c',
+)
+
+header_arguments = get_option('opencl_headers') == '' ? [] : ['-isystem', get_option('opencl_headers')]
+cc.has_header('CL/cl_icd.h', args: header_arguments, required: true)
+probe_sources += [files('system-@0@.c'.format(os)), embedded_kernels]
+probe_dependencies = [
+  source_root,
+  jansson,
+  cc.find_library('m'),
+  declare_dependency(compile_args: header_arguments),
+  # On Windows it brings no DLL of its own into a runtime's process.
+  os == 'windows' ? declare_dependency(link_args: '-static') : dependency('dl'),
+]

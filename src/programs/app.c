@@ -1,0 +1,179 @@
+#include "programs/app.h"
+
+#include "base/text.h"
+#include "os/change.h"
+#include "programs/reading.h"
+
+static OcsReading *reading_new(const OcsCollector *collector, const OcsFacts *facts)
+{
+    OcsReading *reading = g_new0(OcsReading, 1);
+    *reading = (OcsReading){.collector = collector,
+                            .facts = facts,
+                            .app = facts->app,
+                            .resolver = ocs_resolver_new(facts->system->os, collector->catalog),
+                            .named = ocs_strings_new(),
+                            .places = ocs_strings_new(),
+                            .library_folders = ocs_strings_new(),
+                            .tree = g_strdup(""),
+                            .hosts = {g_strdup(""), g_strdup(""), g_strdup("")},
+                            .candidates = g_ptr_array_new_with_free_func(ocs_candidate_free),
+                            .scanned = ocs_set_new(),
+                            .importers = ocs_index_new(),
+                            .python_libraries = ocs_strings_new()};
+    ocs_os_act_as(collector->user);
+    return reading;
+}
+
+static void reading_free(OcsReading *reading)
+{
+    ocs_os_act_as(NULL);
+    ocs_resolver_free(reading->resolver);
+    g_ptr_array_unref(reading->named);
+    g_ptr_array_unref(reading->places);
+    g_ptr_array_unref(reading->library_folders);
+    g_free(reading->tree);
+    for (gsize i = 0; i < G_N_ELEMENTS(reading->hosts); i++)
+        g_free(reading->hosts[i]);
+    g_ptr_array_unref(reading->candidates);
+    g_hash_table_unref(reading->scanned);
+    g_hash_table_unref(reading->importers);
+    g_ptr_array_unref(reading->python_libraries);
+    g_free(reading);
+}
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OcsReading, reading_free)
+
+static gboolean has_user(const OcsReading *reading)
+{
+    OCS_EACH (const OcsCandidate, candidate, reading->candidates) {
+        if (candidate->uses_opencl && !candidate->managed)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* Most programs keep their OpenCL code in a library, which may lie anywhere that they search. */
+static gboolean scan_imports(OcsReading *reading, GError **error)
+{
+    g_autoptr(GPtrArray) libraries = ocs_strings_new();
+    OCS_EACH (const OcsCandidate, candidate, reading->candidates) {
+        const OcsImage *image = candidate->named || ocs_strings_contain(reading->places, candidate->path)
+                                    ? ocs_resolver_read(reading->resolver, candidate->path)
+                                    : NULL;
+        if (!image || candidate->damaged || candidate->managed)
+            continue;
+        g_autoptr(OcsProcess) process = ocs_process_new(reading->resolver);
+        ocs_strings_add_all(process->search.launchers, reading->library_folders);
+        if (reading->facts->system->os == OCS_OS_WINDOWS)
+            g_ptr_array_add(process->search.own, g_path_get_dirname(image->path));
+        ocs_process_load(process, image);
+        OCS_EACH (const OcsImage, library, process->images) {
+            char *real = reading->facts->system->os == OCS_OS_WINDOWS && ocs_os_is_system_library(library->path)
+                             ? NULL
+                             : ocs_real_path(library->path);
+            if (real)
+                g_ptr_array_add(libraries, real);
+        }
+    }
+    OCS_EACH (const char, library, libraries) {
+        if (!ocs_reading_scan(reading, library, FALSE, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean scan(OcsReading *reading, GError **error)
+{
+    OCS_EACH (const char, path, reading->named) {
+        if (!ocs_reading_scan(reading, path, TRUE, error))
+            return FALSE;
+    }
+    OCS_EACH (const char, path, reading->places) {
+        if (!ocs_reading_scan(reading, path, FALSE, error))
+            return FALSE;
+    }
+    if (!scan_imports(reading, error))
+        return FALSE;
+    /* Then it is in a plug-in, if anywhere. */
+    return has_user(reading) || !*reading->tree || ocs_strings_contain(reading->places, reading->tree) ||
+           ocs_reading_scan(reading, reading->tree, FALSE, error);
+}
+
+static void add_importers(const OcsReading *reading, const char *name, GPtrArray *users)
+{
+    g_autofree char *key = ocs_resolver_key(reading->resolver, name);
+    const GPtrArray *paths = g_hash_table_lookup(reading->importers, key);
+    for (guint i = 0; paths && i < paths->len; i++) {
+        OcsCandidate *importer = g_hash_table_lookup(reading->scanned, paths->pdata[i]);
+        if (!importer->uses_opencl && !ocs_is_loader_name(ocs_base_name(importer->path))) {
+            importer->uses_opencl = TRUE;
+            g_ptr_array_add(users, importer);
+        }
+    }
+    g_hash_table_remove(reading->importers, key);
+}
+
+/* The files to load: those that use OpenCL, and what loads them. Importers come first, since they decide the search. */
+static GPtrArray *choose_roots(const OcsReading *reading)
+{
+    g_autoptr(GPtrArray) users = g_ptr_array_new();
+    OCS_EACH (OcsCandidate, candidate, reading->candidates) {
+        if (candidate->uses_opencl)
+            g_ptr_array_add(users, candidate);
+    }
+    const guint direct = users->len;
+    gboolean has_program = FALSE;
+    OCS_EACH (const OcsCandidate, user, users) {
+        add_importers(reading, ocs_base_name(user->path), users);
+        add_importers(reading, user->soname, users);
+        has_program |= user->executable;
+    }
+    reading->app->user_count = direct;
+
+    /* Where nothing uses OpenCL, the part that does may be the one that is missing or damaged. */
+    const gboolean may_be_lost = direct == 0 && !*reading->hosts[OCS_HOST_PYTHON];
+    GPtrArray *roots = g_ptr_array_new();
+    OCS_EACH (OcsCandidate, candidate, reading->candidates) {
+        if (candidate->named || (candidate->uses_opencl && candidate->executable) ||
+            (may_be_lost && (candidate->damaged || candidate->executable)))
+            g_ptr_array_add(roots, candidate);
+    }
+    for (guint i = users->len; i-- > 0;) {
+        OcsCandidate *user = users->pdata[i];
+        /* A plug-in that only links to its program's core is optional, as far as OpenCL goes. */
+        if (!user->named && !user->executable && (i < direct || !has_program || user->host != OCS_HOST_NATIVE))
+            g_ptr_array_add(roots, user);
+    }
+    for (guint i = roots->len; i-- > 0;) {
+        if (((const OcsCandidate *)roots->pdata[i])->managed)
+            g_ptr_array_remove_index(roots, i);
+    }
+    return roots;
+}
+
+gboolean ocs_app_check_name(const OcsCollector *collector, const char *name, GError **error)
+{
+    g_autoptr(OcsFacts) facts = ocs_facts_new();
+    ocs_os_read_system(facts->system);
+    g_autoptr(OcsReading) reading = reading_new(collector, facts);
+    return ocs_reading_locate(reading, name, error);
+}
+
+gboolean ocs_app_read(const OcsCollector *collector, OcsFacts *facts, const char *name, GError **error)
+{
+    g_autoptr(OcsReading) reading = reading_new(collector, facts);
+    if (!ocs_reading_locate(reading, name, error))
+        return FALSE;
+    /* A launcher may only mention a sandboxed program, beside one of its own. */
+    const gboolean is_sandboxed = facts->app->sandbox->kind != OCS_SANDBOX_NONE;
+    if (is_sandboxed)
+        ocs_set(&reading->tree, "");
+    if (!scan(reading, error))
+        return FALSE;
+    /* Its imports are answered by the sandbox's own libraries. */
+    if (is_sandboxed && !has_user(reading))
+        return TRUE;
+    facts->app->sandbox->kind = OCS_SANDBOX_NONE;
+    g_autoptr(GPtrArray) roots = choose_roots(reading);
+    ocs_reading_load(reading, roots);
+    return ocs_progress_go_on(collector->progress, error);
+}

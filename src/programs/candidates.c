@@ -1,0 +1,101 @@
+/* What one file is, and whether it uses OpenCL. */
+#include "base/text.h"
+#include "formats/pe-file.h"
+#include "programs/reading.h"
+
+#include <string.h>
+
+void ocs_candidate_free(void *data)
+{
+    OcsCandidate *candidate = data;
+    g_free(candidate->path);
+    g_free(candidate->soname);
+    g_free(candidate);
+}
+
+OcsCandidate *ocs_reading_add_candidate(const OcsReading *reading, const char *path, guint mentions)
+{
+    OcsCandidate *candidate = g_new0(OcsCandidate, 1);
+    *candidate = (OcsCandidate){
+        .path = g_strdup(path), .mentions = mentions, .uses_opencl = mentions != 0, .soname = g_strdup("")};
+    g_ptr_array_add(reading->candidates, candidate);
+    g_hash_table_insert(reading->scanned, g_strdup(path), candidate);
+    return candidate;
+}
+
+void ocs_reading_add_caller(OcsReading *reading, const char *path, guint mentions, OcsHost host)
+{
+    if (!(mentions & (OCS_MENTIONS_UNVERSIONED | OCS_MENTIONS_VERSIONED)))
+        return;
+    ocs_reading_add_candidate(reading, path, mentions)->host = host;
+    /* It opens libraries as its host does. */
+    OcsImage *stand_in = ocs_image_new(path);
+    stand_in->bits = 0;
+    stand_in->architecture = "";
+    ocs_resolver_adopt(reading->resolver, stand_in);
+}
+
+static gboolean is_part_of_opencl(const OcsImage *image)
+{
+    return !image->executable &&
+           (ocs_is_loader_name(ocs_base_name(image->path)) ||
+            ocs_image_exports(image, "clGetExtensionFunctionAddress") ||
+            ocs_image_exports(image, "clIcdGetPlatformIDsKHR") || ocs_image_exports(image, "clInitLayer")) &&
+           !ocs_image_exports_prefix(image, "PyInit_") && !ocs_image_exports_prefix(image, "Java_");
+}
+
+static void describe(const OcsReading *reading, OcsCandidate *candidate, const OcsImage *image)
+{
+    candidate->executable = image->executable;
+    ocs_set(&candidate->soname, image->soname);
+    if (!image->executable &&
+        (ocs_image_exports_prefix(image, "Java_") || ocs_image_exports_prefix(image, "JNI_OnLoad")))
+        candidate->host = OCS_HOST_JAVA;
+    else if (!image->executable && ocs_image_exports_prefix(image, "PyInit_"))
+        candidate->host = OCS_HOST_PYTHON;
+    OCS_EACH (const OcsImport, import, image->imports) {
+        g_autofree char *key = ocs_resolver_key(reading->resolver, import->library);
+        ocs_index_add(reading->importers, key, candidate->path);
+        candidate->uses_opencl |= ocs_is_loader_name(import->library);
+    }
+    candidate->uses_opencl &= !is_part_of_opencl(image);
+}
+
+OcsCandidate *ocs_reading_scan_binary(OcsReading *reading, const char *path, GBytes *bytes, gboolean in_archive)
+{
+    const char *name = ocs_base_name(path);
+    const gboolean is_ours = ocs_bytes_begin(bytes, ocs_os_image_magic());
+    const char *suffix = strrchr(name, '.');
+    const gboolean is_library =
+        suffix && ocs_name_index((const char *const[]){".so", ".dll", ".pyd", ".dylib", ".jnilib", NULL}, suffix) >= 0;
+    if (!is_ours && !is_library)
+        return NULL;
+    g_autoptr(OcsImage) image = ocs_pe_parse(bytes, path);
+    /* .NET finds its libraries by rules of its own. */
+    if (image && image->managed && !image->truncated) {
+        OcsCandidate *managed =
+            ocs_reading_add_candidate(reading, path, ocs_find_mentions(bytes) & OCS_MENTIONS_OPENCL);
+        managed->managed = TRUE;
+        return managed;
+    }
+    g_clear_pointer(&image, ocs_image_free);
+    image = is_ours ? ocs_os_parse_image(bytes, path) : NULL;
+    /* Object files and GPU code are ELF files too, and some ".so" files are scripts for the linker. */
+    const gboolean is_other = !is_ours && (ocs_bytes_begin(bytes, "MZ") || ocs_bytes_begin(bytes, "\177ELF") ||
+                                           g_str_has_suffix(name, "lib"));
+    if (!image && !is_other && g_bytes_get_size(bytes) && !(is_ours && is_library))
+        return NULL;
+
+    OcsCandidate *candidate = ocs_reading_add_candidate(reading, path, ocs_find_mentions(bytes));
+    candidate->of_other_system = is_other;
+    candidate->damaged = !is_other && (!image || image->truncated);
+    candidate->host = in_archive ? OCS_HOST_JAVA : OCS_HOST_NATIVE;
+    if (image)
+        describe(reading, candidate, image);
+    /* What is left of a damaged file may not show what it did. */
+    if (candidate->damaged && !ocs_is_loader_name(name))
+        candidate->uses_opencl |= g_regex_match_simple("opencl|jocl", name, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+    if (image && in_archive)
+        ocs_resolver_adopt(reading->resolver, g_steal_pointer(&image));
+    return candidate;
+}

@@ -1,0 +1,67 @@
+/* Searching files for the names by which programs reach OpenCL at run time. */
+#include "programs/reading.h"
+
+#include <string.h>
+
+/* Horspool's search: a program's libraries can be gigabytes. */
+gsize ocs_bytes_find(GBytes *bytes, gsize from, const char *word, gsize length)
+{
+    gsize size = 0;
+    const guint8 *data = g_bytes_get_data(bytes, &size);
+    guint8 steps[256];
+    memset(steps, (int)length, sizeof steps);
+    for (gsize i = 0; i + 1 < length; i++)
+        steps[(guint8)g_ascii_tolower(word[i])] = steps[(guint8)g_ascii_toupper(word[i])] = (guint8)(length - 1 - i);
+
+    const guint8 last = (guint8)word[length - 1] | 0x20;
+    for (gsize at = from; at + length <= size; at += steps[data[at + length - 1]]) {
+        gsize same = 0;
+        while ((data[at + length - 1] | 0x20) == last && same < length &&
+               g_ascii_tolower((char)data[at + same]) == g_ascii_tolower(word[same]))
+            same++;
+        if (same == length)
+            return at;
+    }
+    return size;
+}
+
+gboolean ocs_bytes_mention(GBytes *bytes, const char *word)
+{
+    const gsize length = strlen(word);
+    g_autofree char *wide = g_malloc0(2 * length);
+    for (gsize i = 0; i < length; i++)
+        wide[2 * i] = word[i];
+    return ocs_bytes_find(bytes, 0, word, length) < g_bytes_get_size(bytes) ||
+           ocs_bytes_find(bytes, 0, wide, 2 * length - 1) < g_bytes_get_size(bytes);
+}
+
+gboolean ocs_bytes_begin(GBytes *bytes, const char *magic)
+{
+    return g_bytes_get_size(bytes) >= strlen(magic) && memcmp(g_bytes_get_data(bytes, NULL), magic, strlen(magic)) == 0;
+}
+
+static guint find_linux_names(GBytes *bytes)
+{
+    static const char name[] = OCS_UNVERSIONED_LOADER;
+    gsize size = 0;
+    const char *data = g_bytes_get_data(bytes, &size);
+    guint mentions = 0;
+    for (gsize at = 0; (at = ocs_bytes_find(bytes, at, name, strlen(name))) < size;) {
+        at += strlen(name);
+        const gboolean has_version =
+            at + 1 < size && data[at] == '.' && (g_ascii_isdigit(data[at + 1]) || data[at + 1] == '%');
+        mentions |= has_version ? OCS_MENTIONS_VERSIONED : OCS_MENTIONS_UNVERSIONED;
+    }
+    return mentions;
+}
+
+guint ocs_find_mentions(GBytes *bytes)
+{
+    static const char first_call[] = "clGetPlatformIDs";
+    const gboolean on_windows = g_str_has_suffix(ocs_os_loader_name(), ".dll");
+    const guint names = on_windows ? (ocs_bytes_mention(bytes, ocs_os_loader_name()) ? OCS_MENTIONS_VERSIONED : 0)
+                                   : find_linux_names(bytes);
+    if (names || ocs_bytes_find(bytes, 0, first_call, strlen(first_call)) < g_bytes_get_size(bytes))
+        return names | OCS_MENTIONS_OPENCL;
+    return 0;
+}

@@ -1,0 +1,71 @@
+/* What the stages of reading a program share: finding its places, scanning them, and loading its parts on paper. */
+#pragma once
+
+#include "collect/collect.h"
+#include "collect/imports.h"
+
+typedef enum {
+    OCS_MENTIONS_OPENCL = 1 << 0,
+    OCS_MENTIONS_UNVERSIONED = 1 << 1, /* libOpenCL.so */
+    OCS_MENTIONS_VERSIONED = 1 << 2,   /* libOpenCL.so.1, or OpenCL.dll */
+} OcsMentions;
+
+/* A program, a library, or a JAR or script that opens the loader by name. */
+typedef struct {
+    char *path;
+    guint mentions;
+    gboolean named; /* it was asked for, so it counts whatever it does */
+    gboolean executable;
+    gboolean damaged;
+    gboolean of_other_system;
+    gboolean managed;
+    gboolean uses_opencl; /* by itself, or through a library of the program's */
+    OcsHost host;
+    char *soname;
+} OcsCandidate;
+
+typedef struct {
+    const OcsCollector *collector;
+    const OcsFacts *facts;
+    OcsApp *app;
+    OcsResolver *resolver;
+
+    /* Places. */
+    GPtrArray *named;
+    GPtrArray *places;          /* the other files and folders that belong to it */
+    GPtrArray *library_folders; /* what launchers put on the search path */
+    char *tree;                 /* the program's own folder, or "" */
+    char *hosts[3];             /* by OcsHost; "" where unknown */
+    gboolean names_vendors;
+
+    /* The scan. */
+    GPtrArray *candidates;
+    GHashTable *scanned;         /* by path: the candidate, or NULL */
+    GHashTable *importers;       /* the candidates' paths, by the libraries that they import */
+    GPtrArray *python_libraries; /* the folders that Python packages add to Windows' search */
+    guint64 unpacked;            /* bytes, from archives */
+} OcsReading;
+
+/* Follows shortcuts and launchers. */
+gboolean ocs_reading_locate(OcsReading *reading, const char *name, GError **error);
+
+gboolean ocs_reading_scan(OcsReading *reading, const char *path, gboolean named, GError **error);
+gboolean ocs_reading_scan_archive(OcsReading *reading, const char *path, GBytes *bytes, GError **error);
+/* Returns the candidate, or NULL where the bytes are none. */
+OcsCandidate *ocs_reading_scan_binary(OcsReading *reading, const char *path, GBytes *bytes, gboolean in_archive);
+OcsCandidate *ocs_reading_add_candidate(const OcsReading *reading, const char *path, guint mentions);
+/* For what is no binary, but opens the loader by name. */
+void ocs_reading_add_caller(OcsReading *reading, const char *path, guint mentions, OcsHost host);
+void ocs_candidate_free(void *candidate);
+
+/* Fills the parts, their loaders and the clashes. */
+void ocs_reading_load(const OcsReading *reading, const GPtrArray *roots);
+/* Describes the loader at `path`, unless it is the system's or has been described. */
+void ocs_reading_note_loader(const OcsReading *reading, const OcsProcess *process, const char *path);
+
+guint ocs_find_mentions(GBytes *bytes);
+/* In any letter case, as bytes or as UTF-16. */
+gboolean ocs_bytes_mention(GBytes *bytes, const char *word);
+/* The offset of the next occurrence in any letter case, or the size. */
+gsize ocs_bytes_find(GBytes *bytes, gsize from, const char *word, gsize length);
+gboolean ocs_bytes_begin(GBytes *bytes, const char *magic);

@@ -1,0 +1,1 @@
+sources = files('markdown.c', 'redact.c', 'summary.c')

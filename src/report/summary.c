@@ -1,0 +1,178 @@
+#include "report/summary.h"
+
+#include "base/text.h"
+#include "model/proof.h"
+
+#include <glib/gi18n.h>
+#include <string.h>
+
+static char *summarize_app(const OcsApp *app)
+{
+    if (app->sandbox->kind != OCS_SANDBOX_NONE)
+        return g_strdup_printf("%s (%s)", app->sandbox->id,
+                               app->sandbox->kind == OCS_SANDBOX_SNAP ? "Snap" : "Flatpak");
+    const gulong count = (gulong)app->user_count;
+    return g_strdup_printf(ngettext("%s, in which %lu file uses OpenCL", "%s, in which %lu files use OpenCL", count),
+                           app->path, count);
+}
+
+OcsSeverity ocs_report_rate(const OcsReport *report, OcsSubject subject)
+{
+    /* A row with nothing to show is no success, even where the finding sits on another. */
+    const OcsProbe *probe = report->facts->probe;
+    if ((subject == OCS_SUBJECT_KERNEL && ocs_probe_count_passed(probe) == 0) ||
+        (subject == OCS_SUBJECT_RUNTIMES && probe->platforms->len == 0))
+        return report->verdict == OCS_VERDICT_FAILING ? OCS_PROBLEM : OCS_WARNING;
+    OcsSeverity severity = OCS_NOTE;
+    OCS_EACH (const OcsFinding, finding, report->findings) {
+        if (finding->subject == subject)
+            severity = MIN(severity, finding->severity);
+    }
+    return severity;
+}
+
+static gboolean waits_for_restart(const OcsReport *report)
+{
+    OCS_EACH (const OcsFinding, finding, report->findings) {
+        if (finding->waits_for == OCS_WAITS_RESTART)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean only_program_fails(const OcsReport *report)
+{
+    OCS_EACH (const OcsFinding, finding, report->findings) {
+        if (finding->severity == OCS_PROBLEM && finding->subject != OCS_SUBJECT_PROGRAM)
+            return FALSE;
+    }
+    return ocs_probe_count_passed(report->facts->probe) > 0;
+}
+
+const char *ocs_report_headline(const OcsReport *report)
+{
+    switch (report->verdict) {
+    case OCS_VERDICT_GPU:
+        return _("OpenCL works");
+    case OCS_VERDICT_CPU_ONLY:
+        return _("OpenCL works on the CPU only");
+    case OCS_VERDICT_RESTART:
+        return waits_for_restart(report) ? _("Restart to finish") : _("Log in again to finish");
+    case OCS_VERDICT_UNCHECKED:
+        return _("OpenCL could not be checked");
+    case OCS_VERDICT_FAILING:
+        break;
+    }
+    if (only_program_fails(report))
+        return _("OpenCL works, but not for this program");
+    return ocs_probe_count_passed(report->facts->probe) ? _("OpenCL works only in part") : _("OpenCL does not work");
+}
+
+const char *ocs_report_advice(const OcsReport *report)
+{
+    switch (report->verdict) {
+    case OCS_VERDICT_GPU:
+        return _("A test kernel computed the right answer on the GPU.");
+    case OCS_VERDICT_CPU_ONLY:
+        return _("A test kernel computed the right answer. Some programs ignore CPU devices.");
+    case OCS_VERDICT_RESTART:
+        return _("Then check again, to prove the result with a kernel.");
+    case OCS_VERDICT_UNCHECKED:
+        return ocs_probe_count_passed(report->facts->probe)
+                   ? _("The kernel passed on some devices. The others could not be tried.")
+                   : _("Nothing is known to be broken, but nothing was proved either.");
+    case OCS_VERDICT_FAILING:
+        break;
+    }
+    return _("Each problem names its cause and the next step.");
+}
+
+const char *ocs_test_describe(OcsTest test)
+{
+    static const char *const words[] = {N_("Not tested"), N_("Passed"), N_("Failed"), N_("Could not be checked"),
+                                        N_("Skipped")};
+    return _(words[test]);
+}
+
+char *ocs_device_describe(const OcsDevice *device)
+{
+    static const char *const types[] = {N_("Accelerator"), N_("CPU"), N_("GPU")};
+    g_autofree char *memory = g_format_size((guint64)device->memory_bytes);
+    g_autofree char *version = g_strndup(device->version, strlen("OpenCL 3.0"));
+    return g_strjoin(" · ", _(types[device->type]), device->platform, version, memory, NULL);
+}
+
+static const char *list_hardware(const OcsFacts *facts, GPtrArray *items)
+{
+    OCS_EACH (const OcsGpu, gpu, facts->gpus)
+        g_ptr_array_add(items, g_strdup(gpu->name));
+    return _("No GPU found");
+}
+
+static const char *list_loaders(const OcsFacts *facts, GPtrArray *items)
+{
+    OCS_EACH (const OcsLoader, loader, facts->loaders) {
+        if (!loader->in_use)
+            continue;
+        g_autoptr(GString) line = g_string_new(ocs_loader_kind_describe(loader->kind));
+        if (*loader->version)
+            g_string_append_printf(line, " %s", loader->version);
+        if (facts->system->os == OCS_OS_WINDOWS)
+            g_string_append_printf(line, _(" for %d-bit programs"), (int)loader->bits);
+        if (*loader->api)
+            g_string_append_printf(line, ", OpenCL %s", loader->api);
+        ocs_strings_add_printf(items, "%s (%s)", line->str, loader->path);
+    }
+    return _("Not installed");
+}
+
+static const char *list_runtimes(const OcsFacts *facts, GPtrArray *items)
+{
+    OCS_EACH (const OcsPlatform, platform, facts->probe->platforms)
+        ocs_strings_add(items, platform->name);
+    return _("Programs find none");
+}
+
+static const char *list_variables(const OcsFacts *facts, GPtrArray *items)
+{
+    OCS_EACH (const OcsVariable, variable, facts->variables)
+        ocs_strings_add_printf(items, _("%s is set"), variable->name);
+    OCS_EACH (const OcsSearchPath, path, facts->search_paths) {
+        if (path->folders->len)
+            ocs_strings_add_printf(items,
+                                   path->scope == OCS_SCOPE_USER ? _("Folders on your PATH: %u")
+                                                                 : _("Folders on the system's PATH: %u"),
+                                   path->folders->len);
+    }
+    return _("No OpenCL variable is set");
+}
+
+static const char *list_tests(const OcsFacts *facts, GPtrArray *items)
+{
+    const guint count = facts->probe->devices->len;
+    guint passed = 0;
+    OCS_EACH (const OcsDevice, device, facts->probe->devices)
+        passed += ocs_device_conclude(device) == OCS_TEST_PASSED;
+    if (count) {
+        ocs_strings_add_printf(items, ngettext("Passed on %u of %u device", "Passed on %u of %u devices", count),
+                               passed, count);
+    }
+    return _("No device to run it on");
+}
+
+gboolean ocs_facts_cover(const OcsFacts *facts, OcsSubject subject)
+{
+    return subject != OCS_SUBJECT_PROGRAM || *facts->app->path;
+}
+
+char *ocs_facts_summarize(const OcsFacts *facts, OcsSubject subject)
+{
+    if (subject == OCS_SUBJECT_PROGRAM)
+        return summarize_app(facts->app);
+    /* Each fills the list, and returns the words for an empty one. */
+    static const char *(*const listers[])(const OcsFacts *, GPtrArray *) = {list_hardware, list_loaders, list_runtimes,
+                                                                            list_variables, list_tests};
+    g_autoptr(GPtrArray) items = ocs_strings_new();
+    const char *nothing = listers[subject](facts, items);
+    return items->len ? ocs_strings_join(items, "; ") : g_strdup(nothing);
+}

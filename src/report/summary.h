@@ -1,0 +1,15 @@
+/* A report in words, for both front ends. */
+#pragma once
+
+#include "model/report.h"
+
+/* The gravest that can be said of a subject; a note where all is well. */
+OcsSeverity ocs_report_rate(const OcsReport *report, OcsSubject subject);
+const char *ocs_report_headline(const OcsReport *report);
+const char *ocs_report_advice(const OcsReport *report);
+gboolean ocs_facts_cover(const OcsFacts *facts, OcsSubject subject);
+/* One line on what was seen of a subject. */
+char *ocs_facts_summarize(const OcsFacts *facts, OcsSubject subject);
+const char *ocs_test_describe(OcsTest test);
+/* Its kind, runtime, version and memory. */
+char *ocs_device_describe(const OcsDevice *device);
