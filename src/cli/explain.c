@@ -32,7 +32,7 @@ static void print_cause(const OcsExplanation *explanation, const OcsSuspect *cau
     cli_write(stdout, styles[cause->status], "\n%s: ", ocs_cause_status_describe(cause->status));
     cli_write(stdout, CLI_STRONG, "%s\n", cause->title);
     OCS_EACH (const OcsFinding, finding, findings) {
-        cli_line(stdout, 2, "%s [%s]", finding->title, finding->id);
+        cli_line(stdout, 2, "%s [%s]", finding->title, ocs_finding_id(finding));
         cli_print_finding_details(stdout, finding);
     }
     if (findings->len == 0)

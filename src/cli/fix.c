@@ -98,7 +98,7 @@ int cli_fix(const OcsEngine *engine, const CliOptions *options, GError **error)
     if (!report)
         return EXIT_PROBLEM;
     OCS_EACH (const char, id, only) {
-        if (!ocs_findings_contain(report->findings, id))
+        if (!ocs_findings_contain(report->findings, (OcsFindingKind)ocs_name_index(ocs_finding_ids, id)))
             cli_line(stderr, 0, _("This computer has no finding “%s”."), id);
     }
     if (options->dry_run)

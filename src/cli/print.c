@@ -50,7 +50,7 @@ void cli_print_finding(FILE *stream, const OcsFinding *finding)
 {
     cli_write(stream, style_of(finding->severity), "\n%s: ", ocs_severity_describe(finding->severity));
     cli_write(stream, CLI_STRONG, "%s", finding->title);
-    cli_line(stream, 1, finding->ignored ? _("[%s, ignored]") : "[%s]", finding->id);
+    cli_line(stream, 1, finding->ignored ? _("[%s, ignored]") : "[%s]", ocs_finding_id(finding));
     cli_paragraph(stream, 2, "%s", finding->consequence);
     cli_print_finding_details(stream, finding);
 }

@@ -2,30 +2,9 @@
 
 #include "diagnose/rules.h"
 
-#include <glib/gi18n.h>
-
 /* Causes come before symptoms, so that a later rule can leave out what an earlier one has explained. */
-static const struct {
-    OcsSubject subject;
-    void (*check)(OcsDiagnosis *diagnosis);
-} rules[] = {
-    {OCS_SUBJECT_LOADER, ocs_check_loader},
-    {OCS_SUBJECT_LOADER, ocs_check_windows_loaders},
-    {OCS_SUBJECT_ENVIRONMENT, ocs_check_search_paths},
-    {OCS_SUBJECT_ENVIRONMENT, ocs_check_variables},
-    {OCS_SUBJECT_RUNTIMES, ocs_check_caches},
-    {OCS_SUBJECT_RUNTIMES, ocs_check_registrations},
-    {OCS_SUBJECT_RUNTIMES, ocs_check_runtimes},
-    {OCS_SUBJECT_RUNTIMES, ocs_check_unregistered},
-    {OCS_SUBJECT_KERNEL, ocs_check_kernels},
-    {OCS_SUBJECT_RUNTIMES, ocs_check_coexistence},
-    {OCS_SUBJECT_HARDWARE, ocs_check_gpus},
-    {OCS_SUBJECT_HARDWARE, ocs_check_mapping_layer},
-    {OCS_SUBJECT_RUNTIMES, ocs_check_absence},
-    {OCS_SUBJECT_ENVIRONMENT, ocs_check_journal},
-    {OCS_SUBJECT_PROGRAM, ocs_check_app},
-    {OCS_SUBJECT_PROGRAM, ocs_check_app_loaders},
-};
+#define RULE(name) ocs_check_##name,
+static void (*const rules[])(OcsDiagnosis *diagnosis) = {OCS_EACH_RULE(RULE)};
 
 static gboolean is_ignored(const OcsFacts *facts, const OcsFinding *finding, const GPtrArray *ignored)
 {
@@ -36,7 +15,7 @@ static gboolean is_ignored(const OcsFacts *facts, const OcsFinding *finding, con
              ocs_patterns_match(ignored, gpu->name)))
             return TRUE;
     }
-    return ocs_strings_contain(ignored, finding->id);
+    return ocs_strings_contain(ignored, ocs_finding_id(finding));
 }
 
 static void apply_ignores(const OcsDiagnosis *diagnosis, const GPtrArray *ignored)
@@ -83,30 +62,17 @@ OcsReport *ocs_diagnose(OcsFacts *facts, const OcsCatalog *catalog, const GPtrAr
     g_autoptr(OcsProbe) promised_32 = ocs_probe_new();
     g_autoptr(GPtrArray) mended = ocs_strings_new();
     g_autoptr(GPtrArray) blamed = ocs_strings_new();
-    OcsDiagnosis diagnosis = {facts, catalog, report->findings, 0, {promised, promised_32}, mended, blamed};
+    OcsDiagnosis diagnosis = {facts, catalog, report->findings, {promised, promised_32}, mended, blamed};
     OCS_EACH (const OcsRuntime, runtime, facts->runtimes) {
         const OcsRegistration *registration = ocs_facts_find_registration(facts, runtime);
         if (registration && registration->source != OCS_SOURCE_VARIABLE)
             ocs_promise(&diagnosis, runtime);
     }
     for (gsize i = 0; i < G_N_ELEMENTS(rules); i++) {
-        diagnosis.subject = rules[i].subject;
-        rules[i].check(&diagnosis);
+        rules[i](&diagnosis);
         apply_ignores(&diagnosis, ignored);
     }
     g_ptr_array_sort(report->findings, compare_severities);
     report->verdict = judge(report);
     return report;
-}
-
-void ocs_check_journal(OcsDiagnosis *diagnosis)
-{
-    const char *run = diagnosis->facts->unfinished_run;
-    if (!*run)
-        return;
-    OcsFinding *finding = ocs_find(diagnosis, "run-unfinished", OCS_WARNING, _("An earlier fix did not finish"));
-    ocs_set(&finding->consequence, _("It was interrupted or is still running, so only some of its changes are made."));
-    /* Translators: a noun, for one recorded fix. */
-    ocs_strings_add_printf(finding->evidence, _("Run %s"), run);
-    ocs_finding_remedy(finding, _("Fix again to finish it, or undo it to take it back."));
 }

@@ -3,33 +3,33 @@
 
 #include <glib/gi18n.h>
 
-static OcsFinding *G_GNUC_PRINTF(4, 0)
-    add_finding(const OcsDiagnosis *diagnosis, const char *id, OcsSeverity severity, const char *title, va_list values)
+static OcsFinding *G_GNUC_PRINTF(4, 0) add_finding(const OcsDiagnosis *diagnosis, OcsFindingKind kind,
+                                                   OcsSeverity severity, const char *title, va_list values)
 {
-    OcsFinding *finding = ocs_finding_new();
+    OcsFinding *finding = ocs_finding_of(kind);
     g_ptr_array_add(diagnosis->findings, finding);
-    ocs_set(&finding->id, id);
+
     ocs_take(&finding->title, g_strdup_vprintf(title, values));
     finding->severity = severity;
-    finding->subject = diagnosis->subject;
+
     return finding;
 }
 
-OcsFinding *ocs_find(OcsDiagnosis *diagnosis, const char *id, OcsSeverity severity, const char *title, ...)
+OcsFinding *ocs_find(OcsDiagnosis *diagnosis, OcsFindingKind kind, OcsSeverity severity, const char *title, ...)
 {
     va_list values;
     va_start(values, title);
-    OcsFinding *finding = add_finding(diagnosis, id, severity, title, values);
+    OcsFinding *finding = add_finding(diagnosis, kind, severity, title, values);
     va_end(values);
     return finding;
 }
 
-OcsFinding *ocs_find_on_gpu(OcsDiagnosis *diagnosis, const OcsGpu *gpu, const char *id, OcsSeverity severity,
+OcsFinding *ocs_find_on_gpu(OcsDiagnosis *diagnosis, const OcsGpu *gpu, OcsFindingKind kind, OcsSeverity severity,
                             const char *title, ...)
 {
     va_list values;
     va_start(values, title);
-    OcsFinding *finding = add_finding(diagnosis, id, severity, title, values);
+    OcsFinding *finding = add_finding(diagnosis, kind, severity, title, values);
     va_end(values);
 
     g_autofree char *ids = ocs_gpu_id(gpu);

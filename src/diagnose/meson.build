@@ -2,22 +2,19 @@ sources = files(
   'blame.c',
   'diagnose.c',
   'findings.c',
+  'gpu-access.c',
   'offer-step.c',
   'offer.c',
   'plan.c',
   'proposals.c',
-  'rule-app-loader.c',
-  'rule-app.c',
-  'rule-cache.c',
-  'rule-coexistence.c',
-  'rule-gpu-access.c',
-  'rule-gpus.c',
-  'rule-kernels.c',
-  'rule-loader.c',
-  'rule-registrations.c',
-  'rule-runtimes.c',
-  'rule-search-path.c',
-  'rule-unregistered.c',
-  'rule-variables.c',
-  'rule-windows.c',
 )
+
+# The table of findings names the rules.
+rules = []
+foreach line : fs.read(findings_table).strip().split('\n')
+  rule = line.split('\t')[1]
+  if rule not in rules + ['rule', 'sdk']
+    rules += rule
+    sources += files('rules' / rule + '.c')
+  endif
+endforeach

@@ -6,7 +6,7 @@
 static gboolean is_selected(const OcsFinding *finding, const OcsSelection *selection)
 {
     if (selection->only && selection->only->len)
-        return ocs_strings_contain(selection->only, finding->id);
+        return ocs_strings_contain(selection->only, ocs_finding_id(finding));
     return !finding->on_request &&
            (finding->severity == OCS_PROBLEM || (finding->severity == OCS_WARNING && selection->all));
 }

@@ -10,37 +10,24 @@ typedef struct {
     const OcsFacts *facts;
     const OcsCatalog *catalog;
     GPtrArray *findings;
-    OcsSubject subject;    /* of the rule that is running */
+
     OcsProbe *promised[2]; /* the devices that lasting registrations give, or will once the steps are applied */
     GPtrArray *mended;     /* the paths of runtimes that a mended registration will name */
     GPtrArray *blamed;     /* the addresses of GPUs whose trouble has a finding */
 } OcsDiagnosis;
 
-void ocs_check_loader(OcsDiagnosis *diagnosis);
-void ocs_check_windows_loaders(OcsDiagnosis *diagnosis);
-void ocs_check_search_paths(OcsDiagnosis *diagnosis);
-void ocs_check_mapping_layer(OcsDiagnosis *diagnosis);
-void ocs_check_variables(OcsDiagnosis *diagnosis);
-void ocs_check_caches(OcsDiagnosis *diagnosis);
-void ocs_check_registrations(OcsDiagnosis *diagnosis);
-void ocs_check_runtimes(OcsDiagnosis *diagnosis);
-void ocs_check_unregistered(OcsDiagnosis *diagnosis);
-void ocs_check_coexistence(OcsDiagnosis *diagnosis);
-void ocs_check_kernels(OcsDiagnosis *diagnosis);
-void ocs_check_gpus(OcsDiagnosis *diagnosis);
-void ocs_check_absence(OcsDiagnosis *diagnosis);
-void ocs_check_journal(OcsDiagnosis *diagnosis);
-void ocs_check_app(OcsDiagnosis *diagnosis);
-void ocs_check_app_loaders(OcsDiagnosis *diagnosis);
+/* Each is a file in rules/, named in data/findings.tsv. */
+#define OCS_DECLARE_RULE(name) void ocs_check_##name(OcsDiagnosis *diagnosis);
+OCS_EACH_RULE(OCS_DECLARE_RULE)
 /* For a program that cannot get the loader, or a function of it. */
 void ocs_check_loader_need(OcsDiagnosis *diagnosis, const OcsNeed *need);
 /* Whether the GPU's driver or device nodes are in the way, with a finding if so. */
 gboolean ocs_check_gpu_access(OcsDiagnosis *diagnosis, const OcsGpu *gpu);
 
 /* Findings. */
-OcsFinding *ocs_find(OcsDiagnosis *diagnosis, const char *id, OcsSeverity severity, const char *title, ...)
+OcsFinding *ocs_find(OcsDiagnosis *diagnosis, OcsFindingKind kind, OcsSeverity severity, const char *title, ...)
     G_GNUC_PRINTF(4, 5);
-OcsFinding *ocs_find_on_gpu(OcsDiagnosis *diagnosis, const OcsGpu *gpu, const char *id, OcsSeverity severity,
+OcsFinding *ocs_find_on_gpu(OcsDiagnosis *diagnosis, const OcsGpu *gpu, OcsFindingKind kind, OcsSeverity severity,
                             const char *title, ...) G_GNUC_PRINTF(5, 6);
 void ocs_finding_remedy(OcsFinding *finding, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void ocs_finding_cite_registration(const OcsDiagnosis *diagnosis, OcsFinding *finding,

@@ -92,9 +92,14 @@ static void measure_packages(const OcsReport *report)
     }
 }
 
-OcsReport *ocs_engine_check(const OcsEngine *engine, GError **error)
+OcsCollector ocs_engine_collector(const OcsEngine *engine)
 {
-    const OcsCollector collector = {engine->catalog, engine->user, engine->progress, engine->depth};
+    return (OcsCollector){engine->catalog, engine->user, engine->progress, engine->depth};
+}
+
+OcsReport *ocs_engine_check_with(const OcsEngine *engine, OcsReading *program, GError **error)
+{
+    const OcsCollector collector = ocs_engine_collector(engine);
     const char *place = NULL;
     if (ocs_os_count_registrations(&place) > MAX_REGISTRATIONS) {
         ocs_fail(error, OCS_ERROR_INPUT,
@@ -102,10 +107,9 @@ OcsReport *ocs_engine_check(const OcsEngine *engine, GError **error)
                  place, MAX_REGISTRATIONS);
         return NULL;
     }
-    if (engine->app && !ocs_app_check_name(&collector, engine->app, error))
-        return NULL;
+
     g_autoptr(OcsFacts) facts = ocs_collect(&collector, error);
-    if (!facts || (engine->app && !ocs_app_read(&collector, facts, engine->app, error)))
+    if (!facts || (program && !ocs_app_read(program, facts, error)))
         return NULL;
     read_journal(engine, facts);
     ocs_engine_list_supplied(engine, facts->supplied);
@@ -114,10 +118,17 @@ OcsReport *ocs_engine_check(const OcsEngine *engine, GError **error)
     return report;
 }
 
+OcsReport *ocs_engine_check(const OcsEngine *engine, GError **error)
+{
+    const OcsCollector collector = ocs_engine_collector(engine);
+    g_autoptr(OcsReading) program = engine->app ? ocs_app_locate(&collector, engine->app, error) : NULL;
+    return engine->app && !program ? NULL : ocs_engine_check_with(engine, program, error);
+}
+
 OcsReport *ocs_engine_check_device(const OcsEngine *engine, gint64 device, GError **error)
 {
-    g_autoptr(OcsFacts) facts = ocs_collect_device(
-        &(OcsCollector){engine->catalog, engine->user, engine->progress, engine->depth}, device, error);
+    const OcsCollector collector = ocs_engine_collector(engine);
+    g_autoptr(OcsFacts) facts = ocs_collect_device(&collector, device, error);
     return facts ? ocs_diagnose(facts, engine->catalog, engine->ignored) : NULL;
 }
 

@@ -6,6 +6,7 @@
 #include "explain/explain.h"
 #include "model/run.h"
 #include "os/machine.h"
+#include "programs/app.h"
 
 typedef struct {
     OcsCatalog *catalog;
@@ -22,7 +23,11 @@ OcsEngine *ocs_engine_new(const char *user, const OcsProgress *progress, GError 
 void ocs_engine_free(OcsEngine *engine);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OcsEngine, ocs_engine_free)
 
+OcsCollector ocs_engine_collector(const OcsEngine *engine);
+
 OcsReport *ocs_engine_check(const OcsEngine *engine, GError **error);
+/* With a program that has been located already, or NULL, in place of the engine's. */
+OcsReport *ocs_engine_check_with(const OcsEngine *engine, OcsReading *program, GError **error);
 OcsReport *ocs_engine_check_device(const OcsEngine *engine, gint64 device, GError **error);
 /* Judges the facts in a saved report, and looks at nothing else. */
 OcsReport *ocs_engine_replay(const OcsEngine *engine, const char *path, GError **error);

@@ -6,30 +6,35 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
-static gboolean can_check(const OcsEngine *engine, const char *name)
+static OcsReading *locate(const OcsCollector *collector, const char *name)
 {
-    return name && *name &&
-           ocs_app_check_name(&(OcsCollector){engine->catalog, engine->user, engine->progress, engine->depth}, name,
-                              NULL);
+    return name && *name ? ocs_app_locate(collector, name, NULL) : NULL;
 }
 
 /* A path in the message says most, then the variable that names the program's folder, then its command. */
-static char *find_program(const OcsEngine *engine, const OcsRecognition *recognition)
+static OcsReading *find_program(const OcsCollector *collector, const OcsRecognition *recognition)
 {
     const OcsKnownProgram *program = recognition->program;
-    if (recognition->path && ocs_os_is_local(recognition->path) && can_check(engine, recognition->path))
-        return g_strdup(recognition->path);
-    for (guint i = 0; program && i < program->variables->len; i++) {
-        if (can_check(engine, g_getenv(program->variables->pdata[i])))
-            return g_strdup(g_getenv(program->variables->pdata[i]));
-    }
-    for (guint i = 0; program && i < program->commands->len; i++) {
+    OcsReading *found =
+        recognition->path && ocs_os_is_local(recognition->path) ? locate(collector, recognition->path) : NULL;
+    for (guint i = 0; !found && program && i < program->variables->len; i++)
+        found = locate(collector, g_getenv(program->variables->pdata[i]));
+    for (guint i = 0; !found && program && i < program->commands->len; i++) {
         g_autofree char *path = g_find_program_in_path(program->commands->pdata[i]);
         const char *name = path ? path : program->commands->pdata[i];
-        if ((path || !g_file_test(name, G_FILE_TEST_EXISTS)) && can_check(engine, name))
-            return g_strdup(name);
+        if (path || !g_file_test(name, G_FILE_TEST_EXISTS))
+            found = locate(collector, name);
     }
-    return NULL;
+    return found;
+}
+
+static OcsReport *check_for(const OcsEngine *engine, const OcsRecognition *recognition, GError **error)
+{
+    if (engine->app)
+        return ocs_engine_check(engine, error);
+    const OcsCollector collector = ocs_engine_collector(engine);
+    g_autoptr(OcsReading) program = find_program(&collector, recognition);
+    return ocs_engine_check_with(engine, program, error);
 }
 
 OcsExplanation *ocs_engine_explain(const OcsEngine *engine, const char *text, const char *saved_report,
@@ -40,11 +45,9 @@ OcsExplanation *ocs_engine_explain(const OcsEngine *engine, const char *text, co
         return NULL;
     }
     g_autoptr(OcsRecognition) recognition = ocs_recognize(text);
-    g_autofree char *found = engine->app || saved_report ? NULL : find_program(engine, recognition);
-    OcsEngine with_program = *engine;
-    with_program.app = found ? found : engine->app;
+
     g_autoptr(OcsReport) report =
-        saved_report ? ocs_engine_replay(engine, saved_report, error) : ocs_engine_check(&with_program, error);
+        saved_report ? ocs_engine_replay(engine, saved_report, error) : check_for(engine, recognition, error);
     if (!report)
         return NULL;
     g_autoptr(GPtrArray) development =

@@ -46,17 +46,17 @@ static GPtrArray *all_findings(const OcsExplanation *explanation)
 
 static gboolean confirms(const OcsFinding *finding, const OcsCause *cause)
 {
-    if (!ocs_strings_contain(cause->findings, finding->id))
+    if (!ocs_strings_contain(cause->findings, ocs_finding_id(finding)))
         return FALSE;
     /* A program's import that may be harmless proves nothing, and nor does the fault of a compiler that is not in use.
      */
     if (finding->severity != OCS_PROBLEM &&
-        g_regex_match_simple("^(sdk-|app-(?!without))", finding->id, G_REGEX_RAW, 0))
+        g_regex_match_simple("^(sdk-|app-(?!without))", ocs_finding_id(finding), G_REGEX_RAW, 0))
         return FALSE;
-    /* One finding serves for every missing library, and its title names which. */
-    if (!g_str_equal(finding->id, "app-lacks-dependency"))
+    /* One finding serves for every missing library. */
+    if (finding->kind != OCS_FINDING_APP_LACKS_DEPENDENCY)
         return TRUE;
-    return g_regex_match_simple("GLIBC|CXXABI_|vcruntime|msvc[pr]|vcomp|libstdc\\+\\+\\.so", finding->title,
+    return g_regex_match_simple("GLIBC|CXXABI_|vcruntime|msvc[pr]|vcomp|libstdc\\+\\+\\.so", finding->lacks,
                                 G_REGEX_CASELESS | G_REGEX_RAW, 0) == g_str_equal(cause->id, "cxx-runtime");
 }
 
@@ -99,7 +99,7 @@ static OcsCauseStatus judge(const OcsExplanation *explanation, const OcsCause *c
 {
     g_autoptr(GPtrArray) findings = ocs_explanation_find(explanation, suspect);
     OCS_EACH (const OcsFinding, finding, findings)
-        ocs_strings_add(suspect->findings, finding->id);
+        ocs_strings_add(suspect->findings, ocs_finding_id(finding));
     if (findings->len || cause->by_traits)
         return OCS_CAUSE_CONFIRMED;
     if (proved)

@@ -28,4 +28,9 @@ foreach group, paths : groups
   set_variable('embedded_' + group, headers)
 endforeach
 
-generated_headers = embedded_data
+findings_table = meson.project_source_root() / 'data' / 'findings.tsv'
+generated_headers = embedded_data + custom_target(
+  input: findings_table,
+  output: 'findings.h',
+  command: [find_program(meson.project_source_root() / 'build-aux' / 'findings.py'), 'header', '@OUTPUT@'],
+)

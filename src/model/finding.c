@@ -6,13 +6,31 @@ static const char *const severity_names[] = {"problem", "warning", "note", NULL}
 static const char *const subject_names[] = {"hardware", "loader", "runtimes", "environment", "kernel", "program", NULL};
 static const char *const waits_names[] = {"nothing", "login", "restart", NULL};
 
-OCS_DEFINE_RECORD(OcsFinding, ocs_finding, OCS_STRING(OcsFinding, id), OCS_ENUM(OcsFinding, severity, severity_names),
-                  OCS_ENUM(OcsFinding, subject, subject_names), OCS_STRING(OcsFinding, title),
-                  OCS_STRING(OcsFinding, consequence), OCS_STRINGS(OcsFinding, evidence),
+#define ID_OF(name, id, subject) id,
+#define SUBJECT_OF(name, id, subject) OCS_SUBJECT_##subject,
+const char *const ocs_finding_ids[] = {OCS_EACH_FINDING(ID_OF) NULL};
+static const OcsSubject subjects[] = {OCS_EACH_FINDING(SUBJECT_OF)};
+
+OCS_DEFINE_RECORD(OcsFinding, ocs_finding, {"id", OCS_FIELD_ENUM, offsetof(OcsFinding, kind), ocs_finding_ids},
+                  OCS_ENUM(OcsFinding, severity, severity_names), OCS_ENUM(OcsFinding, subject, subject_names),
+                  OCS_STRING(OcsFinding, title), OCS_STRING(OcsFinding, consequence), OCS_STRINGS(OcsFinding, evidence),
                   OCS_STRING(OcsFinding, remedy), OCS_STRINGS(OcsFinding, packages), OCS_STRING(OcsFinding, link),
-                  OCS_STRING(OcsFinding, gpu), OCS_RECORDS(OcsFinding, steps, ocs_step),
+                  OCS_STRING(OcsFinding, gpu), OCS_STRING(OcsFinding, lacks), OCS_RECORDS(OcsFinding, steps, ocs_step),
                   OCS_BOOLEAN(OcsFinding, on_request), OCS_BOOLEAN(OcsFinding, unchecked),
                   OCS_BOOLEAN(OcsFinding, ignored), OCS_ENUM(OcsFinding, waits_for, waits_names));
+
+OcsFinding *ocs_finding_of(OcsFindingKind kind)
+{
+    OcsFinding *finding = ocs_finding_new();
+    finding->kind = kind;
+    finding->subject = subjects[kind];
+    return finding;
+}
+
+const char *ocs_finding_id(const OcsFinding *finding)
+{
+    return ocs_finding_ids[finding->kind];
+}
 
 const char *ocs_severity_describe(OcsSeverity severity)
 {
@@ -27,10 +45,10 @@ const char *ocs_subject_describe(OcsSubject subject)
     return _(titles[subject]);
 }
 
-gboolean ocs_findings_contain(const GPtrArray *findings, const char *id)
+gboolean ocs_findings_contain(const GPtrArray *findings, OcsFindingKind kind)
 {
     OCS_EACH (const OcsFinding, finding, findings) {
-        if (g_str_equal(finding->id, id))
+        if (finding->kind == kind)
             return TRUE;
     }
     return FALSE;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "generated/findings.h"
 #include "model/step.h"
 
 typedef enum {
@@ -25,9 +26,18 @@ typedef enum {
     OCS_WAITS_RESTART,
 } OcsWaits;
 
+/* Declared in data/findings.tsv. */
+#define OCS_FINDING_ENUMERATOR(name, id, subject) OCS_FINDING_##name,
+typedef enum {
+    OCS_EACH_FINDING(OCS_FINDING_ENUMERATOR)
+} OcsFindingKind;
+
+/* By kind, and then NULL. They are part of the JSON contract. */
+extern const char *const ocs_finding_ids[];
+
 typedef struct {
     OcsRecord record;
-    char *id;
+    OcsFindingKind kind;
     OcsSeverity severity;
     OcsSubject subject;
     char *title; /* the symptom */
@@ -37,6 +47,7 @@ typedef struct {
     GPtrArray *packages;
     char *link;
     char *gpu;
+    char *lacks; /* the library, function or symbol version that is missing */
     GPtrArray *steps;
     gboolean on_request; /* the steps run only with --only */
     gboolean unchecked;  /* nothing is known to be broken, but nothing was proved */
@@ -45,6 +56,8 @@ typedef struct {
 } OcsFinding;
 OCS_DECLARE_RECORD(OcsFinding, ocs_finding)
 
+OcsFinding *ocs_finding_of(OcsFindingKind kind);
+const char *ocs_finding_id(const OcsFinding *finding);
 const char *ocs_severity_describe(OcsSeverity severity);
 const char *ocs_subject_describe(OcsSubject subject);
-gboolean ocs_findings_contain(const GPtrArray *findings, const char *id);
+gboolean ocs_findings_contain(const GPtrArray *findings, OcsFindingKind kind);

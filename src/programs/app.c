@@ -4,12 +4,14 @@
 #include "os/change.h"
 #include "programs/reading.h"
 
-static OcsReading *reading_new(const OcsCollector *collector, const OcsFacts *facts)
+static OcsReading *reading_new(const OcsCollector *collector)
 {
+    OcsFacts *facts = ocs_facts_new();
+    ocs_os_read_system(facts->system);
     OcsReading *reading = g_new0(OcsReading, 1);
     *reading = (OcsReading){.collector = collector,
                             .facts = facts,
-                            .app = facts->app,
+                            .app = ocs_app_new(),
                             .resolver = ocs_resolver_new(facts->system->os, collector->catalog),
                             .named = ocs_strings_new(),
                             .places = ocs_strings_new(),
@@ -20,13 +22,14 @@ static OcsReading *reading_new(const OcsCollector *collector, const OcsFacts *fa
                             .scanned = ocs_set_new(),
                             .importers = ocs_index_new(),
                             .python_libraries = ocs_strings_new()};
-    ocs_os_act_as(collector->user);
+
     return reading;
 }
 
-static void reading_free(OcsReading *reading)
+void ocs_reading_free(OcsReading *reading)
 {
-    ocs_os_act_as(NULL);
+    ocs_record_unref(reading->facts);
+    ocs_record_unref(reading->app);
     ocs_resolver_free(reading->resolver);
     g_ptr_array_unref(reading->named);
     g_ptr_array_unref(reading->places);
@@ -40,7 +43,6 @@ static void reading_free(OcsReading *reading)
     g_ptr_array_unref(reading->python_libraries);
     g_free(reading);
 }
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(OcsReading, reading_free)
 
 static gboolean has_user(const OcsReading *reading)
 {
@@ -150,21 +152,19 @@ static GPtrArray *choose_roots(const OcsReading *reading)
     return roots;
 }
 
-gboolean ocs_app_check_name(const OcsCollector *collector, const char *name, GError **error)
+OcsReading *ocs_app_locate(const OcsCollector *collector, const char *name, GError **error)
 {
-    g_autoptr(OcsFacts) facts = ocs_facts_new();
-    ocs_os_read_system(facts->system);
-    g_autoptr(OcsReading) reading = reading_new(collector, facts);
-    return ocs_reading_locate(reading, name, error);
+    ocs_os_act_as(collector->user);
+    g_autoptr(OcsReading) reading = reading_new(collector);
+    const gboolean found = ocs_reading_locate(reading, name, error);
+    ocs_os_act_as(NULL);
+    return found ? g_steal_pointer(&reading) : NULL;
 }
 
-gboolean ocs_app_read(const OcsCollector *collector, OcsFacts *facts, const char *name, GError **error)
+static gboolean read_files(OcsReading *reading, GError **error)
 {
-    g_autoptr(OcsReading) reading = reading_new(collector, facts);
-    if (!ocs_reading_locate(reading, name, error))
-        return FALSE;
     /* A launcher may only mention a sandboxed program, beside one of its own. */
-    const gboolean is_sandboxed = facts->app->sandbox->kind != OCS_SANDBOX_NONE;
+    const gboolean is_sandboxed = reading->app->sandbox->kind != OCS_SANDBOX_NONE;
     if (is_sandboxed)
         ocs_set(&reading->tree, "");
     if (!scan(reading, error))
@@ -172,8 +172,20 @@ gboolean ocs_app_read(const OcsCollector *collector, OcsFacts *facts, const char
     /* Its imports are answered by the sandbox's own libraries. */
     if (is_sandboxed && !has_user(reading))
         return TRUE;
-    facts->app->sandbox->kind = OCS_SANDBOX_NONE;
+    reading->app->sandbox->kind = OCS_SANDBOX_NONE;
     g_autoptr(GPtrArray) roots = choose_roots(reading);
     ocs_reading_load(reading, roots);
-    return ocs_progress_go_on(collector->progress, error);
+    return ocs_progress_go_on(reading->collector->progress, error);
+}
+
+gboolean ocs_app_read(OcsReading *reading, OcsFacts *facts, GError **error)
+{
+    ocs_record_unref(reading->facts);
+    reading->facts = ocs_record_ref(facts);
+    ocs_record_unref(facts->app);
+    facts->app = ocs_record_ref(reading->app);
+    ocs_os_act_as(reading->collector->user);
+    const gboolean read = read_files(reading, error);
+    ocs_os_act_as(NULL);
+    return read;
 }

@@ -3,7 +3,12 @@
 
 #include "collect/collect.h"
 
-/* Fails where the name leads to nothing that could be a program. Quick, unlike the reading. */
-gboolean ocs_app_check_name(const OcsCollector *collector, const char *name, GError **error);
-/* Fills the program, in facts that have all else. `name` is a path, a command or a sandboxed program's id. */
-gboolean ocs_app_read(const OcsCollector *collector, OcsFacts *facts, const char *name, GError **error);
+typedef struct OcsReading OcsReading;
+
+/* Finds the files and folders that a path, a command or a sandboxed program's id leads to. Fails where that is nothing
+ * that could be a program. Quick, unlike the reading. */
+OcsReading *ocs_app_locate(const OcsCollector *collector, const char *name, GError **error);
+/* Fills the program, in facts that have all else. Once for each reading. */
+gboolean ocs_app_read(OcsReading *reading, OcsFacts *facts, GError **error);
+void ocs_reading_free(OcsReading *reading);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OcsReading, ocs_reading_free)

@@ -70,7 +70,9 @@ OcsCandidate *ocs_reading_scan_binary(OcsReading *reading, const char *path, GBy
         suffix && ocs_name_index((const char *const[]){".so", ".dll", ".pyd", ".dylib", ".jnilib", NULL}, suffix) >= 0;
     if (!is_ours && !is_library)
         return NULL;
-    g_autoptr(OcsImage) image = ocs_pe_parse(bytes, path);
+    const OcsImage *known = g_hash_table_lookup(reading->resolver->images, path);
+    g_autoptr(OcsImage) parsed = known ? NULL : is_ours ? ocs_os_parse_image(bytes, path) : ocs_pe_parse(bytes, path);
+    const OcsImage *image = known ? known : parsed;
     /* .NET finds its libraries by rules of its own. */
     if (image && image->managed && !image->truncated) {
         OcsCandidate *managed =
@@ -78,8 +80,8 @@ OcsCandidate *ocs_reading_scan_binary(OcsReading *reading, const char *path, GBy
         managed->managed = TRUE;
         return managed;
     }
-    g_clear_pointer(&image, ocs_image_free);
-    image = is_ours ? ocs_os_parse_image(bytes, path) : NULL;
+    if (!is_ours)
+        image = NULL;
     /* Object files and GPU code are ELF files too, and some ".so" files are scripts for the linker. */
     const gboolean is_other = !is_ours && (ocs_bytes_begin(bytes, "MZ") || ocs_bytes_begin(bytes, "\177ELF") ||
                                            g_str_has_suffix(name, "lib"));
@@ -95,7 +97,8 @@ OcsCandidate *ocs_reading_scan_binary(OcsReading *reading, const char *path, GBy
     /* What is left of a damaged file may not show what it did. */
     if (candidate->damaged && !ocs_is_loader_name(name))
         candidate->uses_opencl |= g_regex_match_simple("opencl|jocl", name, G_REGEX_CASELESS | G_REGEX_RAW, 0);
-    if (image && in_archive)
-        ocs_resolver_adopt(reading->resolver, g_steal_pointer(&image));
+    /* These will be loaded on paper. Keeping every file's symbols would take too much memory. */
+    if (is_ours && parsed && (in_archive || candidate->uses_opencl || candidate->executable))
+        ocs_resolver_adopt(reading->resolver, g_steal_pointer(&parsed));
     return candidate;
 }

@@ -1,8 +1,8 @@
 /* What the stages of reading a program share: finding its places, scanning them, and loading its parts on paper. */
 #pragma once
 
-#include "collect/collect.h"
 #include "collect/imports.h"
+#include "programs/app.h"
 
 typedef enum {
     OCS_MENTIONS_OPENCL = 1 << 0,
@@ -24,9 +24,10 @@ typedef struct {
     char *soname;
 } OcsCandidate;
 
-typedef struct {
+struct OcsReading {
     const OcsCollector *collector;
-    const OcsFacts *facts;
+    OcsFacts *facts; /* only the system, until the scan */
+
     OcsApp *app;
     OcsResolver *resolver;
 
@@ -44,7 +45,7 @@ typedef struct {
     GHashTable *importers;       /* the candidates' paths, by the libraries that they import */
     GPtrArray *python_libraries; /* the folders that Python packages add to Windows' search */
     guint64 unpacked;            /* bytes, from archives */
-} OcsReading;
+};
 
 /* Follows shortcuts and launchers. */
 gboolean ocs_reading_locate(OcsReading *reading, const char *name, GError **error);

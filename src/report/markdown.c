@@ -31,7 +31,7 @@ static void append_finding(GString *markdown, const OcsFinding *finding)
 {
     append_text(markdown, "\n\n#### ", ocs_severity_describe(finding->severity));
     append_text(markdown, ": ", finding->title);
-    g_string_append_printf(markdown, " (`%s`)\n", finding->id);
+    g_string_append_printf(markdown, " (`%s`)\n", ocs_finding_id(finding));
     OCS_EACH (const char, line, finding->evidence)
         append_text(markdown, "\n- ", line);
     append_text(markdown, "\n\n", finding->remedy);

@@ -8,7 +8,7 @@
 #define OUTPUT_KEPT 2000
 
 typedef struct {
-    const char *id;
+    OcsFindingKind kind;
     gboolean stops_build;
     const char *title;
     const char *consequence;
@@ -18,27 +18,28 @@ typedef struct {
 #define STOPS_COMPILING N_("Compiling stops at the line that includes CL/cl.h.")
 #define STOPS_LINKING N_("Linking fails with undefined references, or does not find OpenCL.")
 
-static const Fault no_compiler = {"sdk-no-compiler", TRUE, N_("No C compiler was found"), NULL,
+static const Fault no_compiler = {OCS_FINDING_SDK_NO_COMPILER, TRUE, N_("No C compiler was found"), NULL,
                                   N_("Install GCC, Clang or Visual Studio's C++ tools, or name your compiler in CC.")};
-static const Fault unusable = {"sdk-compiler-unusable", FALSE, N_("A compiler does not work"), NULL,
+static const Fault unusable = {OCS_FINDING_SDK_COMPILER_UNUSABLE, FALSE, N_("A compiler does not work"), NULL,
                                N_("Reinstall it, or name another compiler in CC.")};
-static const Fault no_headers = {"sdk-headers-missing", TRUE, N_("The OpenCL headers are missing"), STOPS_COMPILING,
-                                 N_("Install Khronos's OpenCL headers where this compiler looks.")};
-static const Fault some_headers = {"sdk-headers-incomplete", TRUE, N_("The OpenCL header folder is incomplete"),
-                                   STOPS_COMPILING,
+static const Fault no_headers = {OCS_FINDING_SDK_HEADERS_MISSING, TRUE, N_("The OpenCL headers are missing"),
+                                 STOPS_COMPILING, N_("Install Khronos's OpenCL headers where this compiler looks.")};
+static const Fault some_headers = {OCS_FINDING_SDK_HEADERS_INCOMPLETE, TRUE,
+                                   N_("The OpenCL header folder is incomplete"), STOPS_COMPILING,
                                    N_("Replace the CL folder with a whole copy of Khronos's OpenCL headers.")};
-static const Fault no_library = {"sdk-library-missing", TRUE, N_("The OpenCL library to link against is missing"),
-                                 STOPS_LINKING, N_("Install an OpenCL development package made for this compiler.")};
+static const Fault no_library = {OCS_FINDING_SDK_LIBRARY_MISSING, TRUE,
+                                 N_("The OpenCL library to link against is missing"), STOPS_LINKING,
+                                 N_("Install an OpenCL development package made for this compiler.")};
 static const Fault word_size = {
-    "sdk-word-size", TRUE, N_("The compiler and the OpenCL library differ in word size"), STOPS_LINKING,
+    OCS_FINDING_SDK_WORD_SIZE, TRUE, N_("The compiler and the OpenCL library differ in word size"), STOPS_LINKING,
     N_("Use a compiler of the library's word size, or install the library for the compiler's.")};
 static const Fault old_bindings = {
-    "sdk-calling-convention", FALSE, N_("This cl.hpp is too old for a 32-bit compiler"),
+    OCS_FINDING_SDK_CALLING_CONVENTION, FALSE, N_("This cl.hpp is too old for a 32-bit compiler"),
     N_("C++ that includes it stops with an invalid conversion to a stdcall function."),
     N_("Include CL/opencl.hpp instead, use a 64-bit compiler, or write “CL_CALLBACK *userFptr” in cl.hpp.")};
-static const Fault build_failed = {"sdk-build-failed", TRUE, N_("The starter does not build"), NULL,
+static const Fault build_failed = {OCS_FINDING_SDK_BUILD_FAILED, TRUE, N_("The starter does not build"), NULL,
                                    N_("Mend what the compiler's message names, and try again.")};
-static const Fault run_failed = {"sdk-run-failed", FALSE, N_("The starter builds, but does not run"),
+static const Fault run_failed = {OCS_FINDING_SDK_RUN_FAILED, FALSE, N_("The starter builds, but does not run"),
                                  N_("The compiler is set up. To run, programs also need a working OpenCL runtime."),
                                  N_("Check this computer in the wizard, or run: opencl-setup fix")};
 
@@ -52,13 +53,13 @@ static OcsFinding *find(const Judge *judge, const Fault *fault, gboolean counts,
 {
     OcsFinding *finding = NULL;
     OCS_EACH (OcsFinding, known, judge->sdk->findings)
-        finding = g_str_equal(known->id, fault->id) ? known : finding;
+        finding = known->kind == fault->kind ? known : finding;
     if (!finding) {
-        OcsDiagnosis diagnosis = {.findings = judge->sdk->findings, .subject = OCS_SUBJECT_ENVIRONMENT};
-        finding = ocs_find(&diagnosis, fault->id, counts && fault->stops_build ? OCS_PROBLEM : OCS_WARNING, "%s",
+        OcsDiagnosis diagnosis = {.findings = judge->sdk->findings};
+        finding = ocs_find(&diagnosis, fault->kind, counts && fault->stops_build ? OCS_PROBLEM : OCS_WARNING, "%s",
                            _(fault->title));
         ocs_set(&finding->consequence, fault->consequence ? _(fault->consequence) : "");
-        finding->ignored = ocs_strings_contain(judge->engine->ignored, fault->id);
+        finding->ignored = ocs_strings_contain(judge->engine->ignored, ocs_finding_id(finding));
         if (finding->ignored)
             finding->severity = OCS_NOTE;
     }

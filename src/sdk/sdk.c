@@ -51,10 +51,10 @@ static void judge_again(const OcsEngine *engine, OcsSdk *sdk)
     sdk->findings = ocs_records_new();
     ocs_sdk_judge(engine, sdk, TRUE);
     OCS_EACH (const OcsFinding, finding, earlier) {
-        if (!ocs_findings_contain(sdk->findings, finding->id))
+        if (!ocs_findings_contain(sdk->findings, finding->kind))
             g_ptr_array_add(sdk->mended, ocs_record_ref(finding));
         OCS_EACH (OcsFinding, left, sdk->findings) {
-            if (!g_str_equal(left->id, finding->id) || !*finding->link || finding->steps->len)
+            if (left->kind != finding->kind || !*finding->link || finding->steps->len)
                 continue;
             ocs_set(&left->remedy, finding->remedy);
             ocs_strings_add_all(left->packages, finding->packages);

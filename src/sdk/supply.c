@@ -34,9 +34,10 @@ static OcsFinding *find_need(const OcsSdk *sdk)
     OCS_EACH (const OcsCompiler, compiler, sdk->compilers)
         lacks_library |= !ocs_compiler_has_library(compiler) && ocs_library_supply(compiler) == OCS_SUPPLY_CATALOG;
     OCS_EACH (OcsFinding, finding, sdk->findings) {
-        const gboolean of_headers = g_str_has_prefix(finding->id, "sdk-headers-");
+        const gboolean of_headers =
+            finding->kind == OCS_FINDING_SDK_HEADERS_MISSING || finding->kind == OCS_FINDING_SDK_HEADERS_INCOMPLETE;
         const gboolean of_library =
-            g_str_equal(finding->id, "sdk-library-missing") || g_str_equal(finding->id, "sdk-word-size");
+            finding->kind == OCS_FINDING_SDK_LIBRARY_MISSING || finding->kind == OCS_FINDING_SDK_WORD_SIZE;
         if (!finding->ignored && ((of_headers && !system_has_headers()) || (of_library && lacks_library)))
             return finding;
     }
@@ -120,8 +121,7 @@ gboolean ocs_step_is_for_project(const OcsEngine *engine, const OcsStep *step)
 /* As a fix like any other: journaled, and taken back if a device that worked is lost by it. */
 gboolean ocs_sdk_install_packages(const OcsEngine *engine, OcsSdk *sdk, GError **error)
 {
-    g_autoptr(OcsFinding) wanted = ocs_finding_new();
-    ocs_set(&wanted->id, "sdk");
+    g_autoptr(OcsFinding) wanted = ocs_finding_of(OCS_FINDING_SDK_NO_COMPILER);
     OCS_EACH (const OcsStep, step, sdk->steps) {
         if (!ocs_step_is_for_project(engine, step))
             g_ptr_array_add(wanted->steps, ocs_record_ref(step));
@@ -132,7 +132,7 @@ gboolean ocs_sdk_install_packages(const OcsEngine *engine, OcsSdk *sdk, GError *
     if (!report)
         return FALSE;
     g_ptr_array_add(report->findings, ocs_record_ref(wanted));
-    g_autoptr(GPtrArray) only = ocs_words(wanted->id, NULL);
+    g_autoptr(GPtrArray) only = ocs_words(ocs_finding_id(wanted), NULL);
     g_autoptr(OcsFixResult) result = ocs_engine_fix(engine, report, &(OcsFixOptions){.selection.only = only});
     ocs_set(&sdk->run, result->rolled_back ? NULL : result->run);
     if (!result->error)

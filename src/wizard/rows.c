@@ -65,7 +65,7 @@ void wizard_box_add_remedy(GtkBox *texts, const OcsFinding *finding)
         gtk_box_append(texts, wizard_link_new(finding->link));
 
     g_autofree char *evidence = ocs_strings_join(finding->evidence, "\n");
-    g_autofree char *details = g_strdup_printf("%s\n[%s]", evidence, finding->id);
+    g_autofree char *details = g_strdup_printf("%s\n[%s]", evidence, ocs_finding_id(finding));
     GtkWidget *expander = gtk_expander_new(_("Details"));
     gtk_expander_set_child(GTK_EXPANDER(expander), selectable(wizard_label_new(details, "evidence")));
     gtk_box_append(texts, expander);

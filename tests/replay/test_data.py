@@ -4,7 +4,7 @@ import csv
 import json
 import re
 
-from support import SOURCE
+from support import SOURCE, declared_findings
 from support.facts import gpu, judge, linux, windows
 
 CATALOG = json.loads((SOURCE / "data/catalog.json").read_text())
@@ -48,9 +48,8 @@ def test_every_gpu_family_gets_an_answer_on_both_systems(tmp_path):
         assert answered >= {each["address"] for each in gpus}
 
 
-def test_manual_lists_every_finding():
-    code = "".join(path.read_text() for path in (SOURCE / "src/diagnose").glob("*.c"))
-    in_code = set(re.findall(r'ocs_find(?:_on_gpu)?\(\s*diagnosis,\s*(?:gpu,\s*)?"([a-z0-9-]+)"', code))
-    assert in_code and in_code == set(
-        re.findall(r"^\| `([a-z0-9-]+)`", (SOURCE / "docs/findings.md").read_text(), re.M)
-    )
+def test_every_declared_finding_is_raised_and_in_the_manual():
+    declared = set(declared_findings())
+    code = "".join(path.read_text() for path in [*SOURCE.glob("src/diagnose/**/*.c"), SOURCE / "src/sdk/faults.c"])
+    assert declared == {name.lower().replace("_", "-") for name in re.findall(r"\bOCS_FINDING_(\w+)", code)}
+    assert declared == set(re.findall(r"^\| `([a-z0-9-]+)`", (SOURCE / "docs/findings.md").read_text(), re.M))

@@ -7,7 +7,7 @@ import textwrap
 from pathlib import Path
 
 import pytest
-from support import BUILD, SOURCE, Result
+from support import BUILD, SOURCE, Result, declared_findings
 from support.facts import device, gpu, judge, linux, probe, registration, runtime, windows
 
 KNOWLEDGE = json.loads((SOURCE / "data/knowledge.json").read_text())
@@ -54,7 +54,8 @@ def test_knowledge_names_only_what_exists():
     code = "".join(path.read_text() for path in (SOURCE / "src").glob("*/*.c"))
     for cause in KNOWLEDGE["causes"]:
         assert cause["advice"] and (cause.get("findings") or cause.get("unseen") or cause.get("by_traits"))
-        assert [word for word in cause.get("findings", []) + cause.get("needs", []) if f'"{word}"' not in code] == []
+        assert [word for word in cause.get("needs", []) if f'"{word}"' not in code] == []
+        assert set(cause.get("findings", [])) <= set(declared_findings())
 
 
 @pytest.mark.parametrize(

@@ -64,3 +64,7 @@ def compile_library(compiler, output, source=None, flags=(), **macros):
         input=source.encode(),
         check=True,
     )
+
+
+def declared_findings():
+    return [line.split("\t")[0] for line in (SOURCE / "data/findings.tsv").read_text().splitlines()[1:]]

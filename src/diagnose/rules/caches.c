@@ -12,9 +12,9 @@ gboolean ocs_cache_is_to_blame(const OcsFacts *facts, const OcsRuntime *runtime)
 static void report_cache(OcsDiagnosis *diagnosis, const OcsRuntime *runtime, const OcsTrial *trial)
 {
     const gboolean stops = ocs_probe_has_more(trial->probe, diagnosis->facts->probe);
-    OcsFinding *finding = ocs_find(diagnosis, "cache-unusable", ocs_severity_if(diagnosis, stops, runtime->bits),
-                                   _("The runtime %s cannot use the cache folder %s"),
-                                   ocs_runtime_title(diagnosis, runtime->path), trial->value);
+    OcsFinding *finding = ocs_find(
+        diagnosis, OCS_FINDING_CACHE_UNUSABLE, ocs_severity_if(diagnosis, stops, runtime->bits),
+        _("The runtime %s cannot use the cache folder %s"), ocs_runtime_title(diagnosis, runtime->path), trial->value);
     ocs_set(&finding->consequence, _("Programs do not get its devices."));
     OCS_EACH (const OcsDevice, device, trial->probe->devices) {
         if (device->test != OCS_TEST_PASSED)

@@ -6,7 +6,8 @@
 static void report_clash(OcsDiagnosis *diagnosis)
 {
     const OcsFacts *facts = diagnosis->facts;
-    OcsFinding *finding = ocs_find(diagnosis, "runtimes-clash", OCS_PROBLEM, _("Two runtimes cannot share a program"));
+    OcsFinding *finding =
+        ocs_find(diagnosis, OCS_FINDING_RUNTIMES_CLASH, OCS_PROBLEM, _("Two runtimes cannot share a program"));
     ocs_set(&finding->consequence, _("Each works alone, but programs load them all, and go down."));
     ocs_finding_cite_probe(finding, facts->probe);
 
@@ -35,7 +36,7 @@ static void report_clash(OcsDiagnosis *diagnosis)
     finding->on_request = TRUE;
     if (spare->source == OCS_SOURCE_VENDORS)
         ocs_finding_remedy(finding, _("To switch off %s for everyone, run “opencl-setup fix --only %s”."),
-                           ocs_runtime_title(diagnosis, spare->runtime), finding->id);
+                           ocs_runtime_title(diagnosis, spare->runtime), ocs_finding_id(finding));
     ocs_propose_disable(diagnosis, finding, spare);
 }
 
@@ -46,15 +47,16 @@ static void report_loss(OcsDiagnosis *diagnosis)
     const OcsLoader *loader = ocs_facts_find_loader(facts, ocs_facts_bits(facts));
     OcsFinding *finding = NULL;
     if (folder && ocs_probe_has_more(folder->probe, facts->probe)) {
-        finding = ocs_find(diagnosis, "loader-reads-other-folder", OCS_PROBLEM, _("The loader does not read %s"),
-                           OCS_VENDORS_FOLDER);
+        finding = ocs_find(diagnosis, OCS_FINDING_LOADER_READS_OTHER_FOLDER, OCS_PROBLEM,
+                           _("The loader does not read %s"), OCS_VENDORS_FOLDER);
         ocs_finding_remedy(finding, _("It was built for another folder. Set OCL_ICD_VENDORS=%s for your programs."),
                            folder->value);
     } else if (ocs_facts_have_layers(facts)) {
-        finding = ocs_find(diagnosis, "layer-breaks-opencl", OCS_PROBLEM, _("An OpenCL layer is in the way"));
+        finding = ocs_find(diagnosis, OCS_FINDING_LAYER_BREAKS_OPENCL, OCS_PROBLEM, _("An OpenCL layer is in the way"));
         ocs_finding_remedy(finding, _("Update or uninstall the tool that added the layer, or remove its entry."));
     } else {
-        finding = ocs_find(diagnosis, "runtime-not-listed", OCS_PROBLEM, _("The loader leaves out a working runtime"));
+        finding = ocs_find(diagnosis, OCS_FINDING_RUNTIME_NOT_LISTED, OCS_PROBLEM,
+                           _("The loader leaves out a working runtime"));
         ocs_finding_remedy(finding, _("Update the loader and the runtime. To see the loader's reasons, run a program "
                                       "with OCL_ICD_ENABLE_TRACE=1 or OCL_ICD_DEBUG=3."));
     }
@@ -107,8 +109,8 @@ static void check_duplicate(OcsDiagnosis *diagnosis, const OcsRegistration *stal
     OCS_EACH (const OcsRegistration, keeper, diagnosis->facts->registrations) {
         if (!supersedes(diagnosis->facts, keeper, stale, keeper_index < position))
             continue;
-        OcsFinding *finding = ocs_find(diagnosis, "runtime-duplicate", OCS_WARNING, _("%s is registered twice"),
-                                       ocs_runtime_title(diagnosis, stale->runtime));
+        OcsFinding *finding = ocs_find(diagnosis, OCS_FINDING_RUNTIME_DUPLICATE, OCS_WARNING,
+                                       _("%s is registered twice"), ocs_runtime_title(diagnosis, stale->runtime));
         ocs_set(&finding->consequence, _("Programs see its devices twice, and an old copy can crash on a newer GPU."));
         ocs_finding_cite_registration(diagnosis, finding, keeper);
         ocs_finding_cite_registration(diagnosis, finding, stale);
@@ -122,13 +124,13 @@ static void report_empty_platform(OcsDiagnosis *diagnosis, const OcsRegistration
 {
     /* Linux distributions ship such platforms as a matter of course. */
     const gboolean usual = diagnosis->facts->system->os == OCS_OS_LINUX || registration->source != OCS_SOURCE_VENDORS;
-    OcsFinding *finding = ocs_find(diagnosis, "platform-empty", usual ? OCS_NOTE : OCS_WARNING,
+    OcsFinding *finding = ocs_find(diagnosis, OCS_FINDING_PLATFORM_EMPTY, usual ? OCS_NOTE : OCS_WARNING,
                                    _("The platform %s has no device"), platform_name(runtime));
     ocs_set(&finding->consequence, _("A few programs give up at an empty platform."));
     ocs_finding_cite_registration(diagnosis, finding, registration);
     ocs_probe_list_errors(runtime->probe, finding->evidence);
     if (usual && registration->source == OCS_SOURCE_VENDORS)
-        ocs_finding_remedy(finding, _("If one does, run “opencl-setup fix --only %s”."), finding->id);
+        ocs_finding_remedy(finding, _("If one does, run “opencl-setup fix --only %s”."), ocs_finding_id(finding));
     ocs_propose_disable(diagnosis, finding, registration);
 }
 
@@ -136,8 +138,8 @@ void ocs_check_coexistence(OcsDiagnosis *diagnosis)
 {
     const OcsFacts *facts = diagnosis->facts;
     const OcsTrial *direct = ocs_facts_find_trial(facts, OCS_TRIAL_WITHOUT_LOADER, "");
-    const gboolean unexplained =
-        !ocs_diagnosis_has_problem(diagnosis) && !ocs_findings_contain(diagnosis->findings, "variable-hides-devices");
+    const gboolean unexplained = !ocs_diagnosis_has_problem(diagnosis) &&
+                                 !ocs_findings_contain(diagnosis->findings, OCS_FINDING_VARIABLE_HIDES_DEVICES);
     if (unexplained && direct && ocs_probe_went_down(direct->probe) && ocs_probe_went_down(facts->probe))
         report_clash(diagnosis);
     else if (unexplained && (ocs_loader_loses_device(diagnosis) || ocs_probe_went_down(facts->probe)))
@@ -147,7 +149,7 @@ void ocs_check_coexistence(OcsDiagnosis *diagnosis)
         const OcsRuntime *runtime = ocs_facts_find_runtime(facts, registration->runtime);
         if (registration->source == OCS_SOURCE_LAYER && !*registration->runtime) {
             OcsFinding *finding =
-                ocs_find(diagnosis, "layer-missing", OCS_NOTE, _("A registered OpenCL layer is gone"));
+                ocs_find(diagnosis, OCS_FINDING_LAYER_MISSING, OCS_NOTE, _("A registered OpenCL layer is gone"));
             ocs_set(&finding->consequence, _("Loaders skip it."));
             ocs_finding_cite_registration(diagnosis, finding, registration);
         } else if (!is_sound(registration, runtime)) {

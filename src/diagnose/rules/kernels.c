@@ -26,7 +26,8 @@ static const char *advise_on_build(const OcsDiagnosis *diagnosis, const OcsDevic
 
 static OcsFinding *describe_unchecked(OcsDiagnosis *diagnosis, const OcsDevice *device, OcsSeverity severity)
 {
-    OcsFinding *finding = ocs_find(diagnosis, "device-unchecked", severity, _("%s could not be checked"), device->name);
+    OcsFinding *finding =
+        ocs_find(diagnosis, OCS_FINDING_DEVICE_UNCHECKED, severity, _("%s could not be checked"), device->name);
     finding->unchecked = TRUE;
     ocs_set(&finding->consequence, _("It is busy, out of memory or very slow, which does not mean broken."));
     ocs_finding_remedy(finding, _("Close the programs that use it, and check again."));
@@ -38,15 +39,17 @@ static OcsFinding *describe_stage(OcsDiagnosis *diagnosis, const OcsDevice *devi
 {
     OcsFinding *finding = NULL;
     if (g_str_equal(stage, OCS_STAGE_COMPARE)) {
-        finding = ocs_find(diagnosis, "kernel-wrong-result", OCS_PROBLEM, _("%s computes wrong results"), device->name);
+        finding = ocs_find(diagnosis, OCS_FINDING_KERNEL_WRONG_RESULT, OCS_PROBLEM, _("%s computes wrong results"),
+                           device->name);
         ocs_set(&finding->consequence, _("Programs that use it get wrong answers, and no error."));
         ocs_finding_remedy(finding, _("Update the runtime, and take back any overclocking."));
     } else if (g_str_equal(stage, OCS_STAGE_BUILD)) {
-        finding = ocs_find(diagnosis, "kernel-build-failed", severity, _("%s cannot compile kernels"), device->name);
+        finding = ocs_find(diagnosis, OCS_FINDING_KERNEL_BUILD_FAILED, severity, _("%s cannot compile kernels"),
+                           device->name);
         ocs_set(&finding->consequence, _("Programs list the device, and fail when they use it."));
         ocs_finding_remedy(finding, "%s", advise_on_build(diagnosis, device, log));
     } else {
-        finding = ocs_find(diagnosis, "kernel-failed", severity, _("%s cannot run kernels"), device->name);
+        finding = ocs_find(diagnosis, OCS_FINDING_KERNEL_FAILED, severity, _("%s cannot run kernels"), device->name);
         ocs_set(&finding->consequence, _("Programs list the device, and fail when they use it."));
         ocs_finding_remedy(finding, _("Restart the computer. If it still fails, update or reinstall the runtime."));
     }
@@ -64,8 +67,10 @@ static OcsFinding *describe_failure(OcsDiagnosis *diagnosis, const OcsDevice *de
     if (!hint)
         return describe_stage(diagnosis, device, device->stage, device->log, severity);
 
-    OcsFinding *finding = ocs_find(diagnosis, "runtime-lacks-dependency", severity, _("The runtime %s cannot get %s"),
-                                   ocs_runtime_title(diagnosis, device->library), hint->lacks);
+    OcsFinding *finding =
+        ocs_find(diagnosis, OCS_FINDING_RUNTIME_LACKS_DEPENDENCY, severity, _("The runtime %s cannot get %s"),
+                 ocs_runtime_title(diagnosis, device->library), hint->lacks);
+    ocs_set(&finding->lacks, hint->lacks);
     g_autoptr(OcsOffer) offer = ocs_offer_for(diagnosis, hint->lacks);
     ocs_set(&finding->consequence, _("Programs list the device, and fail when they use it."));
     ocs_offer_propose(offer, finding);

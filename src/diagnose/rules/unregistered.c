@@ -64,9 +64,9 @@ static void propose_enable(const OcsDiagnosis *diagnosis, OcsFinding *finding, c
 static void report_switched_off(OcsDiagnosis *diagnosis, const OcsRuntime *runtime, const OcsRegistration *registration)
 {
     const gboolean missed = is_missed(diagnosis, runtime);
-    OcsFinding *finding =
-        ocs_find(diagnosis, "runtime-switched-off", missed ? ocs_severity_if(diagnosis, TRUE, runtime->bits) : OCS_NOTE,
-                 _("The runtime %s is switched off"), ocs_runtime_title(diagnosis, runtime->path));
+    OcsFinding *finding = ocs_find(diagnosis, OCS_FINDING_RUNTIME_SWITCHED_OFF,
+                                   missed ? ocs_severity_if(diagnosis, TRUE, runtime->bits) : OCS_NOTE,
+                                   _("The runtime %s is switched off"), ocs_runtime_title(diagnosis, runtime->path));
     ocs_finding_cite_registration(diagnosis, finding, registration);
     ocs_finding_cite_probe(finding, runtime->probe);
     cite_devices(finding, runtime);
@@ -74,7 +74,8 @@ static void report_switched_off(OcsDiagnosis *diagnosis, const OcsRuntime *runti
         ocs_set(&finding->consequence, _("Programs do not get its devices, and no other runtime offers them."));
         ocs_promise(diagnosis, runtime);
     } else {
-        ocs_finding_remedy(finding, _("To switch it back on, run “opencl-setup fix --only %s”."), finding->id);
+        ocs_finding_remedy(finding, _("To switch it back on, run “opencl-setup fix --only %s”."),
+                           ocs_finding_id(finding));
     }
     propose_enable(diagnosis, finding, registration);
 }
@@ -88,10 +89,11 @@ static void report_variable_only(OcsDiagnosis *diagnosis, const OcsRuntime *runt
     const gboolean ignored =
         facts->system->os == OCS_OS_WINDOWS && facts->system->elevated && is_missed(diagnosis, runtime);
     OcsFinding *finding =
-        ignored ? ocs_find(diagnosis, "variable-ignored-when-elevated", OCS_PROBLEM,
-                           _("%s is named only in %s, which elevated programs ignore"), title, registration->location)
-                : ocs_find(diagnosis, "runtime-only-in-variable", runtime->admin_only ? OCS_WARNING : OCS_NOTE,
-                           _("%s is found only through %s"), title, registration->location);
+        ignored
+            ? ocs_find(diagnosis, OCS_FINDING_VARIABLE_IGNORED_WHEN_ELEVATED, OCS_PROBLEM,
+                       _("%s is named only in %s, which elevated programs ignore"), title, registration->location)
+            : ocs_find(diagnosis, OCS_FINDING_RUNTIME_ONLY_IN_VARIABLE, runtime->admin_only ? OCS_WARNING : OCS_NOTE,
+                       _("%s is found only through %s"), title, registration->location);
     ocs_set(&finding->consequence,
             _("Services, administrators' programs and programs with another loader do not get its devices."));
     ocs_finding_cite_registration(diagnosis, finding, registration);
@@ -111,10 +113,10 @@ static void report_unregistered(OcsDiagnosis *diagnosis, const OcsRuntime *runti
         return;
     const OcsSeverity severity = missed || meant ? ocs_severity_if(diagnosis, missed, runtime->bits) : OCS_NOTE;
     const char *title = ocs_runtime_title(diagnosis, runtime->path);
-    OcsFinding *finding =
-        unread ? ocs_find(diagnosis, "registration-not-read", severity,
-                          _("%s is registered where the loader does not look"), title)
-               : ocs_find(diagnosis, "runtime-unregistered", severity, _("%s is installed, but not registered"), title);
+    OcsFinding *finding = unread ? ocs_find(diagnosis, OCS_FINDING_REGISTRATION_NOT_READ, severity,
+                                            _("%s is registered where the loader does not look"), title)
+                                 : ocs_find(diagnosis, OCS_FINDING_RUNTIME_UNREGISTERED, severity,
+                                            _("%s is installed, but not registered"), title);
     ocs_set(&finding->consequence, _("Programs do not get its devices."));
     if (unread)
         ocs_finding_cite_registration(diagnosis, finding, unread);

@@ -1,4 +1,4 @@
-/* GPUs that no OpenCL device stands for, and a machine with no device at all. */
+/* GPUs that no OpenCL device stands for. */
 #include "diagnose/offer.h"
 
 #include <glib/gi18n.h>
@@ -9,9 +9,9 @@ static gboolean check_rusticl(OcsDiagnosis *diagnosis, const OcsGpu *gpu)
     const OcsDevice *device = trial ? ocs_probe_find_gpu(trial->probe, gpu->address) : NULL;
     if (!device || device->test != OCS_TEST_PASSED)
         return FALSE;
-    OcsFinding *finding = ocs_find_on_gpu(diagnosis, gpu, "rusticl-not-enabled", OCS_PROBLEM,
+    OcsFinding *finding = ocs_find_on_gpu(diagnosis, gpu, OCS_FINDING_RUSTICL_NOT_ENABLED, OCS_PROBLEM,
                                           _("Rusticl is not enabled for %s"), gpu->name);
-    finding->subject = OCS_SUBJECT_ENVIRONMENT;
+
     ocs_strings_add_printf(finding->evidence, _("With RUSTICL_ENABLE=%s, a kernel passes on it"), trial->value);
     ocs_finding_cite_variable(diagnosis, finding, trial->subject);
     /* Where another fault hides its effect, each fix would otherwise add the line again. */
@@ -31,7 +31,7 @@ static gboolean check_rusticl(OcsDiagnosis *diagnosis, const OcsGpu *gpu)
 
 static void report_unlisted(OcsDiagnosis *diagnosis, const OcsGpu *gpu, const OcsOffer *offer)
 {
-    OcsFinding *finding = ocs_find_on_gpu(diagnosis, gpu, "gpu-not-listed", OCS_PROBLEM,
+    OcsFinding *finding = ocs_find_on_gpu(diagnosis, gpu, OCS_FINDING_GPU_NOT_LISTED, OCS_PROBLEM,
                                           _("The installed runtime does not list %s"), gpu->name);
     ocs_offer_propose(offer, finding);
     if (*offer->option->rusticl_driver)
@@ -46,13 +46,14 @@ static void report_lacking(OcsDiagnosis *diagnosis, const OcsGpu *gpu, const Ocs
     const gboolean on_linux = diagnosis->facts->system->os == OCS_OS_LINUX;
     OcsFinding *finding = NULL;
     if (!ocs_gpu_has_vendor_driver(gpu) || (on_linux && offer->driver && offer->state == OCS_OFFER_INSTALLED))
-        finding = ocs_find_on_gpu(diagnosis, gpu, "gpu-no-driver", OCS_PROBLEM, _("%s has no driver"), gpu->name);
+        finding =
+            ocs_find_on_gpu(diagnosis, gpu, OCS_FINDING_GPU_NO_DRIVER, OCS_PROBLEM, _("%s has no driver"), gpu->name);
     else if (gpu->problem_code)
-        finding = ocs_find_on_gpu(diagnosis, gpu, "gpu-driver-problem", OCS_PROBLEM,
+        finding = ocs_find_on_gpu(diagnosis, gpu, OCS_FINDING_GPU_DRIVER_PROBLEM, OCS_PROBLEM,
                                   _("The driver of %s does not start"), gpu->name);
     else
-        finding =
-            ocs_find_on_gpu(diagnosis, gpu, "gpu-no-runtime", OCS_PROBLEM, _("%s has no OpenCL runtime"), gpu->name);
+        finding = ocs_find_on_gpu(diagnosis, gpu, OCS_FINDING_GPU_NO_RUNTIME, OCS_PROBLEM,
+                                  _("%s has no OpenCL runtime"), gpu->name);
     if (gpu->problem_code)
         ocs_strings_add_printf(finding->evidence, _("Device Manager shows code %d"), (int)gpu->problem_code);
     if (g_str_equal(gpu->driver, "nvidia"))
@@ -76,12 +77,13 @@ static gboolean needs_nothing(OcsDiagnosis *diagnosis, const OcsGpu *gpu, const 
 {
     OcsFinding *finding = NULL;
     if (ocs_gpu_is_console(gpu)) {
-        ocs_find_on_gpu(diagnosis, gpu, "gpu-console", OCS_NOTE, _("%s only shows a screen"), gpu->name);
+        ocs_find_on_gpu(diagnosis, gpu, OCS_FINDING_GPU_CONSOLE, OCS_NOTE, _("%s only shows a screen"), gpu->name);
     } else if (ocs_gpu_is_reserved(gpu)) {
-        ocs_find_on_gpu(diagnosis, gpu, "gpu-reserved", OCS_NOTE, _("%s is kept for a virtual machine"), gpu->name);
+        ocs_find_on_gpu(diagnosis, gpu, OCS_FINDING_GPU_RESERVED, OCS_NOTE, _("%s is kept for a virtual machine"),
+                        gpu->name);
     } else if (!choice || choice->options->len == 0) {
-        finding = ocs_find_on_gpu(diagnosis, gpu, "gpu-unsupported", OCS_NOTE, _("No OpenCL runtime is known for %s"),
-                                  gpu->name);
+        finding = ocs_find_on_gpu(diagnosis, gpu, OCS_FINDING_GPU_UNSUPPORTED, OCS_NOTE,
+                                  _("No OpenCL runtime is known for %s"), gpu->name);
         ocs_finding_remedy(finding, "%s", choice ? ocs_catalog_text(choice->unsupported) : _("Ask its maker for one."));
         ocs_finding_remedy(finding, _("OpenCL can run on the CPU instead."));
     } else {
@@ -129,7 +131,7 @@ static void check_wsl(OcsDiagnosis *diagnosis)
     if (!facts->system->wsl || ocs_probe_passed_on_gpu(facts->probe))
         return;
     OcsFinding *finding =
-        ocs_find(diagnosis, "wsl-no-gpu", ocs_probe_count_passed(facts->probe) ? OCS_NOTE : OCS_WARNING,
+        ocs_find(diagnosis, OCS_FINDING_WSL_NO_GPU, ocs_probe_count_passed(facts->probe) ? OCS_NOTE : OCS_WARNING,
                  facts->system->wsl_cuda ? _("NVIDIA has no OpenCL runtime for WSL 2")
                                          : _("No GPU has an OpenCL runtime in this WSL 2 system"));
     ocs_strings_add(finding->evidence, facts->system->wsl_cuda ? "/usr/lib/wsl/lib/libcuda.so.1" : "/dev/dxg");
@@ -144,64 +146,4 @@ void ocs_check_gpus(OcsDiagnosis *diagnosis)
             check_gpu(diagnosis, gpu);
     }
     check_wsl(diagnosis);
-}
-
-static gboolean adds_something(const OcsFinding *finding)
-{
-    OCS_EACH (const OcsStep, step, finding->steps) {
-        if (step->kind != OCS_STEP_DISABLE)
-            return TRUE;
-    }
-    return FALSE;
-}
-
-/* A step or a restart that should bring a device, or a device that only something else keeps away. */
-static gboolean device_is_in_sight(const OcsDiagnosis *diagnosis)
-{
-    OCS_EACH (const OcsFinding, finding, diagnosis->findings) {
-        if (finding->severity == OCS_PROBLEM && finding->subject != OCS_SUBJECT_LOADER &&
-            (adds_something(finding) || finding->waits_for != OCS_WAITS_NOTHING || finding->unchecked ||
-             finding->subject == OCS_SUBJECT_ENVIRONMENT || g_str_equal(finding->id, "registration-unreadable") ||
-             g_str_equal(finding->id, "cache-unusable")))
-            return TRUE;
-    }
-    return ocs_probe_count_passed(ocs_promised(diagnosis, ocs_facts_bits(diagnosis->facts))) > 0;
-}
-
-void ocs_check_absence(OcsDiagnosis *diagnosis)
-{
-    const OcsFacts *facts = diagnosis->facts;
-    const gboolean explained = ocs_diagnosis_has_problem(diagnosis);
-    if (ocs_probe_count_passed(facts->probe) || (explained && device_is_in_sight(diagnosis)))
-        return;
-    if (facts->restart_pending) {
-        OcsFinding *finding =
-            ocs_find(diagnosis, "restart-needed", OCS_PROBLEM, _("An installer is waiting for a restart"));
-        finding->waits_for = OCS_WAITS_RESTART;
-        ocs_finding_remedy(finding, _("Restart the computer."));
-        return;
-    }
-    g_autoptr(OcsOffer) offer = ocs_offer_for(diagnosis, "cpu");
-    if (explained &&
-        (offer->state == OCS_OFFER_INSTALLED || (facts->probe->devices->len && offer->state != OCS_OFFER_READY)))
-        return;
-
-    OcsFinding *finding =
-        ocs_find(diagnosis, "no-runtime", OCS_PROBLEM, _("No OpenCL runtime offers a working device"));
-    ocs_set(&finding->consequence, _("Programs report “Number of platforms 0”, error -1001 or no devices."));
-    if (facts->probe->platforms->len == 0)
-        ocs_strings_add(finding->evidence, _("The loader finds no platform"));
-    OCS_EACH (const OcsPlatform, platform, facts->probe->platforms)
-        ocs_strings_add_printf(finding->evidence, _("Platform %s %s"), platform->name, platform->library);
-    ocs_probe_list_errors(facts->probe, finding->evidence);
-    if (*facts->probe->output)
-        ocs_strings_add_printf(finding->evidence, _("It printed: %s"), facts->probe->output);
-    gboolean restored = FALSE;
-    OCS_EACH (const OcsRuntime, runtime, facts->runtimes)
-        restored |= runtime->losses->len && ocs_propose_restoring(finding, runtime);
-    if (!restored)
-        ocs_offer_propose(offer, finding);
-    if (!*finding->remedy)
-        ocs_finding_remedy(finding, _("Check that you own your home folder and its cache folder (~/.cache on Linux), "
-                                      "where runtimes write. Otherwise reinstall the runtime."));
 }

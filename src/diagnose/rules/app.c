@@ -8,8 +8,8 @@
 
 static void report_damaged(OcsDiagnosis *diagnosis, const OcsPart *part)
 {
-    OcsFinding *finding =
-        ocs_find(diagnosis, "app-damaged", OCS_PROBLEM, _("%s is damaged or cut short"), ocs_base_name(part->path));
+    OcsFinding *finding = ocs_find(diagnosis, OCS_FINDING_APP_DAMAGED, OCS_PROBLEM, _("%s is damaged or cut short"),
+                                   ocs_base_name(part->path));
     ocs_set(&finding->consequence, _("The system cannot load it."));
     ocs_strings_add(finding->evidence, part->path);
     ocs_finding_remedy(finding, _("Download or install the program again."));
@@ -21,8 +21,8 @@ static void report_architecture(OcsDiagnosis *diagnosis, const OcsPart *part, co
     const char *wanted = *part->host_architecture && part->state == OCS_PART_FOREIGN
                              ? part->host_architecture
                              : diagnosis->facts->system->architecture;
-    OcsFinding *finding =
-        ocs_find(diagnosis, "app-wrong-architecture", OCS_PROBLEM, _("%s is built for another architecture"), name);
+    OcsFinding *finding = ocs_find(diagnosis, OCS_FINDING_APP_WRONG_ARCHITECTURE, OCS_PROBLEM,
+                                   _("%s is built for another architecture"), name);
     ocs_set(&finding->consequence, _("A program, its libraries, the loader and the runtime must all be 32-bit or all "
                                      "be 64-bit, and for one processor."));
     if (*part->architecture)
@@ -101,10 +101,12 @@ static void remedy_need(const OcsDiagnosis *diagnosis, OcsFinding *finding, cons
 static void report_need(OcsDiagnosis *diagnosis, const OcsPart *part, const OcsNeed *need)
 {
     const char *lacking = *need->version ? need->version : *need->function ? need->function : need->library;
-    OcsFinding *finding = ocs_find(diagnosis, "app-lacks-dependency", need->maybe_preloaded ? OCS_NOTE : OCS_PROBLEM,
-                                   _("%s cannot get %s"), ocs_base_name(need->needed_by), lacking);
+    OcsFinding *finding =
+        ocs_find(diagnosis, OCS_FINDING_APP_LACKS_DEPENDENCY, need->maybe_preloaded ? OCS_NOTE : OCS_PROBLEM,
+                 _("%s cannot get %s"), ocs_base_name(need->needed_by), lacking);
     ocs_set(&finding->consequence, need->maybe_preloaded ? _("That does no harm if the program loads it first.")
                                                          : _("It cannot be loaded, however well OpenCL works."));
+    ocs_set(&finding->lacks, lacking);
     ocs_finding_cite_need(finding, need);
     if (!g_str_equal(need->needed_by, part->path))
         ocs_strings_add_printf(finding->evidence, _("%s loads it"), part->path);
@@ -158,7 +160,7 @@ static void report_clash(OcsDiagnosis *diagnosis, const OcsClash *clash)
     const OcsRuntime *runtime = ocs_facts_find_runtime(facts, clash->runtime);
     const gboolean matters = (runtime && ocs_probe_passed_on_gpu(runtime->probe)) ||
                              !ocs_probe_passed_on_gpu(facts->probe) || all_runtimes_clash(facts);
-    OcsFinding *finding = ocs_find(diagnosis, "app-old-library", matters ? OCS_PROBLEM : OCS_WARNING,
+    OcsFinding *finding = ocs_find(diagnosis, OCS_FINDING_APP_OLD_LIBRARY, matters ? OCS_PROBLEM : OCS_WARNING,
                                    _("The program's own %s is too old for the runtime %s"), clash->need->library,
                                    ocs_runtime_title(diagnosis, clash->runtime));
     ocs_set(&finding->consequence, _("Other programs get that runtime's devices, and this one does not."));
@@ -186,10 +188,10 @@ void ocs_check_app(OcsDiagnosis *diagnosis)
     }
     OCS_EACH (const OcsClash, clash, app->clashes)
         report_clash(diagnosis, clash);
-    if (app->user_count || ocs_findings_contain(diagnosis->findings, "app-damaged") || reported->len)
+    if (app->user_count || ocs_findings_contain(diagnosis->findings, OCS_FINDING_APP_DAMAGED) || reported->len)
         return;
     OcsFinding *finding =
-        ocs_find(diagnosis, "app-without-opencl", OCS_NOTE, _("Nothing in %s uses OpenCL"), app->path);
+        ocs_find(diagnosis, OCS_FINDING_APP_WITHOUT_OPENCL, OCS_NOTE, _("Nothing in %s uses OpenCL"), app->path);
     ocs_set(&finding->consequence, _("This build may have been made without it, or keeps that part elsewhere."));
     ocs_strings_add_all(finding->evidence, app->trail);
     ocs_finding_remedy(finding, _("Choose the program's whole folder, or its OpenCL plug-in."));

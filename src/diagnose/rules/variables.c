@@ -17,7 +17,7 @@ static OcsSeverity severity_of_loss(const OcsProbe *with, const OcsProbe *withou
 static OcsFinding *report_hiding(OcsDiagnosis *diagnosis, const char *names, const OcsProbe *with,
                                  const OcsProbe *without)
 {
-    OcsFinding *finding = ocs_find(diagnosis, "variable-hides-devices", severity_of_loss(with, without),
+    OcsFinding *finding = ocs_find(diagnosis, OCS_FINDING_VARIABLE_HIDES_DEVICES, severity_of_loss(with, without),
                                    _("%s hides OpenCL devices"), names);
     ocs_set(&finding->consequence, _("Programs started with this setting miss devices that work without it."));
     OCS_EACH (const OcsDevice, device, without->devices) {
@@ -69,8 +69,9 @@ static void check_together(OcsDiagnosis *diagnosis)
 
 static void report_pending_login(OcsDiagnosis *diagnosis, const OcsTrial *trial)
 {
-    OcsFinding *finding = ocs_find(diagnosis, "login-needed", severity_of_loss(diagnosis->facts->probe, trial->probe),
-                                   _("A new setting has not reached this session yet"));
+    OcsFinding *finding =
+        ocs_find(diagnosis, OCS_FINDING_LOGIN_NEEDED, severity_of_loss(diagnosis->facts->probe, trial->probe),
+                 _("A new setting has not reached this session yet"));
     finding->waits_for = OCS_WAITS_LOGIN;
     ocs_set(&finding->consequence, _("Programs started from here still miss a device."));
     ocs_finding_cite_variable(diagnosis, finding, trial->subject);
@@ -99,7 +100,7 @@ static void check_next_login(OcsDiagnosis *diagnosis, const OcsTrial *trial)
         ocs_finding_cite_variable(diagnosis, report_hiding(diagnosis, trial->subject, trial->probe, now),
                                   trial->subject);
     } else {
-        OcsFinding *finding = ocs_find(diagnosis, "works-only-here", OCS_WARNING,
+        OcsFinding *finding = ocs_find(diagnosis, OCS_FINDING_WORKS_ONLY_HERE, OCS_WARNING,
                                        _("OpenCL finds more in this window than in a new one"));
         ocs_set(&finding->consequence, _("Programs started from the Start menu miss a device."));
         ocs_strings_add(finding->evidence, _("PATH or an OpenCL variable was changed for this window only"));

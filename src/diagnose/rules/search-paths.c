@@ -59,7 +59,7 @@ void ocs_propose_folder(const OcsDiagnosis *diagnosis, OcsFinding *finding, cons
 
 static void report_unexpanded(OcsDiagnosis *diagnosis, const OcsSearchPath *path)
 {
-    OcsFinding *finding = ocs_find(diagnosis, "path-not-expanded", OCS_WARNING,
+    OcsFinding *finding = ocs_find(diagnosis, OCS_FINDING_PATH_NOT_EXPANDED, OCS_WARNING,
                                    _("Windows does not expand the variables in %s"), path_title(path->scope));
     ocs_set(&finding->consequence, _("Programs and libraries in those folders are not found."));
     ocs_strings_add_printf(finding->evidence, _("Path in %s is of type REG_SZ"), path->location);
@@ -79,7 +79,7 @@ void ocs_check_search_paths(OcsDiagnosis *diagnosis)
         if (path->scope != OCS_SCOPE_SYSTEM || path->access == OCS_ACCESS_DENIED || path->has_system32)
             continue;
         OcsFinding *finding =
-            ocs_find(diagnosis, "path-lacks-system32", OCS_WARNING, _("The system's PATH has lost System32"));
+            ocs_find(diagnosis, OCS_FINDING_PATH_LACKS_SYSTEM32, OCS_WARNING, _("The system's PATH has lost System32"));
         ocs_set(&finding->consequence,
                 _("Windows' own tools are not found, nor is OpenCL.dll by programs that search PATH for it."));
         ocs_strings_add_printf(finding->evidence, _("Path in %s has no entry for it"), path->location);

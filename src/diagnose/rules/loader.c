@@ -38,8 +38,8 @@ static void propose_loader(const OcsDiagnosis *diagnosis, OcsFinding *finding)
 static void report_missing(OcsDiagnosis *diagnosis)
 {
     const OcsFacts *facts = diagnosis->facts;
-    OcsFinding *finding =
-        ocs_find(diagnosis, "loader-missing", OCS_PROBLEM, _("The OpenCL loader, %s, is missing"), loader_name(facts));
+    OcsFinding *finding = ocs_find(diagnosis, OCS_FINDING_LOADER_MISSING, OCS_PROBLEM,
+                                   _("The OpenCL loader, %s, is missing"), loader_name(facts));
     ocs_set(&finding->consequence, _("No OpenCL program can start."));
     ocs_finding_cite_probe(finding, facts->probe);
     OCS_EACH (const OcsLoader, other, facts->loaders) {
@@ -107,7 +107,7 @@ static const OcsLoader *find_better(const OcsDiagnosis *diagnosis, const OcsLoad
 
 static void report_shadowed(OcsDiagnosis *diagnosis, const OcsLoader *used, const OcsLoader *better)
 {
-    OcsFinding *finding = ocs_find(diagnosis, "loader-shadowed", ocs_severity_if(diagnosis, TRUE, used->bits),
+    OcsFinding *finding = ocs_find(diagnosis, OCS_FINDING_LOADER_SHADOWED, ocs_severity_if(diagnosis, TRUE, used->bits),
                                    _("A stray loader, %s, hides the working one"), used->path);
     ocs_set(&finding->consequence, _("Programs get the stray copy, and miss devices that the other one finds."));
     ocs_strings_add_printf(finding->evidence, _("It comes before %s"), better->path);
@@ -119,7 +119,7 @@ static void report_shadowed(OcsDiagnosis *diagnosis, const OcsLoader *used, cons
 static void report_broken(OcsDiagnosis *diagnosis, const OcsLoader *loader)
 {
     const OcsFacts *facts = diagnosis->facts;
-    OcsFinding *finding = ocs_find(diagnosis, "loader-broken", ocs_severity_if(diagnosis, TRUE, loader->bits),
+    OcsFinding *finding = ocs_find(diagnosis, OCS_FINDING_LOADER_BROKEN, ocs_severity_if(diagnosis, TRUE, loader->bits),
                                    _("The OpenCL loader, %s, cannot be loaded"), loader->path);
     ocs_take(&finding->consequence, g_strdup_printf(_("No %d-bit OpenCL program can start."), (int)loader->bits));
     if (loader->foreign)
@@ -146,8 +146,9 @@ static void report_other_copies(OcsDiagnosis *diagnosis, const OcsLoader *used)
             continue;
         const gboolean older = ocs_version_compare(used->api, other->api) < 0;
         OcsFinding *finding =
-            older ? ocs_find(diagnosis, "loader-old", OCS_WARNING, _("An old loader hides a newer one"))
-                  : ocs_find(diagnosis, "loader-shadows", OCS_NOTE, _("Programs get another loader than the system's"));
+            older ? ocs_find(diagnosis, OCS_FINDING_LOADER_OLD, OCS_WARNING, _("An old loader hides a newer one"))
+                  : ocs_find(diagnosis, OCS_FINDING_LOADER_SHADOWS, OCS_NOTE,
+                             _("Programs get another loader than the system's"));
         ocs_strings_add_printf(finding->evidence, _("%s (OpenCL %s) comes before %s (OpenCL %s)"), used->path,
                                used->api, other->path, other->api);
         cite_origin(diagnosis, finding, used);

@@ -28,7 +28,7 @@ static void report_container(OcsDiagnosis *diagnosis, const OcsGpu *gpu, const O
 {
     /* A container sees every GPU of its host, also those that were kept from it on purpose. */
     const OcsSeverity severity = ocs_probe_passed_on_gpu(diagnosis->facts->probe) ? OCS_NOTE : OCS_PROBLEM;
-    OcsFinding *finding = ocs_find_on_gpu(diagnosis, gpu, "container-lacks-device", severity,
+    OcsFinding *finding = ocs_find_on_gpu(diagnosis, gpu, OCS_FINDING_CONTAINER_LACKS_DEVICE, severity,
                                           _("This container has no access to %s"), gpu->name);
     ocs_strings_add_printf(finding->evidence,
                            node->access == OCS_ACCESS_ABSENT ? _("%s is missing") : _("%s: permission denied"),
@@ -56,7 +56,7 @@ gboolean ocs_advise_nvidia_container(const OcsDiagnosis *diagnosis, OcsFinding *
 static void report_denied(OcsDiagnosis *diagnosis, const OcsGpu *gpu, const OcsNode *node)
 {
     const char *user = diagnosis->facts->system->user;
-    OcsFinding *finding = ocs_find_on_gpu(diagnosis, gpu, "gpu-permission", OCS_PROBLEM,
+    OcsFinding *finding = ocs_find_on_gpu(diagnosis, gpu, OCS_FINDING_GPU_PERMISSION, OCS_PROBLEM,
                                           _("%s has no permission to use %s"), user, gpu->name);
     ocs_strings_add_printf(finding->evidence, _("%s: permission denied"), node->path);
     if (*node->group)
@@ -101,7 +101,7 @@ static gboolean check_nodes(OcsDiagnosis *diagnosis, const OcsGpu *gpu)
     if (contained && (denied || absent) && !only_uvm) {
         report_container(diagnosis, gpu, denied ? denied : absent);
     } else if (absent && is_nvidia(gpu)) {
-        OcsFinding *finding = ocs_find_on_gpu(diagnosis, gpu, "nvidia-uvm-missing", OCS_PROBLEM,
+        OcsFinding *finding = ocs_find_on_gpu(diagnosis, gpu, OCS_FINDING_NVIDIA_UVM_MISSING, OCS_PROBLEM,
                                               _("NVIDIA's device nodes for computing are missing"));
         ocs_strings_add_printf(finding->evidence, _("%s is missing"), absent->path);
         if (!facts->system->nvidia_uvm_loaded)
@@ -113,8 +113,8 @@ static gboolean check_nodes(OcsDiagnosis *diagnosis, const OcsGpu *gpu)
             ocs_finding_remedy(finding,
                                _("On the host, run “sudo nvidia-modprobe -u -c=0”, and load nvidia_uvm at start-up."));
     } else if (absent) {
-        OcsFinding *finding =
-            ocs_find_on_gpu(diagnosis, gpu, "gpu-node-missing", OCS_PROBLEM, _("%s is missing"), absent->path);
+        OcsFinding *finding = ocs_find_on_gpu(diagnosis, gpu, OCS_FINDING_GPU_NODE_MISSING, OCS_PROBLEM,
+                                              _("%s is missing"), absent->path);
         ocs_finding_remedy(finding, _("Restart. If it stays missing, “sudo dmesg” shows why the driver gave up."));
     }
     return absent || denied;
@@ -135,7 +135,7 @@ static gboolean check_nvidia_versions(OcsDiagnosis *diagnosis, const OcsGpu *gpu
     }
     if (!stray || !*module || !is_nvidia(gpu))
         return FALSE;
-    OcsFinding *finding = ocs_find_on_gpu(diagnosis, gpu, "nvidia-version-mismatch", OCS_PROBLEM,
+    OcsFinding *finding = ocs_find_on_gpu(diagnosis, gpu, OCS_FINDING_NVIDIA_VERSION_MISMATCH, OCS_PROBLEM,
                                           _("NVIDIA's libraries and kernel module are of different versions"));
     ocs_strings_add_printf(finding->evidence, _("The loaded module is %s, and %s is %s"), module, stray->path,
                            stray->version);
@@ -158,7 +158,7 @@ static gboolean check_scheduler(OcsDiagnosis *diagnosis, const OcsGpu *gpu)
             if (!variable || !variable->present)
                 continue;
             OcsFinding *finding =
-                ocs_find_on_gpu(diagnosis, gpu, "gpu-hidden-by-variable",
+                ocs_find_on_gpu(diagnosis, gpu, OCS_FINDING_GPU_HIDDEN_BY_VARIABLE,
                                 ocs_probe_passed_on_gpu(diagnosis->facts->probe) ? OCS_NOTE : OCS_PROBLEM,
                                 _("%s may be hiding %s"), name, gpu->name);
             finding->unchecked = TRUE;
@@ -173,7 +173,7 @@ static gboolean check_scheduler(OcsDiagnosis *diagnosis, const OcsGpu *gpu)
 static gboolean check_device_manager(OcsDiagnosis *diagnosis, const OcsGpu *gpu)
 {
     if (gpu->restart_pending || gpu->problem_code == PROBLEM_NEEDS_RESTART || diagnosis->facts->restart_pending) {
-        OcsFinding *finding = ocs_find_on_gpu(diagnosis, gpu, "restart-needed", OCS_PROBLEM,
+        OcsFinding *finding = ocs_find_on_gpu(diagnosis, gpu, OCS_FINDING_RESTART_NEEDED, OCS_PROBLEM,
                                               _("The driver of %s is waiting for a restart"), gpu->name);
         finding->waits_for = OCS_WAITS_RESTART;
         ocs_finding_remedy(finding, _("Restart the computer."));
@@ -181,7 +181,7 @@ static gboolean check_device_manager(OcsDiagnosis *diagnosis, const OcsGpu *gpu)
     }
     if (gpu->problem_code != PROBLEM_DISABLED)
         return FALSE;
-    OcsFinding *finding = ocs_find_on_gpu(diagnosis, gpu, "gpu-disabled",
+    OcsFinding *finding = ocs_find_on_gpu(diagnosis, gpu, OCS_FINDING_GPU_DISABLED,
                                           ocs_probe_passed_on_gpu(diagnosis->facts->probe) ? OCS_NOTE : OCS_PROBLEM,
                                           _("%s is disabled in Device Manager"), gpu->name);
     ocs_finding_remedy(finding,

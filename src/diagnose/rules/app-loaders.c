@@ -31,7 +31,7 @@ static void propose_moving(const OcsDiagnosis *diagnosis, OcsFinding *finding, c
 static void report_unversioned(OcsDiagnosis *diagnosis, const OcsNeed *need)
 {
     OcsFinding *finding =
-        ocs_find(diagnosis, "app-opens-unversioned-name", OCS_PROBLEM,
+        ocs_find(diagnosis, OCS_FINDING_APP_OPENS_UNVERSIONED_NAME, OCS_PROBLEM,
                  _("%s opens libOpenCL.so, and only libOpenCL.so.1 is installed"), ocs_base_name(need->needed_by));
     ocs_set(&finding->consequence, _("It finds no OpenCL, though other programs do."));
     ocs_finding_cite_need(finding, need);
@@ -51,11 +51,11 @@ void ocs_check_loader_need(OcsDiagnosis *diagnosis, const OcsNeed *need)
             report_unversioned(diagnosis, need);
         return;
     }
-    OcsFinding *finding =
-        lacks_function
-            ? ocs_find(diagnosis, "app-old-loader", OCS_PROBLEM, _("The loader that the program gets lacks %s"),
-                       *need->function ? need->function : need->version)
-            : ocs_find(diagnosis, "app-damaged", OCS_PROBLEM, _("%s is damaged or cut short"), need->unfit_copy);
+    OcsFinding *finding = lacks_function ? ocs_find(diagnosis, OCS_FINDING_APP_OLD_LOADER, OCS_PROBLEM,
+                                                    _("The loader that the program gets lacks %s"),
+                                                    *need->function ? need->function : need->version)
+                                         : ocs_find(diagnosis, OCS_FINDING_APP_DAMAGED, OCS_PROBLEM,
+                                                    _("%s is damaged or cut short"), need->unfit_copy);
     ocs_set(&finding->consequence, _("It cannot be loaded, however well OpenCL works."));
     ocs_finding_cite_need(finding, need);
     if (own)
@@ -134,9 +134,9 @@ static void check_own_loader(OcsDiagnosis *diagnosis, const OcsOwnLoader *loader
     const OcsDevice *missed = is_cited(diagnosis, loader) ? NULL : find_missed(diagnosis, loader);
     if (!missed)
         return;
-    OcsFinding *finding = loader->of_conda ? ocs_find(diagnosis, "app-conda-vendors", OCS_PROBLEM,
+    OcsFinding *finding = loader->of_conda ? ocs_find(diagnosis, OCS_FINDING_APP_CONDA_VENDORS, OCS_PROBLEM,
                                                       _("conda's own loader does not see the system's runtimes"))
-                                           : ocs_find(diagnosis, "app-old-loader", OCS_PROBLEM,
+                                           : ocs_find(diagnosis, OCS_FINDING_APP_OLD_LOADER, OCS_PROBLEM,
                                                       _("The program's own loader does not see the system's runtimes"));
     ocs_take(&finding->consequence, g_strdup_printf(_("The program does not get %s."), missed->name));
     ocs_strings_add_printf(finding->evidence, "%s (OpenCL %s)", loader->path, loader->api);
@@ -156,7 +156,7 @@ static void report_sandbox(OcsDiagnosis *diagnosis, const OcsSandbox *sandbox)
 {
     const gboolean is_flatpak = sandbox->kind == OCS_SANDBOX_FLATPAK;
     const gboolean blind = !sandbox->has_gpus || sandbox->registrations->len == 0 || *sandbox->missing_extension;
-    OcsFinding *finding = ocs_find(diagnosis, "app-sandboxed", blind ? OCS_PROBLEM : OCS_NOTE,
+    OcsFinding *finding = ocs_find(diagnosis, OCS_FINDING_APP_SANDBOXED, blind ? OCS_PROBLEM : OCS_NOTE,
                                    _("%s runs in a sandbox, which hides the system's runtimes"), sandbox->id);
     ocs_set(&finding->consequence, sandbox->registrations->len
                                        ? _("It gets only the runtimes inside the sandbox. No kernel was run there.")

@@ -78,17 +78,19 @@ static OcsFinding *describe_dead(OcsDiagnosis *diagnosis, const OcsRegistration 
     const char *name = short_name(registration);
     OcsFinding *finding = NULL;
     if (runtime && (runtime->foreign || runtime->bits != registration->bits)) {
-        finding = ocs_find(diagnosis, "runtime-wrong-architecture", OCS_WARNING,
+        finding = ocs_find(diagnosis, OCS_FINDING_RUNTIME_WRONG_ARCHITECTURE, OCS_WARNING,
                            _("%s names a runtime for another architecture"), name);
         ocs_strings_add_printf(finding->evidence, _("%s is built for %s, and %d-bit programs here cannot load it"),
                                runtime->path, runtime->architecture, (int)registration->bits);
     } else if (runtime) {
-        finding = ocs_find(diagnosis, "runtime-not-opencl", OCS_WARNING, _("%s does not name an OpenCL runtime"), name);
+        finding = ocs_find(diagnosis, OCS_FINDING_RUNTIME_NOT_OPENCL, OCS_WARNING,
+                           _("%s does not name an OpenCL runtime"), name);
         if (runtime->is_loader)
             ocs_strings_add_printf(finding->evidence, _("%s is a loader, not a runtime"), runtime->path);
         ocs_finding_cite_probe(finding, runtime->probe);
     } else {
-        finding = ocs_find(diagnosis, "registration-dead", OCS_WARNING, _("The registration %s leads nowhere"), name);
+        finding = ocs_find(diagnosis, OCS_FINDING_REGISTRATION_DEAD, OCS_WARNING,
+                           _("The registration %s leads nowhere"), name);
         if (*registration->library)
             ocs_strings_add_printf(finding->evidence, _("%s was not found"), registration->library);
     }
@@ -140,7 +142,7 @@ static void report_flawed(OcsDiagnosis *diagnosis, const OcsRegistration *regist
     const gboolean stops = registration->flaw == OCS_FLAW_PRIVATE || hides_later_entry(facts, registration) ||
                            ocs_probe_has_more(runtime->probe, ocs_facts_probe(facts, registration->bits)) ||
                            ocs_blame(diagnosis, runtime->path, registration->bits);
-    OcsFinding *finding = ocs_find(diagnosis, "registration-malformed",
+    OcsFinding *finding = ocs_find(diagnosis, OCS_FINDING_REGISTRATION_MALFORMED,
                                    ocs_severity_if(diagnosis, stops && !tolerated, registration->bits),
                                    _("Loaders cannot read the registration %s"), short_name(registration));
     ocs_take(&finding->consequence, g_strdup_printf(tolerated ? _("Programs that bring Khronos's loader do not get %s.")
@@ -159,7 +161,7 @@ static void report_flawed(OcsDiagnosis *diagnosis, const OcsRegistration *regist
 static void report_unreadable(OcsDiagnosis *diagnosis, const OcsRegistration *registration)
 {
     OcsFinding *finding =
-        ocs_find(diagnosis, "registration-unreadable",
+        ocs_find(diagnosis, OCS_FINDING_REGISTRATION_UNREADABLE,
                  ocs_severity_if(diagnosis, ocs_facts_lack_device(diagnosis->facts), registration->bits),
                  _("The registration %s cannot be read"), short_name(registration));
     ocs_set(&finding->consequence, _("Your programs skip it, and so miss its runtime."));
@@ -169,7 +171,7 @@ static void report_unreadable(OcsDiagnosis *diagnosis, const OcsRegistration *re
 
 static void report_closed_folder(OcsDiagnosis *diagnosis)
 {
-    OcsFinding *finding = ocs_find(diagnosis, "vendors-folder-private", OCS_PROBLEM,
+    OcsFinding *finding = ocs_find(diagnosis, OCS_FINDING_VENDORS_FOLDER_PRIVATE, OCS_PROBLEM,
                                    _("Ordinary users have no permission to read %s"), OCS_VENDORS_FOLDER);
     ocs_set(&finding->consequence, _("OpenCL works only for administrators."));
     ocs_strings_add(finding->evidence, OCS_VENDORS_FOLDER);

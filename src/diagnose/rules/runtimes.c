@@ -35,9 +35,10 @@ static void report_going_down(OcsDiagnosis *diagnosis, const OcsRuntime *runtime
     const OcsSeverity severity =
         ocs_severity_if(diagnosis, ocs_blame(diagnosis, runtime->path, runtime->bits) || takes_all, runtime->bits);
     const char *title = ocs_runtime_title(diagnosis, runtime->path);
-    OcsFinding *finding = runtime->probe->outcome == OCS_PROBE_HUNG
-                              ? ocs_find(diagnosis, "runtime-hangs", severity, _("The runtime %s hangs"), title)
-                              : ocs_find(diagnosis, "runtime-crashes", severity, _("The runtime %s crashes"), title);
+    OcsFinding *finding =
+        runtime->probe->outcome == OCS_PROBE_HUNG
+            ? ocs_find(diagnosis, OCS_FINDING_RUNTIME_HANGS, severity, _("The runtime %s hangs"), title)
+            : ocs_find(diagnosis, OCS_FINDING_RUNTIME_CRASHES, severity, _("The runtime %s crashes"), title);
     ocs_set(&finding->consequence, takes_all ? _("It takes OpenCL programs down with it, whichever device they want.")
                                              : _("Programs do not get that runtime."));
     cite_runtime(diagnosis, finding, runtime);
@@ -79,9 +80,12 @@ static void report_not_loaded(OcsDiagnosis *diagnosis, const OcsRuntime *runtime
     const char *title = ocs_runtime_title(diagnosis, runtime->path);
     const OcsNeed *first = runtime->needs->len ? runtime->needs->pdata[0] : NULL;
     OcsFinding *finding =
-        first ? ocs_find(diagnosis, "runtime-lacks-dependency", severity, _("The runtime %s cannot get %s"), title,
-                         *first->function ? first->function : first->library)
-              : ocs_find(diagnosis, "runtime-not-loadable", severity, _("The runtime %s cannot be loaded"), title);
+        first ? ocs_find(diagnosis, OCS_FINDING_RUNTIME_LACKS_DEPENDENCY, severity, _("The runtime %s cannot get %s"),
+                         title, *first->function ? first->function : first->library)
+              : ocs_find(diagnosis, OCS_FINDING_RUNTIME_NOT_LOADABLE, severity, _("The runtime %s cannot be loaded"),
+                         title);
+    if (first)
+        ocs_set(&finding->lacks, *first->function ? first->function : first->library);
     ocs_set(&finding->consequence, _("Loaders skip it without a word, so programs do not get its devices."));
     cite_runtime(diagnosis, finding, runtime);
 
@@ -99,7 +103,7 @@ static void report_not_loaded(OcsDiagnosis *diagnosis, const OcsRuntime *runtime
 
 static void report_restricted(OcsDiagnosis *diagnosis, const OcsRuntime *runtime)
 {
-    OcsFinding *finding = ocs_find(diagnosis, "runtime-private", OCS_PROBLEM,
+    OcsFinding *finding = ocs_find(diagnosis, OCS_FINDING_RUNTIME_PRIVATE, OCS_PROBLEM,
                                    _("Ordinary users have no permission to read the runtime %s"),
                                    ocs_runtime_title(diagnosis, runtime->path));
     ocs_set(&finding->consequence, _("It works only for its owner and for administrators."));

@@ -1,0 +1,65 @@
+/* A machine with no device at all. */
+#include "diagnose/offer.h"
+#include "diagnose/rules.h"
+
+#include <glib/gi18n.h>
+
+static gboolean adds_something(const OcsFinding *finding)
+{
+    OCS_EACH (const OcsStep, step, finding->steps) {
+        if (step->kind != OCS_STEP_DISABLE)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* A step or a restart that should bring a device, or a device that only something else keeps away. */
+static gboolean device_is_in_sight(const OcsDiagnosis *diagnosis)
+{
+    OCS_EACH (const OcsFinding, finding, diagnosis->findings) {
+        if (finding->severity == OCS_PROBLEM && finding->subject != OCS_SUBJECT_LOADER &&
+            (adds_something(finding) || finding->waits_for != OCS_WAITS_NOTHING || finding->unchecked ||
+             finding->subject == OCS_SUBJECT_ENVIRONMENT || finding->kind == OCS_FINDING_REGISTRATION_UNREADABLE ||
+             finding->kind == OCS_FINDING_CACHE_UNUSABLE))
+            return TRUE;
+    }
+    return ocs_probe_count_passed(ocs_promised(diagnosis, ocs_facts_bits(diagnosis->facts))) > 0;
+}
+
+void ocs_check_absence(OcsDiagnosis *diagnosis)
+{
+    const OcsFacts *facts = diagnosis->facts;
+    const gboolean explained = ocs_diagnosis_has_problem(diagnosis);
+    if (ocs_probe_count_passed(facts->probe) || (explained && device_is_in_sight(diagnosis)))
+        return;
+    if (facts->restart_pending) {
+        OcsFinding *finding =
+            ocs_find(diagnosis, OCS_FINDING_RESTART_NEEDED, OCS_PROBLEM, _("An installer is waiting for a restart"));
+        finding->waits_for = OCS_WAITS_RESTART;
+        ocs_finding_remedy(finding, _("Restart the computer."));
+        return;
+    }
+    g_autoptr(OcsOffer) offer = ocs_offer_for(diagnosis, "cpu");
+    if (explained &&
+        (offer->state == OCS_OFFER_INSTALLED || (facts->probe->devices->len && offer->state != OCS_OFFER_READY)))
+        return;
+
+    OcsFinding *finding =
+        ocs_find(diagnosis, OCS_FINDING_NO_RUNTIME, OCS_PROBLEM, _("No OpenCL runtime offers a working device"));
+    ocs_set(&finding->consequence, _("Programs report “Number of platforms 0”, error -1001 or no devices."));
+    if (facts->probe->platforms->len == 0)
+        ocs_strings_add(finding->evidence, _("The loader finds no platform"));
+    OCS_EACH (const OcsPlatform, platform, facts->probe->platforms)
+        ocs_strings_add_printf(finding->evidence, _("Platform %s %s"), platform->name, platform->library);
+    ocs_probe_list_errors(facts->probe, finding->evidence);
+    if (*facts->probe->output)
+        ocs_strings_add_printf(finding->evidence, _("It printed: %s"), facts->probe->output);
+    gboolean restored = FALSE;
+    OCS_EACH (const OcsRuntime, runtime, facts->runtimes)
+        restored |= runtime->losses->len && ocs_propose_restoring(finding, runtime);
+    if (!restored)
+        ocs_offer_propose(offer, finding);
+    if (!*finding->remedy)
+        ocs_finding_remedy(finding, _("Check that you own your home folder and its cache folder (~/.cache on Linux), "
+                                      "where runtimes write. Otherwise reinstall the runtime."));
+}

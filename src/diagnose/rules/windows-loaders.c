@@ -1,0 +1,55 @@
+/* What only Windows has: two word sizes side by side, and copies of OpenCL.dll on PATH. */
+#include "diagnose/offer.h"
+
+#include <glib/gi18n.h>
+
+static void check_copies(OcsDiagnosis *diagnosis, const OcsLoader *used)
+{
+    OcsFinding *finding = NULL;
+    OCS_EACH (const OcsLoader, other, diagnosis->facts->loaders) {
+        if (other == used || other->bits != used->bits || other->foreign)
+            continue;
+        if (!finding) {
+            finding = ocs_find(diagnosis, OCS_FINDING_LOADER_COPIES, OCS_NOTE,
+                               _("%d-bit programs do not get the other copies of OpenCL.dll"), (int)used->bits);
+            ocs_set(&finding->consequence, _("Windows looks beside the program, then in its system folder, and in PATH "
+                                             "last. Letter case never matters: opencl.dll is the same name."));
+            ocs_strings_add_printf(finding->evidence, _("Programs get %s"), used->path);
+        }
+        ocs_strings_add_printf(finding->evidence, "%s %s (%s, OpenCL %s)", other->path, other->version,
+                               other->architecture, other->api);
+    }
+}
+
+static void report_outside_system(OcsDiagnosis *diagnosis, const OcsLoader *used)
+{
+    OcsFinding *finding =
+        ocs_find(diagnosis, OCS_FINDING_LOADER_OUTSIDE_SYSTEM, OCS_WARNING, _("OpenCL.dll is not in System32"));
+    ocs_set(&finding->consequence, _("Python, services and programs with another PATH do not find it."));
+    ocs_strings_add_printf(finding->evidence, _("Programs get %s"), used->path);
+    g_autoptr(OcsOffer) offer = ocs_offer_for(diagnosis, "loader");
+    ocs_offer_propose(offer, finding);
+}
+
+void ocs_check_windows_loaders(OcsDiagnosis *diagnosis)
+{
+    const OcsFacts *facts = diagnosis->facts;
+    if (facts->system->os != OCS_OS_WINDOWS)
+        return;
+    gboolean system_has_one = FALSE;
+    OCS_EACH (const OcsLoader, loader, facts->loaders)
+        system_has_one |= loader->system && loader->bits == 64;
+    OCS_EACH (const OcsLoader, loader, facts->loaders) {
+        if (loader->in_use && loader->bits == 64 && !system_has_one)
+            report_outside_system(diagnosis, loader);
+        if (loader->in_use)
+            check_copies(diagnosis, loader);
+    }
+    if (ocs_facts_find_loader(facts, 32) || ocs_probe_count_passed(ocs_promised(diagnosis, 32)) == 0)
+        return;
+    OcsFinding *finding =
+        ocs_find(diagnosis, OCS_FINDING_LOADER_MISSING_32, OCS_WARNING, _("32-bit programs have no OpenCL.dll"));
+    ocs_set(&finding->consequence, _("They cannot start, although a runtime for them is registered."));
+    ocs_strings_add(finding->evidence, _("SysWOW64 has no OpenCL.dll"));
+    ocs_finding_remedy(finding, _("Reinstall the graphics driver, which brings it."));
+}
