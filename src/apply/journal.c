@@ -1,11 +1,12 @@
 #include "apply/journal.h"
 
+#include "apply/change-table.h"
 #include "base/document.h"
 #include "base/error.h"
 #include "base/files.h"
 #include "base/text.h"
-#include "os/change.h"
 #include "os/paths.h"
+#include "os/state.h"
 
 #include <glib/gi18n.h>
 #include <string.h>
@@ -72,6 +73,23 @@ static char *run_path(const OcsJournal *journal, const char *id)
     return g_build_filename(journal->folder, name, NULL);
 }
 
+/* A run with a change that we do not know is never written again, which would drop what we cannot read. */
+static OcsRun *read_run(OcsScope scope, const char *path, GError **error)
+{ /* Undo writes whatever a journal tells it to. */
+    if (scope == OCS_SCOPE_SYSTEM && !ocs_os_check_admin_only(path, OCS_GUARD_FILE, error))
+        return NULL;
+    g_autoptr(OcsRun) run = ocs_document_load_record(&ocs_run_type, path, error);
+    for (guint i = 0; run && i < run->changes->len; i++) {
+        const OcsChange *change = run->changes->pdata[i];
+        if (!ocs_change_class(change)) {
+            ocs_fail(error, OCS_ERROR_INPUT, _("%s holds a kind of change that only a newer OpenCL Setup knows."),
+                     path);
+            return NULL;
+        }
+    }
+    return g_steal_pointer(&run);
+}
+
 OcsRun *ocs_journal_load(const OcsJournal *journal, const char *id, GError **error)
 {
     if (!ocs_run_id_is_valid(id)) {
@@ -79,11 +97,10 @@ OcsRun *ocs_journal_load(const OcsJournal *journal, const char *id, GError **err
         return NULL;
     }
     g_autofree char *path = run_path(journal, id);
-    const gboolean exists = g_file_test(path, G_FILE_TEST_EXISTS);
-    /* Undo writes whatever a journal tells it to. */
-    if (exists && journal->scope == OCS_SCOPE_SYSTEM && !ocs_os_check_admin_only(path, OCS_GUARD_FILE, error))
+    gboolean exists = FALSE;
+    if (!ocs_os_is_taken(path, &exists, error))
         return NULL;
-    OcsRun *run = exists ? ocs_document_load_record(&ocs_run_type, path, error) : ocs_run_new();
+    OcsRun *run = exists ? read_run(journal->scope, path, error) : ocs_run_new();
     if (run)
         ocs_set(&run->id, id);
     if (run && !exists) {
@@ -102,46 +119,54 @@ gboolean ocs_journal_save(const OcsJournal *journal, const OcsRun *run, GError *
         g_autofree char *limit = g_format_size_full(OPEN_RUN_LIMIT, G_FORMAT_SIZE_IEC_UNITS);
         return ocs_fail(error, OCS_ERROR_REFUSED, _("%s is larger than %s"), path, limit);
     }
-    g_autoptr(OcsChange) file = ocs_change_of(OCS_CHANGE_FILE, path, "");
-    ocs_state_set_contents(file->after, text, strlen(text));
+    g_autoptr(OcsState) file = ocs_state_new();
+    ocs_state_set_contents(file, text, strlen(text));
     /* A user's journal quotes their login script. */
-    file->after->mode = journal->scope == OCS_SCOPE_USER ? 0600 : 0644;
-    file->after->owner = journal->user ? journal->user->uid : 0;
-    file->after->group = journal->user ? journal->user->gid : 0;
-    return ocs_os_write_state(file, file->after, error);
+    file->mode = journal->scope == OCS_SCOPE_USER ? 0600 : 0644;
+    file->owner = journal->user ? journal->user->uid : 0;
+    file->group = journal->user ? journal->user->gid : 0;
+    return ocs_os_write_file(path, file, error);
+}
+
+static OcsRun *unreadable_run(const GError *error)
+{
+    OcsRun *run = ocs_run_new();
+    run->status = OCS_RUN_UNREADABLE;
+    ocs_set(&run->unreadable, error->message);
+    return run;
 }
 
 /* A run goes by its file's name. A draft means that a write did not end, be it the very first. */
-static gboolean add_listed(GPtrArray *runs, const char *path, GError **error)
+static void add_listed(GPtrArray *runs, OcsScope scope, const char *path)
 {
     const char *name = ocs_base_name(path);
     g_autofree char *id = g_strndup(name, strcspn(name, "."));
     const gboolean is_draft = g_str_equal(name + strlen(id), DRAFT_ENDING);
-    if (!ocs_run_id_is_valid(id) || (!is_draft && !g_str_equal(name + strlen(id), ".json")))
-        return TRUE;
+    if (!ocs_run_id_is_valid(id) || (!is_draft && !g_str_equal(name + strlen(id), ".json")) ||
+        (scope == OCS_SCOPE_SYSTEM && ocs_os_is_planted(path)))
+        return;
     OcsRun *run = is_draft ? ocs_runs_find(runs, id) : NULL;
     if (!run) {
-        run = is_draft ? ocs_run_new() : ocs_document_load_record(&ocs_run_type, path, error);
-        if (!run)
-            return FALSE;
+        g_autoptr(GError) error = NULL;
+        run = is_draft ? ocs_run_new() : read_run(scope, path, &error);
+        run = run ? run : unreadable_run(error);
         ocs_set(&run->id, id);
         g_ptr_array_add(runs, run);
     }
-    if (is_draft)
+    if (is_draft && !*run->unreadable)
         run->status = OCS_RUN_UNFINISHED;
-    return TRUE;
 }
 
-GPtrArray *ocs_journal_list(OcsScope scope, const OcsUser *user, GError **error)
+GPtrArray *ocs_journal_list(OcsScope scope, const OcsUser *user)
 {
     g_autofree char *folder = journal_folder(scope, user);
-    g_autoptr(GPtrArray) runs = ocs_records_new();
-    gboolean listed = TRUE;
-    /* A user's link must not make an administrator read for them. */
-    ocs_os_act_as(scope == OCS_SCOPE_USER ? user : NULL);
+    GPtrArray *runs = ocs_records_new();
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, &error);
+    if (error && error->code != G_FILE_ERROR_NOENT && error->code != G_FILE_ERROR_NOTDIR)
+        g_ptr_array_add(runs, unreadable_run(error));
     g_autoptr(GPtrArray) paths = ocs_folder_list(folder);
     OCS_EACH (const char, path, paths)
-        listed = listed && add_listed(runs, path, error);
-    ocs_os_act_as(NULL);
-    return listed ? g_steal_pointer(&runs) : NULL;
+        add_listed(runs, scope, path);
+    return runs;
 }

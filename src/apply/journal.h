@@ -20,5 +20,6 @@ gboolean ocs_journal_tidy(const OcsJournal *journal, GError **error);
 OcsRun *ocs_journal_load(const OcsJournal *journal, const char *id, GError **error);
 gboolean ocs_journal_save(const OcsJournal *journal, const OcsRun *run, GError **error);
 
-/* Oldest first. Needs no lock and no rights. */
-GPtrArray *ocs_journal_list(OcsScope scope, const OcsUser *user, GError **error);
+/* Oldest first. A run that cannot be read is listed as that, and so is the folder, without an id. Needs no lock; the
+ * caller acts as the user for the user's. */
+GPtrArray *ocs_journal_list(OcsScope scope, const OcsUser *user);

@@ -1,11 +1,27 @@
 sources = files(
-  'apply.c',
-  'changes.c',
-  'download.c',
+  'action.c',
+  'archive.c',
+  'change-table.c',
+  'change.c',
+  'edits.c',
   'journal.c',
+  'making.c',
   'request.c',
-  'tree.c',
+  'revert.c',
+  'serve.c',
+  'stored-path.c',
+  'supply.c',
   'undo.c',
+  'vendors.c',
   'verify.c',
 )
 needs = [dependency('libarchive')]
+
+# What differs between the systems lies beside what does not.
+sources += files('vendors-@0@.c'.format(os))
+if os == 'windows'
+  sources += files('stored-path-windows.c')
+endif
+foreach kind : fs.read('kinds.txt').split()
+  sources += files(kind + '.c')
+endforeach

@@ -1,151 +1,171 @@
-/* Taking changes back. Only what is still as we left it is restored; the rest is reported. */
-#include "apply/apply.h"
+#include "apply/undo.h"
 
-#include "apply/tree.h"
+#include "apply/change-table.h"
+#include "apply/revert.h"
 #include "base/error.h"
-#include "base/files.h"
 #include "base/text.h"
-#include "os/change.h"
-#include "packages/packages.h"
 
 #include <glib/gi18n.h>
+#include <string.h>
 
-static gboolean keep_changed(OcsRun *run, const char *what)
+typedef struct {
+    const OcsActor *actor;
+    GPtrArray *runs; /* all of the scope's, oldest first */
+    gboolean at_once;
+    GPtrArray *obstacles;
+} Undoing;
+
+static gboolean builds_on(const OcsChange *later, const OcsChange *change)
 {
-    ocs_strings_add_printf(run->kept, _("%s has been changed since, and was left as it is."), what);
-    return TRUE;
+    if (later->bits != change->bits)
+        return FALSE;
+    /* Two keys of one file, or two members of one group, have nothing to do with each other. */
+    if (ocs_change_touches(later, change->target) || ocs_change_touches(later, change->destination))
+        return !*later->name || !*change->name || g_ascii_strcasecmp(later->name, change->name) == 0;
+    return ocs_change_has_trait(change, OCS_CHANGE_HOLDS_OTHERS) && !change->before->exists &&
+           ocs_target_is_within(later->target, change->target);
 }
 
-/* An undo that could not keep its bookmarks may have gone further back than this change already. */
-static gboolean is_back(const OcsRun *run, guint position, const OcsState *now)
+static gboolean is_covered(const OcsReverting *reverting, guint position)
 {
-    const OcsChange *change = run->changes->pdata[position];
-    for (guint i = position + 1; i-- > 0;) {
-        const OcsChange *earlier = run->changes->pdata[i];
-        if (earlier->kind == change->kind && earlier->bits == change->bits &&
-            g_str_equal(earlier->target, change->target) && g_str_equal(earlier->name, change->name) &&
-            ocs_state_equal(now, earlier->before))
+    const GPtrArray *changes = reverting->run->changes;
+    const OcsChange *change = changes->pdata[position];
+    if (change->tied_to_next && position + 1 < changes->len && ocs_change_is_in_force(changes->pdata[position + 1]))
+        return TRUE;
+    /* The package manager knows which of them the later ones need. */
+    if (ocs_change_has_trait(change, OCS_CHANGE_ENDS_BY_ITSELF))
+        return FALSE;
+    OCS_EACH (const OcsChange, later, reverting->later_changes) {
+        if (builds_on(later, change))
             return TRUE;
     }
     return FALSE;
 }
 
-static gboolean is_held_by_next(const OcsRun *run, guint position)
+static void add_in_force(GPtrArray *changes, const OcsRun *run, guint first)
 {
-    const OcsChange *change = run->changes->pdata[position];
-    const OcsChange *next = position + 1 < run->changes->len ? run->changes->pdata[position + 1] : NULL;
-    return change->tied_to_next && next && !ocs_change_is_at(next, next->before);
-}
-
-/* Trying again would not help: a file has become a folder or grown past the limit, or its folder is gone. */
-static gboolean is_someones_doing(const GError *error)
-{
-    return g_error_matches(error, OCS_ERROR, OCS_ERROR_REFUSED) || g_error_matches(error, OCS_ERROR, OCS_ERROR_INPUT) ||
-           g_error_matches(error, G_FILE_ERROR, G_FILE_ERROR_ISDIR) ||
-           g_error_matches(error, G_FILE_ERROR, G_FILE_ERROR_INVAL);
-}
-
-static gboolean undo_state(OcsRun *run, guint position, GError **error)
-{
-    const OcsChange *change = run->changes->pdata[position];
-    g_autofree char *what = g_strjoin(*change->name ? ": " : "", change->target, change->name, NULL);
-    g_autoptr(OcsState) now = ocs_state_new();
-    g_autoptr(GError) cause = NULL;
-    if (ocs_os_read_state(change, now, &cause) && !ocs_state_equal(now, change->after))
-        return is_back(run, position, now) || keep_changed(run, what);
-
-    if (!cause && is_held_by_next(run, position)) {
-        ocs_strings_add_printf(run->kept, _("%s is now needed by something else, and was kept."), what);
-        return TRUE;
-    }
-    if (!cause && ocs_os_write_state(change, change->before, &cause))
-        return TRUE;
-    if (!is_someones_doing(cause)) {
-        g_propagate_error(error, g_steal_pointer(&cause));
-        return FALSE;
-    }
-    if (!ocs_change_is_container(change))
-        return keep_changed(run, what);
-    ocs_strings_add_printf(run->kept, _("%s now holds something else, and was kept."), what);
-    return TRUE;
-}
-
-static gboolean undo_packages(const OcsApplier *applier, const OcsRun *run, const OcsChange *change, GError **error)
-{
-    g_autoptr(GPtrArray) needed = ocs_strings_new();
-    if (!ocs_packages_remove(change, needed, applier->progress, error))
-        return FALSE;
-    g_autofree char *names = ocs_strings_join(needed, ", ");
-    if (needed->len)
-        ocs_strings_add_printf(run->kept, _("These packages were kept, because others need them: %s."), names);
-    return TRUE;
-}
-
-static gboolean undo_tree(OcsRun *run, const OcsChange *change, GError **error)
-{
-    if (!g_file_test(change->target, G_FILE_TEST_EXISTS))
-        return TRUE;
-    if (!ocs_tree_matches(change->target, change->after))
-        return keep_changed(run, change->target);
-    /* Renamed first, so that an interruption leaves a draft and not half a runtime. */
-    g_autofree char *draft = g_strconcat(change->target, OCS_DRAFT_SUFFIX, NULL);
-    return (ocs_os_rename(change->target, draft, NULL) && ocs_folder_remove(draft, NULL)) ||
-           ocs_fail(error, OCS_ERROR_FAILED, _("Cannot remove %s. Close the programs that use OpenCL, and try again."),
-                    change->target);
-}
-
-static gboolean undo_by_kind(const OcsApplier *applier, OcsRun *run, guint position, GError **error)
-{
-    const OcsChange *change = run->changes->pdata[position];
-    switch (change->kind) {
-    case OCS_CHANGE_PACKAGES:
-        return undo_packages(applier, run, change, error);
-    case OCS_CHANGE_TREE:
-        return undo_tree(run, change, error);
-    case OCS_CHANGE_INSTALLER:
-        ocs_strings_add_printf(run->kept,
-                               _("The installer of %s has run. Remove it in Settings, Apps, or for a driver use Roll "
-                                 "Back Driver in Device Manager."),
-                               change->target);
-        return TRUE;
-    default:
-        return undo_state(run, position, error);
+    for (guint i = first; i < run->changes->len; i++) {
+        if (ocs_change_is_in_force(run->changes->pdata[i]))
+            g_ptr_array_add(changes, run->changes->pdata[i]);
     }
 }
 
-static gboolean undo_change(const OcsApplier *applier, OcsRun *run, guint position, GError **error)
+static void replace_remarks(OcsRun *run, OcsChange *change, const GPtrArray *remarks)
+{
+    for (guint i = run->kept->len; i-- > 0;) {
+        if (ocs_strings_contain(change->remarks, run->kept->pdata[i]))
+            g_ptr_array_remove_index(run->kept, i);
+    }
+    g_ptr_array_set_size(change->remarks, 0);
+    ocs_strings_add_all(change->remarks, remarks);
+    ocs_strings_add_all(run->kept, remarks);
+}
+
+static void undo_change(const Undoing *undoing, OcsRun *run, guint position)
 {
     OcsChange *change = run->changes->pdata[position];
-    if (change->undone)
-        return TRUE;
+    g_autoptr(GPtrArray) later_runs = g_ptr_array_new();
+    g_autoptr(GPtrArray) later = g_ptr_array_new();
+    g_autoptr(GPtrArray) remarks = ocs_strings_new();
+    add_in_force(later, run, position + 1);
+    OCS_EACH (OcsRun, other, undoing->runs) {
+        if (strcmp(other->id, run->id) <= 0)
+            continue;
+        g_ptr_array_add(later_runs, other);
+        add_in_force(later, other, 0);
+    }
+    const OcsReverting reverting = {run, later_runs, later, undoing->at_once, undoing->actor->progress, remarks};
+    const gboolean covered = is_covered(&reverting, position);
+    g_autoptr(GError) error = NULL;
+    const OcsReverted reverted =
+        covered ? OCS_SUPERSEDED : ocs_revert(&reverting, position, undoing->actor->user, &error);
+    if (covered && !ocs_change_is_incidental(change) && undoing->obstacles->len == 0)
+        ocs_strings_add_printf(remarks, _("%s was changed again by a later fix. Undoing that one takes back both."),
+                               change->target);
+    const gboolean waits = covered || (later->len && ocs_change_has_trait(change, OCS_CHANGE_HOLDS_OTHERS));
+    change->undone = reverted != OCS_BLOCKED;
+    change->remains = reverted != OCS_SUPERSEDED ? OCS_REMAINS_NOTHING
+                      : waits                    ? OCS_REMAINS_WAITING
+                                                 : OCS_REMAINS_SUPERSEDED;
+    replace_remarks(run, change, remarks);
+    if (error) {
+        run->status = OCS_RUN_UNFINISHED;
+        ocs_strings_add(undoing->obstacles, error->message);
+    }
+}
+
+static void undo_with_bookmark(const Undoing *undoing, guint position)
+{
+    const OcsActor *actor = undoing->actor;
     /* On a full disk, going on matters more than the bookmark: every undo can be repeated. */
-    run->status = OCS_RUN_UNFINISHED;
-    ocs_journal_save(applier->journal, run, NULL);
-    if (ocs_change_is_exposed(applier, change))
-        change->undone = ocs_change_is_at(change, change->before) || keep_changed(run, change->target);
-    else
-        change->undone = ocs_check_scope(applier, change, error) && ocs_discard_draft(change, error) &&
-                         undo_by_kind(applier, run, position, error);
-    return change->undone;
+    actor->run->status = OCS_RUN_UNFINISHED;
+    ocs_journal_save(actor->journal, actor->run, NULL);
+    undo_change(undoing, actor->run, position);
 }
 
-gboolean ocs_undo_changes(const OcsApplier *applier, OcsRun *run, GError **error)
+static gboolean report_obstacles(const Undoing *undoing, GError **error)
 {
-    for (guint i = run->changes->len; i-- > 0;) {
-        if (!undo_change(applier, run, i, error))
-            return FALSE;
-    }
-    return TRUE;
+    g_autofree char *reasons = ocs_strings_join(undoing->obstacles, "\n");
+    return undoing->obstacles->len == 0 || ocs_fail(error, OCS_ERROR_FAILED, "%s", reasons);
 }
 
-gboolean ocs_undo_attempt(const OcsApplier *applier, OcsRun *run, const char *key, GError **error)
+/* The changes of undone runs that have waited for this one. */
+static gboolean undo_waiting(const Undoing *undoing, GError **error)
 {
-    for (guint i = run->changes->len; i-- > 0;) {
-        const OcsChange *change = run->changes->pdata[i];
-        /* Another step may have come to use its folders. */
-        if (g_str_equal(change->pending, key) && !ocs_change_is_container(change) &&
-            !undo_change(applier, run, i, error))
-            return FALSE;
+    const OcsActor *actor = undoing->actor;
+    for (guint i = undoing->runs->len; i-- > 0;) {
+        OcsRun *run = undoing->runs->pdata[i];
+        for (guint position = run->changes->len; strcmp(run->id, actor->run->id) < 0 && position-- > 0;) {
+            const OcsChange *change = run->changes->pdata[position];
+            if (change->remains != OCS_REMAINS_WAITING)
+                continue;
+            if (!ocs_journal_save(actor->journal, actor->run, error))
+                return FALSE;
+            undo_change(undoing, run, position);
+            if (!ocs_journal_save(actor->journal, run, error))
+                return FALSE;
+        }
     }
-    return TRUE;
+    return report_obstacles(undoing, error);
+}
+
+static GPtrArray *list_runs(const OcsActor *actor)
+{
+    GPtrArray *runs = ocs_journal_list(actor->user ? OCS_SCOPE_USER : OCS_SCOPE_SYSTEM, actor->user);
+    /* The actor's copy is ahead of the one on disk. */
+    g_ptr_array_remove(runs, ocs_runs_find(runs, actor->run->id));
+    g_ptr_array_add(runs, ocs_record_ref(actor->run));
+    ocs_runs_sort(runs);
+    return runs;
+}
+
+gboolean ocs_undo_run(const OcsActor *actor, gboolean at_once, GError **error)
+{
+    g_autoptr(GPtrArray) runs = list_runs(actor);
+    g_autoptr(GPtrArray) obstacles = ocs_strings_new();
+    const Undoing undoing = {actor, runs, at_once, obstacles};
+    const gboolean again = !ocs_run_can_be_undone(actor->run);
+    for (guint i = actor->run->changes->len; i-- > 0;) {
+        const OcsChange *change = actor->run->changes->pdata[i];
+        if (ocs_change_is_in_force(change) || (again && change->remains != OCS_REMAINS_NOTHING))
+            undo_with_bookmark(&undoing, i);
+    }
+    if (obstacles->len == 0)
+        return undo_waiting(&undoing, error);
+    ocs_journal_save(actor->journal, actor->run, NULL);
+    return report_obstacles(&undoing, error);
+}
+
+gboolean ocs_undo_attempt(const OcsActor *actor, GError **error)
+{
+    g_autoptr(GPtrArray) no_runs = g_ptr_array_new();
+    g_autoptr(GPtrArray) obstacles = ocs_strings_new();
+    const Undoing undoing = {actor, no_runs, TRUE, obstacles};
+    for (guint i = actor->run->changes->len; i-- > 0;) {
+        const OcsChange *change = actor->run->changes->pdata[i];
+        /* Another step may have come to use the room that it made. */
+        if (!change->undone && g_str_equal(change->pending, actor->step) && !ocs_change_is_incidental(change))
+            undo_with_bookmark(&undoing, i);
+    }
+    return report_obstacles(&undoing, error);
 }

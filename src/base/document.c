@@ -5,6 +5,7 @@
 
 #include <glib/gi18n.h>
 #include <stdlib.h>
+#include <string.h>
 
 json_t *ocs_document_new(void)
 {
@@ -32,6 +33,10 @@ json_t *ocs_document_parse(const char *text, GError **error)
     json_error_t problem;
     g_autoptr(json_t) document = json_loads(text, 0, &problem);
     const json_int_t schema = json_integer_value(json_object_get(document, "schema"));
+    /* Jansson goes on to quote the file, which whoever reads the message may not be allowed to see. */
+    char *quotation = document ? NULL : strstr(problem.text, " near '");
+    if (quotation)
+        *quotation = 0;
     if (!document)
         ocs_fail(error, OCS_ERROR_INPUT, _("not valid JSON at line %d: %s"), problem.line, problem.text);
     else if (schema < 1)

@@ -47,9 +47,10 @@ GBytes *ocs_file_read(const char *path, gsize limit, GError **error)
 
 char *ocs_input_read_text(const char *path, gsize limit, GError **error)
 {
-    FILE *input = g_str_equal(path, "-") ? fdopen(dup(fileno(stdin)), "rb") : NULL;
-    g_autoptr(GBytes) bytes =
-        input ? read_all(input, _("standard input"), limit, error) : ocs_file_read(path, limit, error);
+    const gboolean is_standard = g_str_equal(path, "-");
+    FILE *input = is_standard ? fdopen(dup(fileno(stdin)), "rb") : g_fopen(path, "rb");
+    g_autoptr(GBytes) bytes = input ? read_all(input, is_standard ? _("standard input") : path, limit, error)
+                                    : fail_to_read(path, errno, error);
     if (!bytes)
         return NULL;
     /* A crash leaves zero bytes in a log, and what matters may come after them. */

@@ -5,7 +5,7 @@
 /* Reads a regular file of at most `limit` bytes. Errors are in G_FILE_ERROR, but for the limit. */
 GBytes *ocs_file_read(const char *path, gsize limit, GError **error);
 char *ocs_file_read_text(const char *path, gsize limit, GError **error);
-/* The same, where "-" stands for standard input. */
+/* The same for what the user has named, which may be a pipe, or "-" for standard input. */
 char *ocs_input_read_text(const char *path, gsize limit, GError **error);
 /* A file's bytes without a limit or a copy. NULL where it is no regular file that can be read. */
 GBytes *ocs_file_map(const char *path);

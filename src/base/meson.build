@@ -1,4 +1,13 @@
-sources = files('document.c', 'error.c', 'files.c', 'progress.c', 'record.c', 'text.c')
+sources = files(
+  'deadline.c',
+  'document.c',
+  'error.c',
+  'files.c',
+  'nearest.c',
+  'progress.c',
+  'record.c',
+  'text.c',
+)
 needs = [jansson, dependency('glib-2.0', version: '>= 2.74')]
 if os == 'windows'
   needs += cc.find_library('intl')

@@ -16,6 +16,15 @@ void ocs_progress_log(const OcsProgress *progress, const char *line)
         progress->log(line, progress->data);
 }
 
+void ocs_progress_waiting(const OcsProgress *progress, int seconds, int allowed)
+{
+    g_autofree char *text =
+        seconds ? g_strdup_printf(_("Waiting for a runtime that is slow to start: %d of %d seconds"), seconds, allowed)
+                : NULL;
+    if (progress->waiting)
+        progress->waiting(text, seconds, progress->data);
+}
+
 void ocs_progress_cancel(OcsProgress *progress)
 {
     g_atomic_int_set(&progress->cancelled, TRUE);

@@ -15,12 +15,16 @@ typedef struct {
     void (*activity)(const char *text, void *data);
     void (*log)(const char *line, void *data);
     void (*transfer)(const OcsTransfer *transfer, void *data);
+    /* Once a second while a runtime is slow to start, and with NULL when that is over. */
+    void (*waiting)(const char *text, int seconds, void *data);
     void *data;
     gint cancelled;
 } OcsProgress;
 
 void ocs_progress_activity(const OcsProgress *progress, const char *text);
 void ocs_progress_log(const OcsProgress *progress, const char *line);
+/* With 0 seconds, the wait is over. */
+void ocs_progress_waiting(const OcsProgress *progress, int seconds, int allowed);
 /* Safe from any thread and from a signal handler. */
 void ocs_progress_cancel(OcsProgress *progress);
 gboolean ocs_progress_is_cancelled(const OcsProgress *progress);

@@ -29,6 +29,10 @@ void ocs_collect_matches(const char *pattern, const char *text, GPtrArray *found
 /* The position in a NULL-terminated list, or -1. */
 int ocs_name_index(const char *const *names, const char *name);
 
+/* The one that takes the fewest edits to become the name, or that holds it. `is_near`, which may be NULL, tells whether
+ * a slip could explain the difference. */
+const char *ocs_nearest_name(const char *const *names, const char *name, gboolean *is_near);
+
 /* The last part of a path of either system. */
 const char *ocs_base_name(const char *path);
 

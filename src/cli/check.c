@@ -5,7 +5,9 @@
 #include "cli/print.h"
 #include "report/markdown.h"
 
+#include <errno.h>
 #include <glib/gi18n.h>
+#include <glib/gstdio.h>
 
 int cli_conclude(const OcsReport *report, const CliOptions *options, OcsSeverity mildest)
 {
@@ -32,6 +34,18 @@ int cli_check(const OcsEngine *engine, const CliOptions *options, GError **error
     return cli_conclude(report, options, OCS_NOTE);
 }
 
+/* As a shell's ">" does: in place, through a link, and to a pipe or a device too. */
+static gboolean write_output(const char *path, const char *text, GError **error)
+{
+    FILE *file = g_fopen(path, "wb");
+    const gboolean written = file && fputs(text, file) != EOF && fflush(file) == 0;
+    const int cause = errno;
+    if (file && fclose(file) == 0 && written)
+        return TRUE;
+    return ocs_fail(error, file ? OCS_ERROR_FAILED : OCS_ERROR_INPUT, _("Cannot write %s: %s"), path,
+                    g_strerror(written ? errno : cause));
+}
+
 int cli_report(const OcsEngine *engine, const CliOptions *options, GError **error)
 {
     g_autoptr(OcsReport) report = ocs_engine_check(engine, error);
@@ -40,10 +54,8 @@ int cli_report(const OcsEngine *engine, const CliOptions *options, GError **erro
     g_autoptr(OcsReport) anonymous = ocs_engine_anonymize(engine, report);
     g_autoptr(json_t) document = ocs_report_to_document(anonymous);
     g_autofree char *text = options->markdown ? ocs_report_to_markdown(anonymous) : ocs_document_format(document);
-    g_autoptr(GError) cause = NULL;
-    /* Written in place, since the name may be a device such as /dev/stdout. */
-    if (options->output && !g_file_set_contents_full(options->output, text, -1, G_FILE_SET_CONTENTS_NONE, 0666, &cause))
-        return ocs_fail(error, OCS_ERROR_INPUT, "%s", cause->message);
+    if (options->output && !write_output(options->output, text, error))
+        return EXIT_PROBLEM;
     if (options->output)
         cli_line(stderr, 0, _("Wrote %s, without your user and host names."), options->output);
     if (options->json)

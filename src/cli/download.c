@@ -99,12 +99,23 @@ static gboolean check_file(const OcsEngine *engine, const CliOptions *options, c
     return path != NULL;
 }
 
+static gboolean check_products(const OcsCatalog *catalog, char **wanted, GError **error)
+{
+    g_autoptr(GPtrArray) ids = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    OCS_EACH (const OcsProduct, product, catalog->products)
+        g_ptr_array_add(ids, product->id);
+    for (guint i = 0; wanted && wanted[i]; i++) {
+        if (!ocs_catalog_find_product(catalog, wanted[i]))
+            return ocs_fail(error, OCS_ERROR_INPUT, _("The catalog has no product “%s”. The nearest is “%s”."),
+                            wanted[i], ocs_nearest_name((const char *const *)ids->pdata, wanted[i], NULL));
+    }
+    return TRUE;
+}
+
 int cli_check_catalog(const OcsEngine *engine, const CliOptions *options, GError **error)
 {
-    for (guint i = 0; options->only && options->only[i]; i++) {
-        if (!ocs_catalog_find_product(engine->catalog, options->only[i]))
-            return ocs_fail(error, OCS_ERROR_INPUT, _("The catalog has no product “%s”."), options->only[i]);
-    }
+    if (!check_products(engine->catalog, options->only, error))
+        return EXIT_USAGE;
     g_autofree char *folder = g_dir_make_tmp("opencl-setup-XXXXXX", error);
     if (!folder)
         return EXIT_PROBLEM;

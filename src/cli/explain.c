@@ -16,7 +16,8 @@ static char *read_message(const CliOptions *options, GError **error)
     char *text = NULL;
     if (!options->operands && ocs_os_is_terminal(stdin))
         ocs_fail(&cause, OCS_ERROR_INPUT, _("Give the message in quotes, a log's file name, or - for standard input."));
-    else if (g_str_equal(words, "-") || g_file_test(words, G_FILE_TEST_IS_REGULAR))
+    else if (g_str_equal(words, "-") ||
+             (g_file_test(words, G_FILE_TEST_EXISTS) && !g_file_test(words, G_FILE_TEST_IS_DIR)))
         text = ocs_input_read_text(words, OCS_LOG_LIMIT, &cause);
     else
         text = g_steal_pointer(&words);

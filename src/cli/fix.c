@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "cli/cli.h"
 #include "cli/print.h"
+#include "engine/runs.h"
 
 #include <glib/gi18n.h>
 
@@ -45,14 +46,13 @@ static int dry_run(const OcsEngine *engine, const OcsReport *report, const OcsSe
     g_autoptr(GPtrArray) steps = ocs_plan(report, selection, NULL, withheld);
     if (options->json) {
         g_autoptr(json_t) document = describe_run(report, steps, withheld, TRUE);
-        json_object_update_new(
-            document, json_pack("{s:n, s:b, s:b, s:n}", "run", "changed", FALSE, "rolled_back", FALSE, "error"));
+        json_object_update_new(document, json_pack("{s:[], s:n, s:b, s:b, s:n}", "dropped", "run", "changed", FALSE,
+                                                   "rolled_back", FALSE, "error"));
         cli_print_json(document);
         return exit_code(report);
     }
-    g_autoptr(GPtrArray) runs = ocs_engine_history(engine, NULL);
-    if (runs)
-        ocs_plan_resumption(steps, report, runs);
+    g_autoptr(GPtrArray) runs = ocs_list_all_runs(engine->user);
+    ocs_plan_resumption(steps, report, runs);
     cli_print_findings(stdout, report, OCS_WARNING);
     cli_write(stdout, CLI_STRONG, "\n%s\n", steps->len ? _("Would change:") : _("Nothing would change."));
     cli_print_steps(stdout, steps);
@@ -88,8 +88,11 @@ static void print_result(const OcsFixResult *result)
 int cli_fix(const OcsEngine *engine, const CliOptions *options, GError **error)
 {
     g_autoptr(GPtrArray) only = ocs_strings_new();
-    for (guint i = 0; options->only && options->only[i]; i++)
+    for (guint i = 0; options->only && options->only[i]; i++) {
+        if (!ocs_check_finding_id(options->only[i], error))
+            return EXIT_USAGE;
         ocs_strings_add(only, options->only[i]);
+    }
     const OcsFixOptions fix = {.selection = {options->all, options->allow_driver, only},
                                .confirm = confirm_round,
                                .data = (void *)options,
@@ -107,7 +110,8 @@ int cli_fix(const OcsEngine *engine, const CliOptions *options, GError **error)
     g_autoptr(OcsFixResult) result = ocs_engine_fix(engine, report, &fix);
     if (options->json) {
         g_autoptr(json_t) document = describe_run(result->report, result->applied, result->withheld, FALSE);
-        json_object_update_new(document, json_pack("{s:s?, s:b, s:b, s:o}", "run", result->run, "changed",
+        json_object_update_new(document, json_pack("{s:o, s:s?, s:b, s:b, s:o}", "dropped",
+                                                   ocs_records_to_json(result->dropped), "run", result->run, "changed",
                                                    result->applied->len && !result->rolled_back, "rolled_back",
                                                    result->rolled_back, "error", cli_error_to_json(result->error)));
         cli_print_json(document);

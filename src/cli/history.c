@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "cli/cli.h"
 #include "cli/terminal.h"
+#include "engine/runs.h"
 
 #include <glib/gi18n.h>
 
@@ -15,6 +16,8 @@ static void print_run(FILE *stream, const OcsRun *run)
         cli_line(stream, 2, "- %s", step->summary);
     OCS_EACH (const char, line, run->kept)
         cli_line(stream, 2, "! %s", line);
+    if (*run->unreadable)
+        cli_line(stream, 2, "! %s", run->unreadable);
 }
 
 /* The saved states stay in the journal: they can quote a user's files. */
@@ -27,11 +30,9 @@ static json_t *run_to_json(const OcsRun *run)
     return json;
 }
 
-int cli_history(const OcsEngine *engine, const CliOptions *options, GError **error)
+int cli_history(const OcsEngine *engine, const CliOptions *options, GError **error G_GNUC_UNUSED)
 {
-    g_autoptr(GPtrArray) runs = ocs_engine_history(engine, error);
-    if (!runs)
-        return EXIT_PROBLEM;
+    g_autoptr(GPtrArray) runs = ocs_list_all_runs(engine->user);
     g_autoptr(json_t) document = ocs_document_new();
     json_t *list = json_array();
     json_object_set_new(document, "runs", list);

@@ -1,6 +1,5 @@
 #include "base/document.h"
 #include "base/error.h"
-#include "base/text.h"
 #include "cli/cli.h"
 #include "cli/terminal.h"
 #include "os/paths.h"
@@ -8,9 +7,17 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
+/* A bad file stops only the commands that need it. */
+typedef enum {
+    NEEDS_NO_FILE,
+    NEEDS_CATALOG,
+    NEEDS_SETTINGS, /* and the catalog */
+} Needs;
+
 typedef struct {
     const char *name;
     int (*run)(const OcsEngine *engine, const CliOptions *options, GError **error);
+    Needs needs;
     const char *options; /* beyond the common ones, between spaces */
     const char *operand;
     const char *summary;
@@ -18,21 +25,24 @@ typedef struct {
 } Command;
 
 static const Command commands[] = {
-    {"check", cli_check, " from app ", NULL, N_("Look for problems and run a kernel; change nothing (the default)"),
+    {"check", cli_check, NEEDS_SETTINGS, " from app ", NULL,
+     N_("Look for problems and run a kernel; change nothing (the default)"),
      "--app /opt/app/bin/app;--json --ignore 8086:9a49"},
-    {"fix", cli_fix, " yes dry-run all only allow-driver from-dir file app ", NULL,
+    {"fix", cli_fix, NEEDS_SETTINGS, " yes dry-run all only allow-driver from-dir file app ", NULL,
      N_("Repair the problems, after showing the plan"), "--dry-run;--yes --allow-driver"},
-    {"verify", cli_verify, " device bench ", NULL, N_("Prove each device with a kernel"), "--bench;--device 0 --json"},
-    {"explain", cli_explain, " app from ", "[TEXT|FILE|-]",
+    {"verify", cli_verify, NEEDS_SETTINGS, " device bench ", NULL, N_("Prove each device with a kernel"),
+     "--bench;--device 0 --json"},
+    {"explain", cli_explain, NEEDS_SETTINGS, " app from ", "[TEXT|FILE|-]",
      N_("Say what an error message or a log means on this computer"), "\"Number of platforms 0\";-1001;error.log"},
-    {"undo", cli_undo, " yes ", "[RUN]", N_("Take back a fix, by default the last"), "--yes"},
-    {"history", cli_history, "", NULL, N_("List the fixes made on this computer"), "--json"},
-    {"sdk", cli_sdk, " dir yes from-dir ", NULL, N_("Get a compiler building OpenCL programs"), "--dir lab1"},
-    {"download", cli_download, " dir for os ", NULL, N_("Fetch runtimes for a machine without a network"),
-     "--for 8086:9a49 --os windows --dir runtimes"},
-    {"check-catalog", cli_check_catalog, " only ", NULL,
+    {"undo", cli_undo, NEEDS_NO_FILE, " yes ", "[RUN]", N_("Take back a fix, by default the last"), "--yes"},
+    {"history", cli_history, NEEDS_NO_FILE, "", NULL, N_("List the fixes made on this computer"), "--json"},
+    {"sdk", cli_sdk, NEEDS_SETTINGS, " dir yes from-dir ", NULL, N_("Get a compiler building OpenCL programs"),
+     "--dir lab1"},
+    {"download", cli_download, NEEDS_CATALOG, " dir for os ", NULL,
+     N_("Fetch runtimes for a machine without a network"), "--for 8086:9a49 --os windows --dir runtimes"},
+    {"check-catalog", cli_check_catalog, NEEDS_CATALOG, " only ", NULL,
      N_("For maintainers: fetch every link of the catalog and check its hash"), "--only pocl"},
-    {"report", cli_report, " output app markdown ", NULL,
+    {"report", cli_report, NEEDS_SETTINGS, " output app markdown ", NULL,
      N_("Write the facts and findings, without user and host names"), "--markdown -o report.md"},
 };
 
@@ -133,6 +143,17 @@ static void shield_messages(char **arguments)
     }
 }
 
+static gboolean load_settings(OcsEngine *engine, Needs needs, const CliOptions *options, GError **error)
+{
+    gboolean loaded = (needs < NEEDS_CATALOG || ocs_engine_load_catalog(engine, error)) &&
+                      (needs < NEEDS_SETTINGS || ocs_engine_load_settings(engine, error));
+    for (guint i = 0; loaded && needs == NEEDS_SETTINGS && options->ignore && options->ignore[i]; i++)
+        loaded = ocs_engine_ignore(engine, options->ignore[i], error);
+    OCS_EACH (const char, remark, engine->remarks)
+        cli_line(stderr, 0, "opencl-setup: %s", remark);
+    return loaded;
+}
+
 static int run(char ***arguments, CliOptions *options, GError **error)
 {
     const Command *named = take_command(*arguments);
@@ -161,10 +182,8 @@ static int run(char ***arguments, CliOptions *options, GError **error)
     }
 
     g_autoptr(OcsEngine) engine = ocs_engine_new(options->user, cli_progress_start(options->verbose), error);
-    if (!engine)
+    if (!engine || !load_settings(engine, command->needs, options, error))
         return EXIT_PROBLEM;
-    for (guint i = 0; options->ignore && options->ignore[i]; i++)
-        ocs_strings_add(engine->ignored, options->ignore[i]);
     if (options->from_dir && !g_file_test(options->from_dir, G_FILE_TEST_IS_DIR))
         return ocs_fail(error, OCS_ERROR_INPUT, _("%s is not a folder."), options->from_dir);
     if (options->file && !g_file_test(options->file, G_FILE_TEST_IS_REGULAR))
@@ -198,6 +217,7 @@ static void clear_options(const CliOptions *options)
 int main(int argc G_GNUC_UNUSED, char **argv)
 {
     g_auto(GStrv) arguments = ocs_os_start_program(argv);
+    cli_watch_output();
     const gboolean wants_json = g_strv_contains((const char *const *)arguments, "--json");
     g_autoptr(GError) error = NULL;
     CliOptions options = {0};

@@ -5,19 +5,24 @@
 #include "base/text.h"
 #include "os/paths.h"
 
+#include <errno.h>
 #include <glib/gi18n.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define BAR_CELLS 20
+#define LOG_SECONDS 15
 
 /* A signal handler can reach nothing else. */
 static OcsProgress progress;
+/* The first reason for which standard output took less than it was given. */
+static int output_error;
 
 static void put(FILE *stream, const char *text)
 {
-    fputs(text, stream);
-    fflush(stream);
+    if ((fputs(text, stream) == EOF || fflush(stream) != 0) && stream == stdout && !output_error)
+        output_error = errno;
 }
 
 void cli_write(FILE *stream, CliStyle style, const char *format, ...)
@@ -140,6 +145,23 @@ static void show_transfer(const OcsTransfer *transfer, void *data G_GNUC_UNUSED)
         put(stderr, g_string_append_c(line, '\r')->str);
 }
 
+/* A log gets a line now and then. A terminal has one line written over and over. */
+static void show_waiting(const char *text, int seconds, void *data G_GNUC_UNUSED)
+{
+    static int next_line;
+    const gsize columns = ocs_os_terminal_width(stderr);
+    if (columns > (text ? width_of(text) : 0)) {
+        g_autofree char *line =
+            g_strdup_printf("%s%*s\r", text ? text : "", (int)(columns - 1 - (text ? width_of(text) : 0)), "");
+        put(stderr, line);
+    } else if (!text) {
+        next_line = 0;
+    } else if (seconds >= next_line) {
+        cli_line(stderr, 0, "%s", text);
+        next_line = seconds + LOG_SECONDS;
+    }
+}
+
 static void cancel(int signal_number)
 {
     /* A second Ctrl+C ends this program at once. The helper still finishes its step. */
@@ -149,7 +171,25 @@ static void cancel(int signal_number)
 
 OcsProgress *cli_progress_start(gboolean verbose)
 {
-    progress = (OcsProgress){.activity = show_activity, .log = verbose ? show_log : NULL, .transfer = show_transfer};
+    progress = (OcsProgress){.activity = show_activity,
+                             .log = verbose ? show_log : NULL,
+                             .transfer = show_transfer,
+                             .waiting = show_waiting};
     signal(SIGINT, cancel);
     return &progress;
+}
+
+/* At the exit, since GLib prints --help and exits by itself. */
+static void check_output(void)
+{
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return;
+    cli_line(stderr, 0, _("opencl-setup: Cannot write the output: %s"),
+             g_strerror(output_error ? output_error : errno));
+    _Exit(EXIT_FAILURE);
+}
+
+void cli_watch_output(void)
+{
+    atexit(check_output);
 }

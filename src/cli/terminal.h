@@ -29,3 +29,6 @@ json_t *cli_error_to_json(const GError *error);
 gboolean cli_confirm(const char *question);
 /* Progress on standard error. Ctrl+C cancels it. */
 OcsProgress *cli_progress_start(gboolean verbose);
+
+/* Makes the program fail, with a message, if any of its standard output gets lost. */
+void cli_watch_output(void);

@@ -1,5 +1,6 @@
 #include "collect/batch.h"
 
+#include "base/deadline.h"
 #include "base/text.h"
 #include "collect/answers.h"
 #include "formats/probe-protocol.h"
@@ -9,8 +10,9 @@
 
 /* Seconds for one stage. A first compile can take long on a slow machine, and several GPUs wake slowly. */
 #define LOAD_DEADLINE 8
-#define PATIENT_LOAD_DEADLINE 25
+#define PATIENT_LOAD_DEADLINE 120
 #define TEST_DEADLINE 90
+#define NOTICEABLE 2
 
 #define MAX_AT_ONCE 32
 #define OUTPUT_KEPT 2048
@@ -28,7 +30,7 @@ static void question_free(void *data)
 OcsBatch *ocs_batch_new(const OcsCollector *collector)
 {
     OcsBatch *batch = g_new0(OcsBatch, 1);
-    *batch = (OcsBatch){collector, g_ptr_array_new_with_free_func(question_free)};
+    *batch = (OcsBatch){collector, g_ptr_array_new_with_free_func(question_free), 0};
     return batch;
 }
 
@@ -41,8 +43,12 @@ void ocs_batch_free(OcsBatch *batch)
 OcsQuestion *ocs_batch_add(OcsBatch *batch, OcsProbe *answer, gint64 bits)
 {
     OcsQuestion *question = g_new0(OcsQuestion, 1);
-    *question = (OcsQuestion){batch->collector, answer, bits, .arguments = ocs_strings_new(),
-                              .environment = ocs_os_probe_environment()};
+    *question = (OcsQuestion){batch->collector,
+                              answer,
+                              bits,
+                              .arguments = ocs_strings_new(),
+                              .environment = ocs_os_probe_environment(),
+                              .allowance = batch->allowance};
     g_ptr_array_add(batch->questions, question);
     return question;
 }
@@ -64,11 +70,11 @@ void ocs_question_add_runtime(OcsQuestion *question, const OcsFacts *facts, cons
 static int seconds_allowed(const OcsQuestion *question)
 {
     if (ocs_stage_is_test(question->answer->stage))
-        return TEST_DEADLINE;
-    return question->patient ? PATIENT_LOAD_DEADLINE : LOAD_DEADLINE;
+        return ocs_deadline(TEST_DEADLINE);
+    return ocs_deadline(question->patient ? PATIENT_LOAD_DEADLINE : LOAD_DEADLINE) + question->allowance;
 }
 
-static void follow(const OcsQuestion *question, OcsChild *child)
+static void follow(OcsQuestion *question, OcsChild *child)
 {
     g_autoptr(GString) channel = g_string_new(NULL);
     g_autoptr(GString) output = g_string_new(NULL);
@@ -85,7 +91,11 @@ static void follow(const OcsQuestion *question, OcsChild *child)
             g_string_erase(output, 0, (gssize)(output->len - OUTPUT_KEPT));
         if (ocs_answers_read(&answers, channel))
             stage_began = g_get_monotonic_time();
-        late = g_get_monotonic_time() - stage_began > (gint64)seconds_allowed(question) * G_USEC_PER_SEC;
+        const int waited = (int)((g_get_monotonic_time() - stage_began) / G_USEC_PER_SEC);
+        const int starting_for = ocs_stage_is_test(question->answer->stage) ? 0 : waited;
+        g_atomic_int_set(&question->starting_for, starting_for);
+        question->start_took = MAX(question->start_took, starting_for);
+        late = waited >= seconds_allowed(question);
     }
 
     g_autofree char *ending = ocs_child_finish(child);
@@ -112,21 +122,57 @@ void ocs_question_start(OcsQuestion *question)
         g_clear_error(&question->error);
 }
 
-static void ask(void *data, void *unused G_GNUC_UNUSED)
+static void ask(void *data, void *answered)
 {
     OcsQuestion *question = data;
     if (!question->started)
         ocs_question_start(question);
     if (question->child)
         follow(question, g_steal_pointer(&question->child));
+    g_atomic_int_set(&question->starting_for, 0);
+    g_async_queue_push(answered, question);
+}
+
+static void show_waiting(const OcsBatch *batch)
+{
+    int longest = 0;
+    int allowed = 0;
+    OCS_EACH (const OcsQuestion, question, batch->questions) {
+        const int waited = g_atomic_int_get(&question->starting_for);
+        if (question->patient && waited > longest) {
+            longest = waited;
+            allowed = ocs_deadline(PATIENT_LOAD_DEADLINE) + question->allowance;
+        }
+    }
+    if (longest >= NOTICEABLE)
+        ocs_progress_waiting(batch->collector->progress, longest, allowed);
+}
+
+static void await_answers(OcsBatch *batch)
+{
+    g_autoptr(GAsyncQueue) answered = g_async_queue_new();
+    GThreadPool *pool = g_thread_pool_new(ask, answered, MAX_AT_ONCE, FALSE, NULL);
+    OCS_EACH (OcsQuestion, question, batch->questions)
+        g_thread_pool_push(pool, question, NULL);
+    gboolean shown = FALSE;
+    for (guint left = batch->questions->len; left;) {
+        const OcsQuestion *question = g_async_queue_timeout_pop(answered, G_USEC_PER_SEC);
+        left -= question != NULL;
+        shown |= !question;
+        if (!question)
+            show_waiting(batch);
+        /* Runtimes start one after the other in a program, so whatever loads them all needs the time of all. */
+        else if (question->is_of_one_runtime && question->answer->outcome == OCS_PROBE_FINISHED)
+            batch->allowance += 2 * question->start_took;
+    }
+    g_thread_pool_free(pool, FALSE, TRUE);
+    if (shown)
+        ocs_progress_waiting(batch->collector->progress, 0, 0);
 }
 
 gboolean ocs_batch_run(OcsBatch *batch, GError **error)
 {
-    GThreadPool *pool = g_thread_pool_new(ask, NULL, MAX_AT_ONCE, FALSE, NULL);
-    OCS_EACH (OcsQuestion, question, batch->questions)
-        g_thread_pool_push(pool, question, NULL);
-    g_thread_pool_free(pool, FALSE, TRUE);
+    await_answers(batch);
 
     OCS_EACH (OcsQuestion, question, batch->questions) {
         if (question->error) {

@@ -7,6 +7,8 @@
 typedef struct {
     const OcsCollector *collector;
     GPtrArray *questions;
+    int allowance; /* further seconds for loading, where runtimes have shown themselves slow */
+
 } OcsBatch;
 
 typedef struct {
@@ -16,6 +18,10 @@ typedef struct {
     gboolean patient; /* the long deadline for loading */
     GPtrArray *arguments;
     char **environment;
+    gboolean is_of_one_runtime;
+    int allowance;
+    int starting_for; /* seconds, so far, in a stage before the kernel */
+    int start_took;   /* the longest such stage */
     gboolean started;
     OcsChild *child;
     GError *error;

@@ -6,7 +6,6 @@
 #include "collect/trials.h"
 #include "formats/probe-protocol.h"
 #include "model/proof.h"
-#include "os/change.h"
 #include "packages/packages.h"
 #include "report/summary.h"
 
@@ -113,7 +112,9 @@ static gboolean probe_runtimes(OcsBatch *batch, const OcsFacts *facts, GError **
             continue;
         OcsQuestion *question = ocs_batch_add(batch, runtime->probe, runtime->bits);
         ocs_question_add_runtime(question, facts, runtime);
-        question->patient = registered;
+        const GPtrArray *hanging = batch->collector->hanging;
+        question->patient = registered && !(hanging && ocs_strings_contain(hanging, runtime->path));
+        question->is_of_one_runtime = TRUE;
     }
     if (!ocs_batch_run(batch, error))
         return FALSE;
@@ -232,9 +233,9 @@ static void read_software(const OcsCollector *collector, OcsFacts *facts)
     announce(collector, facts, OCS_SUBJECT_ENVIRONMENT);
 }
 
-static void read_registrations(OcsFacts *facts)
+static void read_registrations(const OcsCollector *collector, OcsFacts *facts)
 {
-    ocs_os_read_registrations(facts);
+    ocs_os_read_registrations(facts, collector->user);
     OCS_EACH (OcsRegistration, registration, facts->registrations) {
         if (registration->source == OCS_SOURCE_VENDORS && *registration->library && !*registration->runtime &&
             registration->flaw != OCS_FLAW_RELATIVE)
@@ -259,7 +260,7 @@ static gboolean probe_loaders(OcsBatch *batch, OcsFacts *facts, GError **error)
     const gint64 bits = ocs_facts_bits(facts);
     ocs_question_start(ask_in_depth(batch, facts->probe, bits));
     read_software(collector, facts);
-    read_registrations(facts);
+    read_registrations(collector, facts);
     if (bits != 32 && ocs_facts_find_loader(facts, 32))
         ask_loader(batch, facts->probe_32, 32);
 

@@ -9,6 +9,7 @@ typedef struct {
     const OcsUser *user;
     const OcsProgress *progress;
     OcsDepth depth;
+    const GPtrArray *hanging; /* the runtimes that have had all their time already, or NULL */
 } OcsCollector;
 
 /* Fails only when cancelled or when the probe cannot be started: a broken machine is a result. */

@@ -2,7 +2,6 @@
 
 #include "base/files.h"
 #include "base/text.h"
-#include "os/change.h"
 
 static OcsQuestion *add_trial(OcsBatch *batch, const OcsFacts *facts, OcsTrialKind kind, const char *subject,
                               const char *value)

@@ -19,3 +19,7 @@ GPtrArray *ocs_plan(const OcsReport *report, const OcsSelection *selection, cons
                     GPtrArray *withheld);
 /* Where there are no new steps, a fix finishes those of an interrupted run. This adds them. */
 void ocs_plan_resumption(GPtrArray *steps, const OcsReport *report, const GPtrArray *runs);
+
+/* Whether a finding for which the step was planned is still there, and still calls for it. */
+gboolean ocs_plan_still_holds(const OcsStep *step, const OcsReport *planned, const OcsReport *now,
+                              const OcsSelection *selection);

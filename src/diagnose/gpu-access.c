@@ -65,10 +65,7 @@ static void report_denied(OcsDiagnosis *diagnosis, const OcsGpu *gpu, const OcsN
         finding->waits_for = OCS_WAITS_LOGIN;
         ocs_finding_remedy(finding, _("%s has joined that group since this login. Log out and in again."), user);
     } else if (ocs_is_device_group(node->group)) {
-        OcsStep *step = ocs_propose(finding, OCS_STEP_JOIN_GROUP, _("Add %s to the group %s"), user, node->group);
-        ocs_set(&step->target, node->group);
-        ocs_set(&step->value, user);
-        ocs_strings_add(step->details, _("It takes effect at the next login"));
+        ocs_propose(diagnosis, finding, &ocs_action_join_group, &(OcsTerms){.target = node->group, .value = user});
     } else {
         ocs_finding_remedy(finding, _("Have an administrator give %s to the group render, with a udev rule."),
                            node->path);

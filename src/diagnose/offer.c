@@ -73,6 +73,10 @@ static OcsOfferState weigh_packages(const Case *weighed, const OcsPackageSet *se
     if (names->len == 0)
         return OCS_OFFER_BY_HAND;
 
+    if (*weighed->system->package_failure) {
+        offer->steps = N_("The package manager does not work. Repair it, and check again.");
+        return turn_down(weighed, OCS_OFFER_BY_HAND, "%s", weighed->system->package_failure);
+    }
     const char *first = names->pdata[0];
     g_autofree char *against_installed = object_to_version(weighed, first, version_of(weighed, first, TRUE));
     if (!first_lacking(weighed, TRUE) && !against_installed)
@@ -236,11 +240,18 @@ static OcsOfferState weigh(const Case *weighed)
     return offer->state == OCS_OFFER_READY ? weigh_circumstances(weighed) : offer->state;
 }
 
-static OcsOffer *offer_new(const OcsOption *option, const OcsProduct *product, GPtrArray *obstacles)
+static OcsOffer *offer_new(const OcsDiagnosis *diagnosis, const OcsOption *option, const OcsProduct *product,
+                           GPtrArray *obstacles)
 {
     OcsOffer *offer = g_new0(OcsOffer, 1);
-    *offer = (OcsOffer){OCS_OFFER_UNFIT,           option, product, ocs_strings_new(), product && product->driver, "",
-                        g_ptr_array_ref(obstacles)};
+    *offer = (OcsOffer){OCS_OFFER_UNFIT,
+                        option,
+                        product,
+                        ocs_strings_new(),
+                        product && product->driver,
+                        "",
+                        g_ptr_array_ref(obstacles),
+                        {.facts = ocs_record_ref(diagnosis->facts), .catalog = diagnosis->catalog}};
     return offer;
 }
 
@@ -248,6 +259,7 @@ void ocs_offer_free(OcsOffer *offer)
 {
     g_ptr_array_unref(offer->packages);
     g_ptr_array_unref(offer->obstacles);
+    ocs_record_unref((OcsFacts *)offer->machine.facts);
     g_free(offer);
 }
 
@@ -261,7 +273,7 @@ static OcsOffer *choose(const OcsDiagnosis *diagnosis, const OcsChoice *choice, 
         if (only && !ocs_strings_contain(only, option->product))
             continue;
         g_autoptr(OcsOffer) offer =
-            offer_new(option, ocs_catalog_find_product(diagnosis->catalog, option->product), obstacles);
+            offer_new(diagnosis, option, ocs_catalog_find_product(diagnosis->catalog, option->product), obstacles);
         offer->state = weigh(&(Case){diagnosis, diagnosis->facts->system, gpu, offer});
         /* A few steps by hand to a proven runtime beat one click to an experimental one. */
         const gboolean outranked = best && best->state == OCS_OFFER_BY_HAND && offer->product->experimental;
@@ -270,7 +282,7 @@ static OcsOffer *choose(const OcsDiagnosis *diagnosis, const OcsChoice *choice, 
             best = g_steal_pointer(&offer);
         }
     }
-    return best ? g_steal_pointer(&best) : offer_new(NULL, NULL, obstacles);
+    return best ? g_steal_pointer(&best) : offer_new(diagnosis, NULL, NULL, obstacles);
 }
 
 OcsOffer *ocs_offer_best(const OcsDiagnosis *diagnosis, const OcsChoice *choice, const OcsGpu *gpu)

@@ -19,6 +19,7 @@ typedef struct {
     gboolean driver;
     const char *steps;    /* by hand */
     GPtrArray *obstacles; /* why better options, or this one, cannot be installed from here */
+    OcsDiagnosis machine; /* only its facts, which it holds, and the catalog */
 } OcsOffer;
 
 /* `choice` and `gpu` may be NULL. */

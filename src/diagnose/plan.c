@@ -1,6 +1,6 @@
-#include "diagnose/diagnose.h"
-
+#include "apply/action.h"
 #include "base/text.h"
+#include "diagnose/diagnose.h"
 #include "model/run.h"
 
 static gboolean is_selected(const OcsFinding *finding, const OcsSelection *selection)
@@ -11,10 +11,10 @@ static gboolean is_selected(const OcsFinding *finding, const OcsSelection *selec
            (finding->severity == OCS_PROBLEM || (finding->severity == OCS_WARNING && selection->all));
 }
 
-/* The kinds are declared in the order of applying: packages before the settings that may name their files. */
-static int compare_kinds(const void *first, const void *second)
+static int compare_phases(const void *first, const void *second)
 {
-    return (int)(*(const OcsStep *const *)first)->kind - (int)(*(const OcsStep *const *)second)->kind;
+    return (int)ocs_action_of(*(const OcsStep *const *)first)->phase -
+           (int)ocs_action_of(*(const OcsStep *const *)second)->phase;
 }
 
 GPtrArray *ocs_plan(const OcsReport *report, const OcsSelection *selection, const GPtrArray *spent, GPtrArray *withheld)
@@ -34,7 +34,7 @@ GPtrArray *ocs_plan(const OcsReport *report, const OcsSelection *selection, cons
                 g_ptr_array_add(list, ocs_record_ref(step));
         }
     }
-    g_ptr_array_sort(steps, compare_kinds);
+    g_ptr_array_sort(steps, compare_phases);
     return steps;
 }
 
@@ -43,4 +43,30 @@ void ocs_plan_resumption(GPtrArray *steps, const OcsReport *report, const GPtrAr
     const OcsRun *run = steps->len ? NULL : ocs_runs_find(runs, report->facts->unfinished_run);
     for (guint i = 0; run && *run->id && i < run->steps->len; i++)
         g_ptr_array_add(steps, ocs_record_ref(run->steps->pdata[i]));
+}
+
+static gboolean proposes(const OcsFinding *finding, const OcsStep *wanted)
+{
+    g_autofree char *wanted_key = ocs_step_key(wanted);
+    OCS_EACH (const OcsStep, step, finding->steps) {
+        g_autofree char *key = ocs_step_key(step);
+        if (g_str_equal(key, wanted_key) && g_str_equal(step->kind, wanted->kind) && step->driver <= wanted->driver)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+gboolean ocs_plan_still_holds(const OcsStep *step, const OcsReport *planned, const OcsReport *now,
+                              const OcsSelection *selection)
+{ /* A problem that an earlier step has made a mere warning is still the fault that was agreed on. */
+    const OcsSelection with_warnings = {.all = TRUE, .only = selection->only};
+    OCS_EACH (const OcsFinding, reason, planned->findings) {
+        if (!is_selected(reason, selection) || !proposes(reason, step))
+            continue;
+        OCS_EACH (const OcsFinding, finding, now->findings) {
+            if (finding->kind == reason->kind && is_selected(finding, &with_warnings) && proposes(finding, step))
+                return TRUE;
+        }
+    }
+    return FALSE;
 }

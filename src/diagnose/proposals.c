@@ -4,18 +4,23 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
-OcsStep *ocs_propose(OcsFinding *finding, OcsStepKind kind, const char *summary, ...)
+void ocs_propose(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsActionClass *action,
+                 const OcsTerms *terms)
 {
     OcsStep *step = ocs_step_new();
     g_ptr_array_add(finding->steps, step);
-    step->kind = kind;
-    va_list values;
-    va_start(values, summary);
-    ocs_take(&step->summary, g_strdup_vprintf(summary, values));
-    va_end(values);
+    ocs_set(&step->kind, action->name);
+    ocs_set(&step->target, terms->target);
+    ocs_set(&step->value, terms->value);
+    ocs_set(&step->product, terms->product);
+    step->scope = terms->scope;
+    step->bits = terms->bits;
+    step->driver = terms->driver;
+    if (terms->packages)
+        ocs_strings_add_all(step->packages, terms->packages);
+    action->describe(step, diagnosis->facts, diagnosis->catalog);
     if (!*finding->remedy)
         ocs_finding_remedy(finding, _("%s."), step->summary);
-    return step;
 }
 
 static gboolean is_taken(const OcsDiagnosis *diagnosis, const char *name)
@@ -50,11 +55,7 @@ static void propose_icd_file(const OcsDiagnosis *diagnosis, OcsFinding *finding,
     const gboolean same = replaced && g_str_equal(replaced->runtime, runtime->path);
     const char *library = same ? replaced->library : runtime->name;
     g_autofree char *name = replaced ? g_strdup(ocs_base_name(replaced->location)) : new_icd_name(diagnosis, runtime);
-    OcsStep *step =
-        ocs_propose(finding, OCS_STEP_REGISTER, replaced ? _("Rewrite %s/%s to name %s") : _("Write %s/%s to name %s"),
-                    OCS_VENDORS_FOLDER, name, library);
-    ocs_set(&step->target, name);
-    ocs_set(&step->value, library);
+    ocs_propose(diagnosis, finding, &ocs_action_register, &(OcsTerms){.target = name, .value = library});
 }
 
 static void propose_registry_value(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsRuntime *runtime,
@@ -63,14 +64,8 @@ static void propose_registry_value(const OcsDiagnosis *diagnosis, OcsFinding *fi
     /* A step cannot name the key's default value as the one to replace. */
     if (replaced && !*replaced->entry)
         ocs_propose_disable(diagnosis, finding, replaced);
-    OcsStep *step = ocs_propose(finding, OCS_STEP_REGISTER, _("Register %s for %d-bit programs"), runtime->path,
-                                (int)runtime->bits);
-    if (replaced && *replaced->entry)
-        ocs_strings_add_printf(step->details, "- %s", replaced->entry);
-    ocs_strings_add_printf(step->details, _("+ %s = 0 (REG_DWORD), in %s"), runtime->name, "HKLM\\" OCS_VENDORS_KEY);
-    ocs_set(&step->target, replaced ? replaced->entry : "");
-    ocs_set(&step->value, runtime->name);
-    step->bits = runtime->bits;
+    ocs_propose(diagnosis, finding, &ocs_action_register,
+                &(OcsTerms){.target = replaced ? replaced->entry : "", .value = runtime->name, .bits = runtime->bits});
 }
 
 void ocs_propose_register(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsRuntime *runtime,
@@ -80,7 +75,7 @@ void ocs_propose_register(const OcsDiagnosis *diagnosis, OcsFinding *finding, co
         ocs_finding_remedy(finding,
                            _("Others than administrators can replace %s, and every user's programs would run it. "
                              "Install the runtime in a system folder, then check again."),
-                           runtime->path);
+                           *runtime->replaceable ? runtime->replaceable : runtime->path);
     else if (!*runtime->name)
         ocs_finding_remedy(finding, _("Install it in a folder whose name has plain letters only, then check again."));
     else if (diagnosis->facts->system->os == OCS_OS_LINUX)
@@ -104,30 +99,24 @@ void ocs_propose_disable(const OcsDiagnosis *diagnosis, OcsFinding *finding, con
         ocs_finding_remedy(finding, _("Update the Compatibility Pack in the Microsoft Store (Library, Get updates). If "
                                       "that does not help, remove it: Settings, Apps, Installed apps, “OpenCL, OpenGL "
                                       "and Vulkan Compatibility Pack”, Uninstall."));
-    } else if (in_registry && !*registration->entry) {
-        ocs_propose(finding, OCS_STEP_DISABLE, _("Clear the default value of %s"), registration->location)->bits =
-            registration->bits;
+    } else if (in_registry) {
+        ocs_propose(diagnosis, finding, &ocs_action_disable,
+                    &(OcsTerms){.target = registration->entry, .bits = registration->bits});
     } else {
-        OcsStep *step = ocs_propose(finding, OCS_STEP_DISABLE, _("Switch off %s"),
-                                    in_registry ? registration->entry : registration->location);
-        ocs_set(&step->target, in_registry ? registration->entry : ocs_base_name(registration->location));
-        step->bits = in_registry ? registration->bits : 0;
-        if (in_registry)
-            ocs_strings_add_printf(step->details, _("Its value in %s becomes 1"), registration->location);
-        else
-            ocs_strings_add_printf(step->details, _("It is renamed to end in %s"), OCS_DISABLED_SUFFIX);
+        ocs_propose(diagnosis, finding, &ocs_action_disable,
+                    &(OcsTerms){.target = ocs_base_name(registration->location)});
     }
 }
 
-void ocs_propose_reinstall(OcsFinding *finding, const char *package)
+void ocs_propose_reinstall(const OcsDiagnosis *diagnosis, OcsFinding *finding, const char *package)
 {
-    OcsStep *step = ocs_propose(finding, OCS_STEP_REINSTALL_PACKAGES, _("Reinstall the package %s"), package);
-    step->undo = OCS_UNDO_BEST_EFFORT;
-    ocs_strings_add(step->packages, package);
+    g_autoptr(GPtrArray) packages = ocs_strings_new();
+    ocs_strings_add(packages, package);
     ocs_strings_add(finding->packages, package);
+    ocs_propose(diagnosis, finding, &ocs_action_reinstall_packages, &(OcsTerms){.packages = packages});
 }
 
-gboolean ocs_propose_restoring(OcsFinding *finding, const OcsRuntime *runtime)
+gboolean ocs_propose_restoring(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsRuntime *runtime)
 {
     g_autoptr(GPtrArray) packages = ocs_strings_new();
     OCS_EACH (const OcsLoss, loss, runtime->losses) {
@@ -140,6 +129,6 @@ gboolean ocs_propose_restoring(OcsFinding *finding, const OcsRuntime *runtime)
             ocs_strings_add(packages, need->package);
     }
     OCS_EACH (const char, package, packages)
-        ocs_propose_reinstall(finding, package);
+        ocs_propose_reinstall(diagnosis, finding, package);
     return packages->len > 0;
 }

@@ -1,6 +1,7 @@
 /* What the rules share. Each rule reads the facts and the findings so far, and adds its own. */
 #pragma once
 
+#include "apply/action.h"
 #include "base/text.h"
 #include "diagnose/diagnose.h"
 
@@ -38,8 +39,20 @@ void ocs_finding_cite_probe(OcsFinding *finding, const OcsProbe *probe);
 void ocs_finding_cite_need(OcsFinding *finding, const OcsNeed *need);
 gboolean ocs_diagnosis_has_problem(const OcsDiagnosis *diagnosis);
 
+/* What a step is about. Its kind says what each member means. */
+typedef struct {
+    OcsScope scope;
+    const char *target;
+    const char *value;
+    gint64 bits;
+    const char *product;
+    const GPtrArray *packages;
+    gboolean driver;
+} OcsTerms;
+
 /* Steps. Each also becomes the remedy, where the finding has none yet. */
-OcsStep *ocs_propose(OcsFinding *finding, OcsStepKind kind, const char *summary, ...) G_GNUC_PRINTF(3, 4);
+void ocs_propose(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsActionClass *action,
+                 const OcsTerms *terms);
 /* `replaced` is the registration to overwrite, or NULL. Gives steps by hand where the helper would refuse. */
 void ocs_propose_register(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsRuntime *runtime,
                           const OcsRegistration *replaced);
@@ -47,9 +60,9 @@ void ocs_propose_register(const OcsDiagnosis *diagnosis, OcsFinding *finding, co
 void ocs_propose_disable(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsRegistration *registration);
 /* Puts the folder that holds a missing library on Windows' PATH. */
 void ocs_propose_folder(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsNeed *need);
-void ocs_propose_reinstall(OcsFinding *finding, const char *package);
+void ocs_propose_reinstall(const OcsDiagnosis *diagnosis, OcsFinding *finding, const char *package);
 /* Reinstalls the packages that have lost files of the runtime or its imports. FALSE where none has. */
-gboolean ocs_propose_restoring(OcsFinding *finding, const OcsRuntime *runtime);
+gboolean ocs_propose_restoring(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsRuntime *runtime);
 
 /* In a container, NVIDIA's runtime comes from the host. FALSE, without a word, anywhere else. */
 gboolean ocs_advise_nvidia_container(const OcsDiagnosis *diagnosis, OcsFinding *finding);

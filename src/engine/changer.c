@@ -1,8 +1,8 @@
 #include "engine/changer.h"
 
-#include "apply/apply.h"
+#include "apply/serve.h"
 #include "base/error.h"
-#include "os/change.h"
+#include "engine/runs.h"
 
 #include <glib/gi18n.h>
 
@@ -14,11 +14,11 @@ struct OcsChanger {
     OcsJournal *user_journal;
 };
 
-OcsChanger *ocs_changer_new(const OcsEngine *engine, const char *run)
+OcsChanger *ocs_changer_new(const OcsEngine *engine)
 {
     OcsChanger *changer = g_new0(OcsChanger, 1);
     changer->engine = engine;
-    changer->run = g_strdup(run);
+    changer->run = g_strdup("");
     return changer;
 }
 
@@ -59,8 +59,11 @@ static gboolean send_request(OcsChanger *changer, OcsScope scope, OcsRequest *re
 
     const OcsEngine *engine = changer->engine;
     ocs_os_act_as(engine->user);
-    const gboolean served = ocs_serve(
-        &(OcsApplier){changer->user_journal, engine->catalog, engine->user, engine->progress}, request, error);
+    const gboolean served = ocs_serve(&(OcsActor){.journal = changer->user_journal,
+                                                  .catalog = engine->catalog,
+                                                  .user = engine->user,
+                                                  .progress = engine->progress},
+                                      request, error);
     ocs_os_act_as(NULL);
     return served;
 }
@@ -90,17 +93,14 @@ gboolean ocs_changer_open(OcsChanger *changer, OcsScope scope, GError **error)
     return changer->helper != NULL;
 }
 
-gboolean ocs_changer_open_recorded(OcsChanger *changer, GError **error)
+gboolean ocs_changer_open_run(OcsChanger *changer, const char *id, GError **error)
 {
+    ocs_set(&changer->run, id);
     for (OcsScope scope = OCS_SCOPE_SYSTEM; scope <= OCS_SCOPE_USER; scope++) {
-        g_autoptr(GPtrArray) runs = ocs_journal_list(scope, changer->engine->user, error);
-        if (!runs)
+        g_autoptr(GPtrArray) runs = ocs_list_runs(changer->engine->user, scope);
+        const OcsRun *run = ocs_runs_find(runs, id);
+        if (run && (ocs_run_can_be_undone(run) || ocs_run_has_remains(run)) && !ocs_changer_open(changer, scope, error))
             return FALSE;
-        OCS_EACH (const OcsRun, run, runs) {
-            if (g_str_equal(run->id, changer->run) && ocs_run_can_be_undone(run) &&
-                !ocs_changer_open(changer, scope, error))
-                return FALSE;
-        }
     }
     return TRUE;
 }

@@ -7,7 +7,7 @@
 
 typedef struct OcsChanger OcsChanger;
 
-OcsChanger *ocs_changer_new(const OcsEngine *engine, const char *run);
+OcsChanger *ocs_changer_new(const OcsEngine *engine);
 void ocs_changer_free(OcsChanger *changer);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OcsChanger, ocs_changer_free)
 
@@ -18,5 +18,5 @@ gboolean ocs_changer_apply(OcsChanger *changer, const OcsStep *step, const GPtrA
 /* Finishes or takes back the run in every scope that is open. */
 gboolean ocs_changer_conclude(OcsChanger *changer, OcsRequestKind kind, GError **error);
 
-/* Opens the scopes in which the run has something that can be undone. */
-gboolean ocs_changer_open_recorded(OcsChanger *changer, GError **error);
+/* Names the run that further requests are about, and opens the scopes in which it has something to undo. */
+gboolean ocs_changer_open_run(OcsChanger *changer, const char *id, GError **error);

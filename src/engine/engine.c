@@ -1,59 +1,30 @@
 #include "engine/engine.h"
 
+#include "apply/action.h"
 #include "base/document.h"
 #include "base/error.h"
 #include "base/files.h"
 #include "base/text.h"
 #include "engine/downloads.h"
-#include "os/paths.h"
+#include "engine/runs.h"
 #include "packages/packages.h"
 #include "programs/app.h"
-#include "report/markdown.h"
+#include "report/pasted.h"
 #include "report/redact.h"
 
 #include <glib/gi18n.h>
 
-#define SETTINGS_LIMIT ((gsize)1 << 20)
 /* Each may cost a probe. */
 #define MAX_REGISTRATIONS 256
-
-static gboolean read_settings(const OcsEngine *engine, OcsScope scope, GError **error)
-{
-    g_autofree char *folder = ocs_os_settings_folder(scope, engine->user);
-    g_autofree char *path = g_build_filename(folder, "settings.ini", NULL);
-    if (!g_file_test(path, G_FILE_TEST_EXISTS))
-        return TRUE;
-    /* It can hide problems from every user. */
-    if (scope == OCS_SCOPE_SYSTEM && !ocs_os_check_admin_only(path, OCS_GUARD_FILE, error))
-        return FALSE;
-    g_autofree char *text = ocs_file_read_text(path, SETTINGS_LIMIT, error);
-    g_autoptr(GKeyFile) settings = g_key_file_new();
-    g_autoptr(GError) cause = NULL;
-    if (!text)
-        return FALSE;
-    if (!g_key_file_load_from_data(settings, text, (gsize)-1, G_KEY_FILE_NONE, &cause))
-        return ocs_fail(error, OCS_ERROR_INPUT, "%s: %s", path, cause->message);
-
-    g_autofree char *list = g_key_file_get_value(settings, "check", "ignore", NULL);
-    g_auto(GStrv) ignored = g_strsplit_set(list ? list : "", ";,", -1);
-    for (guint i = 0; ignored[i]; i++) {
-        if (*g_strstrip(ignored[i]))
-            ocs_strings_add(engine->ignored, ignored[i]);
-    }
-    return TRUE;
-}
 
 OcsEngine *ocs_engine_new(const char *user, const OcsProgress *progress, GError **error)
 {
     g_autoptr(OcsEngine) engine = g_new0(OcsEngine, 1);
     engine->ignored = ocs_strings_new();
+    engine->remarks = ocs_strings_new();
     engine->progress = progress;
     engine->user = ocs_os_find_user(user, error);
-    engine->catalog = engine->user ? ocs_os_load_catalog(error) : NULL;
-    if (!engine->catalog || !read_settings(engine, OCS_SCOPE_SYSTEM, error) ||
-        !read_settings(engine, OCS_SCOPE_USER, error))
-        return NULL;
-    return g_steal_pointer(&engine);
+    return engine->user ? g_steal_pointer(&engine) : NULL;
 }
 
 void ocs_engine_free(OcsEngine *engine)
@@ -61,20 +32,8 @@ void ocs_engine_free(OcsEngine *engine)
     g_clear_pointer(&engine->catalog, ocs_record_unref);
     g_clear_pointer(&engine->user, ocs_user_free);
     g_ptr_array_unref(engine->ignored);
+    g_ptr_array_unref(engine->remarks);
     g_free(engine);
-}
-
-/* A journal that cannot be read is for `history` and `undo` to report; it must not stop a check. */
-static void read_journal(const OcsEngine *engine, OcsFacts *facts)
-{
-    g_autoptr(GPtrArray) runs = ocs_engine_history(engine, NULL);
-    g_autofree char *boot = ocs_os_boot_id();
-    for (guint i = 0; runs && i < runs->len; i++) {
-        const OcsRun *run = runs->pdata[i];
-        if (run->status == OCS_RUN_UNFINISHED)
-            ocs_set(&facts->unfinished_run, run->id);
-        facts->restart_pending |= ocs_run_can_be_undone(run) && *boot && g_str_equal(run->restart_since, boot);
-    }
 }
 
 /* What packages bring along is known only once they are chosen. */
@@ -82,7 +41,7 @@ static void measure_packages(const OcsReport *report)
 {
     OCS_EACH (const OcsFinding, finding, report->findings) {
         OCS_EACH (OcsStep, step, finding->steps) {
-            if (step->kind != OCS_STEP_INSTALL_PACKAGES ||
+            if (ocs_action_of(step) != &ocs_action_install_packages ||
                 !(step->download_bytes = ocs_packages_measure(step->packages)))
                 continue;
             g_autofree char *size = g_format_size((guint64)step->download_bytes);
@@ -94,7 +53,7 @@ static void measure_packages(const OcsReport *report)
 
 OcsCollector ocs_engine_collector(const OcsEngine *engine)
 {
-    return (OcsCollector){engine->catalog, engine->user, engine->progress, engine->depth};
+    return (OcsCollector){engine->catalog, engine->user, engine->progress, engine->depth, engine->hanging};
 }
 
 OcsReport *ocs_engine_check_with(const OcsEngine *engine, OcsReading *program, GError **error)
@@ -111,7 +70,7 @@ OcsReport *ocs_engine_check_with(const OcsEngine *engine, OcsReading *program, G
     g_autoptr(OcsFacts) facts = ocs_collect(&collector, error);
     if (!facts || (program && !ocs_app_read(program, facts, error)))
         return NULL;
-    read_journal(engine, facts);
+    ocs_read_runs(engine->user, facts);
     ocs_engine_list_supplied(engine, facts->supplied);
     OcsReport *report = ocs_diagnose(facts, engine->catalog, engine->ignored);
     measure_packages(report);
@@ -145,6 +104,11 @@ OcsReport *ocs_engine_replay(const OcsEngine *engine, const char *path, GError *
 
 OcsReport *ocs_engine_anonymize(const OcsEngine *engine, const OcsReport *report)
 {
-    g_autoptr(OcsFacts) facts = ocs_facts_redact(report->facts, engine->user->home, g_get_host_name());
+    g_autoptr(GPtrArray) homes = ocs_strings_new();
+    g_autoptr(GPtrArray) names = ocs_strings_new();
+    g_autoptr(GPtrArray) hosts = ocs_strings_new();
+    const OcsPersonal personal = {homes, names, hosts};
+    ocs_os_list_names(engine->user, &personal);
+    g_autoptr(OcsFacts) facts = ocs_facts_redact(report->facts, &personal);
     return ocs_diagnose(facts, engine->catalog, engine->ignored);
 }

@@ -12,16 +12,26 @@ typedef struct {
     OcsCatalog *catalog;
     OcsUser *user;
     GPtrArray *ignored;
+    GPtrArray *remarks; /* on settings that were passed over */
+
     const OcsProgress *progress;
     const char *supply_folder; /* where downloads are taken from in place of the network, or NULL */
     OcsDepth depth;
-    const char *app; /* the program that every check reads too, or NULL */
+    const GPtrArray *hanging; /* the runtimes that have had all their time already, or NULL */
+    const char *app;          /* the program that every check reads too, or NULL */
 } OcsEngine;
 
-/* Reads the catalog and the settings files. `user` may be NULL. */
+/* Enough for the history and for undo, which no bad file may stop. `user` may be NULL. */
 OcsEngine *ocs_engine_new(const char *user, const OcsProgress *progress, GError **error);
 void ocs_engine_free(OcsEngine *engine);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OcsEngine, ocs_engine_free)
+
+/* Downloads need the first, and checks both. */
+gboolean ocs_engine_load_catalog(OcsEngine *engine, GError **error);
+gboolean ocs_engine_load_settings(OcsEngine *engine, GError **error);
+/* Takes a finding's id or a GPU. Fails for what can only be a mistyped id. */
+gboolean ocs_engine_ignore(const OcsEngine *engine, const char *what, GError **error);
+gboolean ocs_check_finding_id(const char *id, GError **error);
 
 OcsCollector ocs_engine_collector(const OcsEngine *engine);
 
@@ -42,6 +52,8 @@ typedef struct {
     OcsSelection selection;
     /* Shows a round's steps, and may take some out of the list. FALSE stops the run. NULL agrees to all. */
     gboolean (*confirm)(const OcsReport *report, GPtrArray *steps, guint round, void *data);
+    /* Adds the caller's own findings to each new report. May be NULL. */
+    void (*amend)(OcsReport *report, void *data);
     void *data;
     const char *own_file;    /* the user's file for the first download, or NULL */
     const char *own_product; /* for that product's instead, or NULL */
@@ -52,6 +64,7 @@ typedef struct {
     char *run;         /* NULL where nothing was applied */
     GPtrArray *applied;
     GPtrArray *withheld; /* steps that lacked their own consent */
+    GPtrArray *dropped;  /* steps whose fault had gone when their turn came */
     GError *error;
     OcsStep *failed; /* the step that the error is about, or NULL */
     gboolean rolled_back;
@@ -66,8 +79,6 @@ char *ocs_fix_result_describe(const OcsFixResult *result);
 void ocs_fix_result_free(OcsFixResult *result);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OcsFixResult, ocs_fix_result_free)
 
-/* The system's and the user's runs as one list, oldest first. */
-GPtrArray *ocs_engine_history(const OcsEngine *engine, GError **error);
 /* The run of that id, or with NULL the last that can be undone. NULL without an error where there is none. */
 OcsRun *ocs_engine_find_undoable(const OcsEngine *engine, const char *id, GError **error);
 /* Returns the run as it stands afterwards. */

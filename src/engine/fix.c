@@ -1,8 +1,10 @@
 /* Fixing in rounds: plan, consent, apply, look again. */
+#include "apply/action.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "engine/changer.h"
 #include "engine/downloads.h"
+#include "engine/runs.h"
 
 #include <glib/gi18n.h>
 
@@ -12,21 +14,39 @@ typedef struct {
     const OcsReport *first;
     OcsFixResult *result;
     OcsChanger *changer;
-    const OcsRun *resumed; /* the interrupted run that this one takes up, or NULL */
-    GPtrArray *working;    /* the devices that passed before the run began */
-    GPtrArray *spent;      /* the keys of steps that were applied or turned down */
-    const char *own_file;  /* until it has been used */
+    char *run;          /* NULL until the first authorization */
+    gboolean resumed;   /* it is an interrupted one */
+    GPtrArray *working; /* the devices that passed before the run began */
+    GPtrArray *spent;   /* the keys of steps that were applied or turned down */
+    GPtrArray *dropped; /* those of steps that were dropped, which may be planned once more */
+    GPtrArray *hanging;
+    const char *own_file; /* until it has been used */
 } Fix;
+
+static gboolean look(const Fix *fix, OcsDepth depth, GError **error)
+{
+    const OcsFacts *facts = fix->result->report->facts;
+    OCS_EACH (const OcsRuntime, runtime, facts->runtimes) {
+        if (runtime->probe->outcome == OCS_PROBE_HUNG && ocs_facts_find_registration(facts, runtime))
+            ocs_strings_add(fix->hanging, runtime->path);
+    }
+    OcsEngine engine = *fix->engine;
+    engine.depth = depth;
+    engine.hanging = fix->hanging;
+    OcsReport *report = ocs_engine_check(&engine, error);
+    if (!report)
+        return FALSE;
+    if (fix->options->amend)
+        fix->options->amend(report, fix->options->data);
+    ocs_record_unref(fix->result->report);
+    fix->result->report = report;
+    return TRUE;
+}
 
 static gboolean look_again(const Fix *fix, GError **error)
 {
     ocs_progress_activity(fix->engine->progress, _("Checking again"));
-    OcsReport *report = ocs_engine_check(fix->engine, error);
-    if (!report)
-        return FALSE;
-    ocs_record_unref(fix->result->report);
-    fix->result->report = report;
-    return TRUE;
+    return look(fix, fix->engine->depth, error);
 }
 
 /* The rollback is about to take the evidence away, so the message carries it. */
@@ -58,8 +78,29 @@ static gboolean check_nothing_lost(const Fix *fix, const GPtrArray *devices, GEr
     return TRUE;
 }
 
+static void resume(Fix *fix, const OcsRun *run)
+{
+    fix->run = g_strdup(run->id);
+    fix->resumed = TRUE;
+    ocs_devices_add_passed(fix->working, run->working);
+}
+
+/* An interrupted run is taken up again, so that one undo still leads back to where it began. Not where a later one is
+ * in force: the runs' order is that of their changes. */
+static void choose_run(Fix *fix)
+{
+    g_autoptr(GPtrArray) runs = ocs_list_all_runs(fix->engine->user);
+    const OcsRun *last = NULL;
+    OCS_EACH (const OcsRun, run, runs)
+        last = ocs_run_can_be_undone(run) || *run->unreadable ? run : last;
+    if (last && last->status == OCS_RUN_UNFINISHED && !*last->unreadable)
+        resume(fix, last);
+    else
+        fix->run = ocs_run_new_id(runs);
+}
+
 /* Every authorization comes before the first change, so that declining changes nothing. */
-static gboolean authorize(const Fix *fix, const GPtrArray *steps, GError **error)
+static gboolean authorize(Fix *fix, const GPtrArray *steps, GError **error)
 {
     for (OcsScope scope = OCS_SCOPE_SYSTEM; scope <= OCS_SCOPE_USER; scope++) {
         OCS_EACH (const OcsStep, step, steps) {
@@ -67,7 +108,10 @@ static gboolean authorize(const Fix *fix, const GPtrArray *steps, GError **error
                 return FALSE;
         }
     }
-    return ocs_changer_open_recorded(fix->changer, error);
+    /* Under the lock, so that no other run comes in between. */
+    if (!fix->run)
+        choose_run(fix);
+    return ocs_changer_open_run(fix->changer, fix->run, error);
 }
 
 /* Every download comes before the round's first change too, so that a bad one installs nothing. */
@@ -75,7 +119,7 @@ static gboolean gather(Fix *fix, const GPtrArray *steps, GError **error)
 {
     const char *own_product = fix->options->own_product;
     OCS_EACH (OcsStep, step, steps) {
-        if (step->kind != OCS_STEP_INSTALL_DOWNLOAD)
+        if (ocs_action_of(step) != &ocs_action_install_download)
             continue;
         const gboolean is_own = !own_product || g_str_equal(own_product, step->product);
         if (!ocs_engine_gather(fix->engine, step, is_own ? g_steal_pointer(&fix->own_file) : NULL, error)) {
@@ -86,26 +130,61 @@ static gboolean gather(Fix *fix, const GPtrArray *steps, GError **error)
     return TRUE;
 }
 
+static void drop(const Fix *fix, const OcsStep *step)
+{
+    g_autofree char *notice = g_strdup_printf(_("No longer needed: %s"), step->summary);
+    g_autofree char *key = ocs_step_key(step);
+    guint position = 0;
+    ocs_progress_activity(fix->engine->progress, notice);
+    g_ptr_array_add(fix->result->dropped, ocs_record_ref(step));
+    if (!ocs_strings_contain(fix->dropped, key) &&
+        g_ptr_array_find_with_equal_func(fix->spent, key, g_str_equal, &position))
+        g_ptr_array_add(fix->dropped, g_ptr_array_steal_index(fix->spent, position));
+}
+
+static gboolean apply_step(const Fix *fix, const OcsStep *step, GError **error)
+{
+    fix->result->began = TRUE;
+    ocs_progress_activity(fix->engine->progress, step->summary);
+    if (!ocs_changer_apply(fix->changer, step, fix->working, error)) {
+        fix->result->failed = ocs_record_ref(step);
+        return FALSE;
+    }
+    g_ptr_array_add(fix->result->applied, ocs_record_ref(step));
+    return TRUE;
+}
+
+/* The plan may have waited long for its consent, and one step can take away the reason for the next. */
+static gboolean apply_steps(const Fix *fix, const GPtrArray *steps, GPtrArray *before, GError **error)
+{
+    g_autoptr(OcsReport) planned = ocs_record_ref(fix->result->report);
+    gboolean is_fresh = FALSE;
+    OCS_EACH (OcsStep, step, steps) {
+        if (!ocs_progress_go_on(fix->engine->progress, error) || (!is_fresh && !look(fix, OCS_DEPTH_KERNEL, error)))
+            return FALSE;
+        if (step_index == 0)
+            ocs_devices_add_passed(fix->result->began ? before : fix->working,
+                                   fix->result->report->facts->probe->devices);
+        is_fresh = !ocs_plan_still_holds(step, planned, fix->result->report, &fix->options->selection);
+        if (is_fresh)
+            drop(fix, step);
+        else if (!apply_step(fix, step, error))
+            return FALSE;
+        ocs_engine_tidy(step);
+    }
+    return TRUE;
+}
+
 static gboolean apply_round(Fix *fix, const GPtrArray *steps, GError **error)
 {
-    const OcsProgress *progress = fix->engine->progress;
-    g_autoptr(OcsReport) before = ocs_record_ref(fix->result->report);
+    g_autoptr(GPtrArray) before = ocs_records_new();
     if (!authorize(fix, steps, error) || !gather(fix, steps, error))
         return FALSE;
-    OCS_EACH (OcsStep, step, steps) {
-        if (!ocs_progress_go_on(progress, error))
-            return FALSE;
-        fix->result->began = TRUE;
-        ocs_progress_activity(progress, step->summary);
-        if (!ocs_changer_apply(fix->changer, step, fix->working, error)) {
-            fix->result->failed = ocs_record_ref(step);
-            return FALSE;
-        }
-        ocs_engine_tidy(step);
-        g_ptr_array_add(fix->result->applied, ocs_record_ref(step));
-    }
-    return look_again(fix, error) && check_nothing_lost(fix, fix->working, error) &&
-           check_nothing_lost(fix, before->facts->probe->devices, error);
+    ocs_progress_activity(fix->engine->progress, _("Making sure that nothing has changed meanwhile"));
+    if (!apply_steps(fix, steps, before, error) || !look_again(fix, error))
+        return FALSE;
+    return !fix->result->began ||
+           (check_nothing_lost(fix, fix->working, error) && check_nothing_lost(fix, before, error));
 }
 
 static gboolean confirm(const Fix *fix, GPtrArray *steps, guint round)
@@ -122,9 +201,16 @@ static gboolean fail_unconfirmed(GError **error)
 /* With nothing new to do, an interrupted run may still owe the rest of a step, and has never been judged. */
 static gboolean take_up(Fix *fix, GError **error)
 {
-    if (!confirm(fix, fix->resumed->steps, 1))
+    g_autoptr(GPtrArray) runs = ocs_list_all_runs(fix->engine->user);
+    const OcsFacts *facts = fix->result->report->facts;
+    const OcsRun *run = *facts->unfinished_run ? ocs_runs_find(runs, facts->unfinished_run) : NULL;
+    if (!run)
+        return TRUE;
+    if (!confirm(fix, run->steps, 1))
         return fail_unconfirmed(error);
-    if (!ocs_changer_open_recorded(fix->changer, error))
+    g_free(fix->run);
+    resume(fix, run);
+    if (!ocs_changer_open_run(fix->changer, fix->run, error))
         return FALSE;
     fix->result->began = TRUE;
     return check_nothing_lost(fix, fix->working, error);
@@ -142,13 +228,13 @@ static gboolean run_rounds(Fix *fix, GError **error)
         if (steps->len && !confirm(fix, steps, round))
             return round > 1 || fail_unconfirmed(error);
         if (steps->len == 0)
-            return round > 1 || !fix->resumed || take_up(fix, error);
+            return round > 1 || take_up(fix, error);
         if (!apply_round(fix, steps, error))
             return FALSE;
     }
 }
 
-static void roll_back(const Fix *fix, const char *id)
+static void roll_back(const Fix *fix)
 {
     OcsFixResult *result = fix->result;
     g_autoptr(GError) failure = NULL;
@@ -156,8 +242,8 @@ static void roll_back(const Fix *fix, const char *id)
     result->rolled_back = ocs_changer_conclude(fix->changer, OCS_REQUEST_ROLL_BACK, &failure);
     if (failure)
         ocs_take(&result->error->message, g_strjoin("\n", result->error->message, failure->message, NULL));
-    g_autoptr(GPtrArray) runs = ocs_engine_history(fix->engine, NULL);
-    const OcsRun *run = runs ? ocs_runs_find(runs, id) : NULL;
+    g_autoptr(GPtrArray) runs = ocs_list_all_runs(fix->engine->user);
+    const OcsRun *run = ocs_runs_find(runs, fix->run);
     if (run)
         ocs_strings_add_all(result->kept, run->kept);
     if ((result->applied->len == 0 && !fix->resumed) || !look_again(fix, NULL)) {
@@ -170,7 +256,7 @@ static void roll_back(const Fix *fix, const char *id)
 static void forget_own_run(const Fix *fix)
 {
     OcsReport *stale = fix->result->report;
-    ocs_set(&stale->facts->unfinished_run, "");
+    ocs_read_runs(fix->engine->user, stale->facts);
     fix->result->report = ocs_diagnose(stale->facts, fix->engine->catalog, fix->engine->ignored);
     ocs_record_unref(stale);
 }
@@ -183,27 +269,24 @@ OcsFixResult *ocs_engine_fix(const OcsEngine *engine, const OcsReport *report, c
     result->withheld = ocs_records_new();
     result->kept = ocs_strings_new();
 
-    /* An interrupted run is taken up again, so that one undo still leads back to where it began. */
-    const char *unfinished = report->facts->unfinished_run;
-    g_autofree char *run = *unfinished ? g_strdup(unfinished) : ocs_run_new_id();
-    g_autoptr(OcsChanger) changer = ocs_changer_new(engine, run);
-    g_autoptr(GPtrArray) spent = ocs_strings_new();
-    g_autoptr(GPtrArray) runs = *unfinished ? ocs_engine_history(engine, NULL) : NULL;
-    const OcsRun *resumed = runs ? ocs_runs_find(runs, run) : NULL;
+    result->dropped = ocs_records_new();
+    g_autoptr(OcsChanger) changer = ocs_changer_new(engine);
     g_autoptr(GPtrArray) working = ocs_records_new();
-    ocs_devices_add_passed(working, report->facts->probe->devices);
-    if (resumed)
-        ocs_devices_add_passed(working, resumed->working);
-    Fix fix = {engine, options, report, result, changer, resumed, working, spent, options->own_file};
+    g_autoptr(GPtrArray) spent = ocs_strings_new();
+    g_autoptr(GPtrArray) dropped = ocs_strings_new();
+    g_autoptr(GPtrArray) hanging = ocs_strings_new();
+    Fix fix = {engine, options, report, result,  changer, NULL,
+               FALSE,  working, spent,  dropped, hanging, options->own_file};
     if (run_rounds(&fix, &result->error)) {
-        if (result->began && ocs_changer_open_recorded(changer, &result->error) &&
+        if (result->began && ocs_changer_open_run(changer, fix.run, &result->error) &&
             ocs_changer_conclude(changer, OCS_REQUEST_FINISH, &result->error))
             forget_own_run(&fix);
     } else if (result->began) {
-        roll_back(&fix, run);
+        roll_back(&fix);
     }
-    if (result->applied->len || (resumed && result->began))
-        result->run = g_steal_pointer(&run);
+    if (result->applied->len || (fix.resumed && result->began))
+        result->run = g_steal_pointer(&fix.run);
+    g_free(fix.run);
     return result;
 }
 
@@ -223,6 +306,7 @@ void ocs_fix_result_free(OcsFixResult *result)
     g_free(result->run);
     g_ptr_array_unref(result->applied);
     g_ptr_array_unref(result->withheld);
+    g_ptr_array_unref(result->dropped);
     g_ptr_array_unref(result->kept);
     g_clear_error(&result->error);
     g_clear_pointer(&result->failed, ocs_record_unref);

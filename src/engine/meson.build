@@ -1,1 +1,10 @@
-sources = files('changer.c', 'downloads.c', 'engine.c', 'explain.c', 'fix.c', 'history.c')
+sources = files(
+  'changer.c',
+  'downloads.c',
+  'engine.c',
+  'explain.c',
+  'fix.c',
+  'runs.c',
+  'settings.c',
+  'undo.c',
+)

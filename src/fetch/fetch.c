@@ -3,7 +3,7 @@
 #include "apply/verify.h"
 #include "base/error.h"
 #include "base/files.h"
-#include "os/change.h"
+#include "os/state.h"
 
 #include <errno.h>
 #include <glib/gi18n.h>

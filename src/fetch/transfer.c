@@ -1,5 +1,6 @@
 #include "fetch/transfer.h"
 
+#include "base/deadline.h"
 #include "base/error.h"
 #include "base/files.h"
 #include "os/install.h"
@@ -11,7 +12,7 @@
 #include <glib/gstdio.h>
 #include <string.h>
 
-#define STALL_SECONDS 20L
+#define STALL_SECONDS 20
 #define STALL_BYTES_PER_SECOND 100L
 #define CONNECT_SECONDS 20L
 #define MAX_REDIRECTS 10L
@@ -54,7 +55,7 @@ static CURL *new_request(const OcsFetcher *fetcher, const char *url)
     curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
     curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, CONNECT_SECONDS);
     curl_easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, STALL_BYTES_PER_SECOND);
-    curl_easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, STALL_SECONDS);
+    curl_easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, (long)ocs_deadline(STALL_SECONDS));
     curl_easy_setopt(curl, CURLOPT_SSL_OPTIONS, (long)CURLSSLOPT_REVOKE_BEST_EFFORT);
     curl_easy_setopt(curl, CURLOPT_PROXYAUTH, CURLAUTH_ANY);
     curl_easy_setopt(curl, CURLOPT_PROXY, proxy);
@@ -196,7 +197,7 @@ static OcsTransferEnd judge(const Transfer *transfer, CURLcode code, const char 
         return end_with(OCS_TRANSFER_BROKEN, error, _("Cannot reach the server of %s: %s"), name, detail);
     if (code == CURLE_OPERATION_TIMEDOUT)
         return end_with(OCS_TRANSFER_BROKEN, error, _("The download of %s stalled for %ld seconds."), name,
-                        STALL_SECONDS);
+                        (long)ocs_deadline(STALL_SECONDS));
     return end_with(OCS_TRANSFER_BROKEN, error, _("The connection was cut during the download of %s: %s"), name,
                     detail);
 }

@@ -1,4 +1,4 @@
-sources = files('icd-file.c', 'image.c', 'pe-file.c', 'script.c', 'search-path.c')
+sources = files('icd-file.c', 'image.c', 'lines.c', 'pe-file.c', 'script.c', 'search-path.c')
 if os == 'linux'
   sources += files('elf-file.c')
   needs += dependency('libelf')

@@ -34,3 +34,14 @@ generated_headers = embedded_data + custom_target(
   output: 'findings.h',
   command: [find_program(meson.project_source_root() / 'build-aux' / 'findings.py'), 'header', '@OUTPUT@'],
 )
+
+# The table of steps, and that of changes.
+foreach folder, macro : {'actions': 'OCS_EACH_ACTION(X)', 'changes': 'OCS_EACH_CHANGE(X)'}
+  entries = []
+  foreach kind : fs.read('../apply/kinds.txt').split()
+    if kind.startswith(folder + '/')
+      entries += 'X(@0@)'.format(fs.name(kind).underscorify())
+    endif
+  endforeach
+  configure_file(output: folder + '.h', configuration: {macro: ' '.join(entries)})
+endforeach

@@ -1,6 +1,7 @@
 /* The only program that runs elevated. It serves one front end, and trusts nothing that it is sent. */
-#include "apply/apply.h"
+#include "apply/serve.h"
 #include "base/error.h"
+#include "base/progress.h"
 #include "os/paths.h"
 
 #define LOG_LINE_LIMIT 4096
@@ -24,16 +25,19 @@ static void send_result(OcsConnection *connection, const GError *error)
 /* Returns at the end of the connection, or with an error at a message that is not a request. */
 static void serve(OcsConnection *connection, GError **error)
 {
-    g_autoptr(OcsCatalog) catalog = ocs_os_load_catalog(error);
-    g_autoptr(OcsJournal) journal = catalog ? ocs_journal_open(OCS_SCOPE_SYSTEM, NULL, error) : NULL;
+    g_autoptr(OcsJournal) journal = ocs_journal_open(OCS_SCOPE_SYSTEM, NULL, error);
     const OcsProgress progress = {.log = send_log, .data = connection};
-    const OcsApplier applier = {journal, catalog, NULL, &progress};
+    g_autoptr(OcsCatalog) catalog = NULL;
     while (journal) {
         g_autoptr(OcsRequest) request = ocs_receive_record(connection, &ocs_request_type, error);
         if (!request)
             return;
         g_autoptr(GError) failure = NULL;
-        ocs_serve(&applier, request, &failure);
+        /* A catalog that cannot be used must not stand in the way of an undo. */
+        if (request->kind == OCS_REQUEST_APPLY && !catalog)
+            catalog = ocs_os_load_catalog(&failure);
+        if (!failure)
+            ocs_serve(&(OcsActor){.journal = journal, .catalog = catalog, .progress = &progress}, request, &failure);
         send_result(connection, failure);
     }
 }

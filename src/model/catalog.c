@@ -256,3 +256,16 @@ const char *ocs_catalog_text(const char *text)
     /* gettext answers "" with the header of the translation. */
     return *text ? _(text) : text;
 }
+
+char *ocs_product_title(const OcsProduct *product, const GPtrArray *names)
+{
+    g_autofree char *packages = ocs_strings_join(names, ", ");
+    GString *title = g_string_new(product->name);
+    if (*product->download->version)
+        g_string_append_printf(title, " %s", product->download->version);
+    else if (*packages)
+        g_string_append_printf(title, " (%s)", packages);
+    if (product->experimental)
+        g_string_append(title, _(", which is experimental"));
+    return g_string_free(title, FALSE);
+}

@@ -164,6 +164,8 @@ const OcsPackageSet *ocs_product_find_packages(const OcsProduct *product, const 
 GPtrArray *ocs_catalog_scheduler_variables(const OcsCatalog *catalog);
 GPtrArray *ocs_package_set_names(const OcsPackageSet *set, const OcsSystem *system);
 gboolean ocs_known_runtime_is_for(const OcsKnownRuntime *known, const OcsGpu *gpu);
+/* With its version, or the names of its packages. */
+char *ocs_product_title(const OcsProduct *product, const GPtrArray *names);
 gint64 ocs_download_size(const OcsDownload *download);
 gboolean ocs_download_is_signed(const OcsDownload *download);
 gboolean ocs_file_is_pinned(const OcsFile *file);

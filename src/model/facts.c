@@ -1,5 +1,6 @@
 #include "model/facts.h"
 
+#include <glib/gi18n.h>
 #include <string.h>
 
 const char *const ocs_scope_names[] = {"system", "user", NULL};
@@ -200,4 +201,9 @@ gboolean ocs_facts_have_layers(const OcsFacts *facts)
             return TRUE;
     }
     return FALSE;
+}
+
+const char *ocs_search_path_title(OcsScope scope)
+{
+    return scope == OCS_SCOPE_USER ? _("your PATH") : _("the system's PATH");
 }

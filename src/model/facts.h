@@ -43,6 +43,7 @@ typedef struct {
     gboolean has_system32;
 } OcsSearchPath;
 OCS_DECLARE_RECORD(OcsSearchPath, ocs_search_path)
+const char *ocs_search_path_title(OcsScope scope);
 
 typedef enum {
     OCS_TRIAL_WITHOUT_VARIABLE, /* the subject is the variable, or empty for all of them */

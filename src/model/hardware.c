@@ -13,10 +13,10 @@ OCS_DEFINE_RECORD(OcsSystem, ocs_system, OCS_ENUM(OcsSystem, os, ocs_os_names), 
                   OCS_STRINGS(OcsSystem, distributions), OCS_STRING(OcsSystem, release),
                   OCS_STRING(OcsSystem, architecture), OCS_STRING(OcsSystem, glibc),
                   OCS_STRING(OcsSystem, package_manager), OCS_BOOLEAN(OcsSystem, package_lists_missing),
-                  OCS_BOOLEAN(OcsSystem, read_only), OCS_STRING(OcsSystem, container), OCS_BOOLEAN(OcsSystem, wsl),
-                  OCS_BOOLEAN(OcsSystem, wsl_cuda), OCS_BOOLEAN(OcsSystem, laptop), OCS_BOOLEAN(OcsSystem, elevated),
-                  OCS_STRING(OcsSystem, user), OCS_STRING(OcsSystem, nvidia_module),
-                  OCS_BOOLEAN(OcsSystem, nvidia_uvm_loaded));
+                  OCS_STRING(OcsSystem, package_failure), OCS_BOOLEAN(OcsSystem, read_only),
+                  OCS_STRING(OcsSystem, container), OCS_BOOLEAN(OcsSystem, wsl), OCS_BOOLEAN(OcsSystem, wsl_cuda),
+                  OCS_BOOLEAN(OcsSystem, laptop), OCS_BOOLEAN(OcsSystem, elevated), OCS_STRING(OcsSystem, user),
+                  OCS_STRING(OcsSystem, nvidia_module), OCS_BOOLEAN(OcsSystem, nvidia_uvm_loaded));
 
 OCS_DEFINE_RECORD(OcsGpu, ocs_gpu, OCS_STRING(OcsGpu, address), OCS_ENUM(OcsGpu, bus, bus_names),
                   OCS_INTEGER(OcsGpu, vendor_id), OCS_INTEGER(OcsGpu, device_id), OCS_BOOLEAN(OcsGpu, accelerator),

@@ -23,6 +23,8 @@ typedef struct {
     char *glibc;
     char *package_manager;
     gboolean package_lists_missing;
+    char *package_failure; /* why the package manager could not say what is installed */
+
     gboolean read_only; /* packages cannot be installed in place */
     char *container;
     gboolean wsl;

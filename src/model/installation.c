@@ -33,9 +33,10 @@ OCS_DEFINE_RECORD(OcsLoss, ocs_loss, OCS_STRING(OcsLoss, path), OCS_STRING(OcsLo
 OCS_DEFINE_RECORD(OcsRuntime, ocs_runtime, OCS_STRING(OcsRuntime, path), OCS_STRING(OcsRuntime, name),
                   OCS_INTEGER(OcsRuntime, bits), OCS_STRING(OcsRuntime, architecture), OCS_BOOLEAN(OcsRuntime, foreign),
                   OCS_STRING(OcsRuntime, version), OCS_BOOLEAN(OcsRuntime, is_loader),
-                  OCS_BOOLEAN(OcsRuntime, admin_only), OCS_BOOLEAN(OcsRuntime, restricted),
-                  OCS_STRING(OcsRuntime, private_import), OCS_RECORD(OcsRuntime, probe, ocs_probe),
-                  OCS_RECORDS(OcsRuntime, needs, ocs_need), OCS_RECORDS(OcsRuntime, losses, ocs_loss));
+                  OCS_BOOLEAN(OcsRuntime, admin_only), OCS_STRING(OcsRuntime, replaceable),
+                  OCS_BOOLEAN(OcsRuntime, restricted), OCS_STRING(OcsRuntime, private_import),
+                  OCS_RECORD(OcsRuntime, probe, ocs_probe), OCS_RECORDS(OcsRuntime, needs, ocs_need),
+                  OCS_RECORDS(OcsRuntime, losses, ocs_loss));
 
 gboolean ocs_registration_is_active(const OcsRegistration *registration)
 {

@@ -91,7 +91,8 @@ typedef struct {
     gboolean foreign;   /* built for another processor than the programs it is registered for */
     char *version;
     gboolean is_loader;
-    gboolean admin_only;  /* only administrators can replace it */
+    gboolean admin_only;  /* only administrators can replace it, and what it imports */
+    char *replaceable;    /* otherwise, the file or folder that others can change */
     gboolean restricted;  /* other users cannot read it, or a library that it needs */
     char *private_import; /* that library */
     OcsProbe *probe;      /* on its own */

@@ -10,5 +10,6 @@ sources = files(
   'proof.c',
   'report.c',
   'run.c',
+  'state.c',
   'step.c',
 )

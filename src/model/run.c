@@ -1,60 +1,60 @@
 #include "model/run.h"
 
 #include <glib/gi18n.h>
+#include <string.h>
 
-const char *const ocs_run_status_names[] = {"unfinished", "finished", "rolled-back", "undone", NULL};
-static const char *const change_kind_names[] = {
-    "file", "folder", "membership", "registry-key", "registry-value", "packages", "tree", "installer", NULL};
+const char *const ocs_run_status_names[] = {"unfinished", "finished", "rolled-back", "undone", "unreadable", NULL};
+static const char *const remains_names[] = {"nothing", "superseded", "waiting", NULL};
 
-OCS_DEFINE_RECORD(OcsState, ocs_state, OCS_BOOLEAN(OcsState, exists), OCS_BYTES(OcsState, contents),
-                  OCS_BOOLEAN(OcsState, link), OCS_INTEGER(OcsState, mode), OCS_INTEGER(OcsState, owner),
-                  OCS_INTEGER(OcsState, group));
-
-OCS_DEFINE_RECORD(OcsChange, ocs_change, OCS_ENUM(OcsChange, kind, change_kind_names), OCS_STRING(OcsChange, target),
+OCS_DEFINE_RECORD(OcsChange, ocs_change, OCS_STRING(OcsChange, kind), OCS_STRING(OcsChange, target),
                   OCS_STRING(OcsChange, name), OCS_INTEGER(OcsChange, bits), OCS_RECORD(OcsChange, before, ocs_state),
                   OCS_RECORD(OcsChange, after, ocs_state), OCS_STRINGS(OcsChange, packages),
                   OCS_STRINGS(OcsChange, configured), OCS_BOOLEAN(OcsChange, tied_to_next),
-                  OCS_BOOLEAN(OcsChange, undone), OCS_STRING(OcsChange, pending));
+                  OCS_BOOLEAN(OcsChange, undone), OCS_STRING(OcsChange, pending), OCS_STRING(OcsChange, destination),
+                  OCS_STRINGS(OcsChange, sources), OCS_STRINGS(OcsChange, chosen), OCS_BOOLEAN(OcsChange, chosen_known),
+                  OCS_BOOLEAN(OcsChange, incidental), OCS_ENUM(OcsChange, remains, remains_names),
+                  OCS_STRINGS(OcsChange, remarks));
 
 OCS_DEFINE_RECORD(OcsRun, ocs_run, OCS_STRING(OcsRun, id), OCS_STRING(OcsRun, started),
                   OCS_ENUM(OcsRun, status, ocs_run_status_names), OCS_RECORDS(OcsRun, steps, ocs_step),
                   OCS_RECORDS(OcsRun, changes, ocs_change), OCS_STRINGS(OcsRun, kept),
-                  OCS_STRING(OcsRun, restart_since), OCS_RECORDS(OcsRun, working, ocs_device));
+                  OCS_STRING(OcsRun, restart_since), OCS_RECORDS(OcsRun, working, ocs_device),
+                  OCS_STRING(OcsRun, unreadable));
 
-OcsChange *ocs_change_of(OcsChangeKind kind, const char *target, const char *name)
+gboolean ocs_change_is_in_force(const OcsChange *change)
 {
-    OcsChange *change = ocs_change_new();
-    change->kind = kind;
-    ocs_set(&change->target, target);
-    ocs_set(&change->name, name);
-    return change;
+    return !change->undone || change->remains == OCS_REMAINS_WAITING;
 }
 
-gboolean ocs_change_is_container(const OcsChange *change)
+static char *id_at(GDateTime *time)
 {
-    return change->kind == OCS_CHANGE_FOLDER || change->kind == OCS_CHANGE_REGISTRY_KEY;
+    g_autofree char *second = g_date_time_format(time, "%Y%m%d-%H%M%S");
+    return g_strdup_printf("%s-%03d", second, g_date_time_get_microsecond(time) / 1000);
 }
 
-void ocs_state_set_contents(OcsState *state, const void *data, gsize size)
+/* NULL for an id that is no time, or the last one that there is. */
+static char *id_after(const char *id)
 {
-    g_bytes_unref(state->contents);
-    state->contents = g_bytes_new(data, size);
-    state->exists = TRUE;
+    g_autofree char *text =
+        ocs_run_id_is_valid(id) ? g_strdup_printf("%.8sT%.6sZ", id, id + strlen("20260101-")) : NULL;
+    g_autoptr(GDateTime) second = text ? g_date_time_new_from_iso8601(text, NULL) : NULL;
+    g_autoptr(GDateTime) next =
+        second
+            ? g_date_time_add(second, (g_ascii_strtoll(strrchr(id, '-') + 1, NULL, 10) + 1) * G_TIME_SPAN_MILLISECOND)
+            : NULL;
+    return next ? id_at(next) : NULL;
 }
 
-gboolean ocs_state_equal(const OcsState *first, const OcsState *second)
-{
-    if (!first->exists || !second->exists)
-        return first->exists == second->exists;
-    return first->link == second->link && first->mode == second->mode &&
-           g_bytes_equal(first->contents, second->contents);
-}
-
-char *ocs_run_new_id(void)
+char *ocs_run_new_id(const GPtrArray *runs)
 {
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
-    g_autofree char *second = g_date_time_format(now, "%Y%m%d-%H%M%S");
-    return g_strdup_printf("%s-%03d", second, g_date_time_get_microsecond(now) / 1000);
+    char *id = id_at(now);
+    OCS_EACH (const OcsRun, run, runs) {
+        char *later = strcmp(run->id, id) >= 0 ? id_after(run->id) : NULL;
+        if (later)
+            ocs_take(&id, later);
+    }
+    return id;
 }
 
 gboolean ocs_run_id_is_valid(const char *id)
@@ -67,9 +67,19 @@ gboolean ocs_run_can_be_undone(const OcsRun *run)
     return run->status == OCS_RUN_UNFINISHED || run->status == OCS_RUN_FINISHED;
 }
 
+gboolean ocs_run_has_remains(const OcsRun *run)
+{
+    OCS_EACH (const OcsChange, change, run->changes) {
+        if (change->remains != OCS_REMAINS_NOTHING)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 const char *ocs_run_status_describe(OcsRunStatus status)
 {
-    static const char *const words[] = {N_("unfinished"), N_("applied"), N_("rolled back"), N_("undone")};
+    static const char *const words[] = {N_("unfinished"), N_("applied"), N_("rolled back"), N_("undone"),
+                                        N_("cannot be read")};
     return _(words[status]);
 }
 
@@ -86,7 +96,8 @@ char *ocs_run_describe(const OcsRun *run)
     g_autoptr(GDateTime) started = g_date_time_new_from_iso8601(run->started, NULL);
     g_autoptr(GDateTime) local = started ? g_date_time_to_local(started) : NULL;
     g_autofree char *when = local ? g_date_time_format(local, "%F %R") : NULL;
-    return g_strdup_printf("%s, %s", when ? when : run->started, ocs_run_status_describe(run->status));
+    return g_strconcat(when ? when : run->started, *run->started ? ", " : "", ocs_run_status_describe(run->status),
+                       NULL);
 }
 
 OcsRun *ocs_runs_find(const GPtrArray *runs, const char *id)
@@ -96,4 +107,14 @@ OcsRun *ocs_runs_find(const GPtrArray *runs, const char *id)
             return run;
     }
     return NULL;
+}
+
+static int compare_ids(const void *first, const void *second)
+{
+    return strcmp((*(const OcsRun *const *)first)->id, (*(const OcsRun *const *)second)->id);
+}
+
+void ocs_runs_sort(GPtrArray *runs)
+{
+    g_ptr_array_sort(runs, compare_ids);
 }

@@ -2,48 +2,36 @@
 #pragma once
 
 #include "model/probe.h"
+#include "model/state.h"
 #include "model/step.h"
 
-/* Marks a file or folder that is still being written. */
-#define OCS_DRAFT_SUFFIX ".opencl-setup-new"
-/* The largest file that a journal keeps a copy of. */
-#define OCS_STATE_LIMIT ((gsize)4 << 20)
-
+/* What is left of a change once it has been undone. */
 typedef enum {
-    OCS_CHANGE_FILE,
-    OCS_CHANGE_FOLDER,
-    OCS_CHANGE_MEMBERSHIP, /* target: the group; name: the user */
-    OCS_CHANGE_REGISTRY_KEY,
-    OCS_CHANGE_REGISTRY_VALUE,
-    OCS_CHANGE_PACKAGES,  /* target: the package manager */
-    OCS_CHANGE_TREE,      /* a folder that was created whole */
-    OCS_CHANGE_INSTALLER, /* a vendor's program ran */
-} OcsChangeKind;
+    OCS_REMAINS_NOTHING,
+    OCS_REMAINS_SUPERSEDED, /* someone else has changed the thing */
+    OCS_REMAINS_WAITING,    /* a later run has; undoing that run takes this change along */
+} OcsRemains;
 
 typedef struct {
     OcsRecord record;
-    gboolean exists;
-    GBytes *contents; /* a file's bytes, a link's target or a value's data */
-    gboolean link;
-    gint64 mode; /* a file's mode, or a value's type */
-    gint64 owner;
-    gint64 group;
-} OcsState;
-OCS_DECLARE_RECORD(OcsState, ocs_state)
-
-typedef struct {
-    OcsRecord record;
-    OcsChangeKind kind;
+    char *kind; /* the name of a file in apply/changes */
     char *target;
-    char *name;
+    char *name;        /* one part of the target, such as a key */
+    char *destination; /* of a move */
     gint64 bits;
     OcsState *before;
     OcsState *after;
+    GPtrArray *sources;    /* the packages or files that it is made from */
     GPtrArray *packages;   /* the ones that were added */
     GPtrArray *configured; /* those of them whose settings were there already */
+    GPtrArray *chosen;     /* those of them that the package manager counts as asked for */
+    gboolean chosen_known;
+    gboolean incidental;   /* it only makes room for another change, as a new folder does */
     gboolean tied_to_next; /* it stays where the next change has to */
+    char *pending;         /* the key of its step, until all of that step is done */
     gboolean undone;
-    char *pending; /* the key of its step, until all of that step is done */
+    OcsRemains remains;
+    GPtrArray *remarks; /* its lines of the run's `kept` */
 } OcsChange;
 OCS_DECLARE_RECORD(OcsChange, ocs_change)
 
@@ -52,12 +40,13 @@ typedef enum {
     OCS_RUN_FINISHED,
     OCS_RUN_ROLLED_BACK,
     OCS_RUN_UNDONE,
+    OCS_RUN_UNREADABLE, /* never stored */
 } OcsRunStatus;
 extern const char *const ocs_run_status_names[];
 
 typedef struct {
     OcsRecord record;
-    char *id; /* sorts by time */
+    char *id; /* sorts in the order of the runs, whatever the clock did */
     char *started;
     OcsRunStatus status;
     GPtrArray *steps;
@@ -65,20 +54,25 @@ typedef struct {
     GPtrArray *kept;     /* what undo had to leave, and why */
     char *restart_since; /* the boot during which an installer asked for a restart */
     GPtrArray *working;  /* the devices that passed before it began */
+    char *unreadable;    /* why its journal, or that of one scope, cannot be read */
 } OcsRun;
 OCS_DECLARE_RECORD(OcsRun, ocs_run)
 
-OcsChange *ocs_change_of(OcsChangeKind kind, const char *target, const char *name);
-gboolean ocs_change_is_container(const OcsChange *change);
-void ocs_state_set_contents(OcsState *state, const void *data, gsize size);
-gboolean ocs_state_equal(const OcsState *first, const OcsState *second);
+/* Whether it has still to be undone, or waits to be. */
+gboolean ocs_change_is_in_force(const OcsChange *change);
 
-char *ocs_run_new_id(void);
+/* The time, or just after the last of the runs where the clock is behind that. */
+char *ocs_run_new_id(const GPtrArray *runs);
 gboolean ocs_run_id_is_valid(const char *id);
 gboolean ocs_run_can_be_undone(const OcsRun *run);
+/* It is undone but for something that may have become possible since. */
+gboolean ocs_run_has_remains(const OcsRun *run);
 const char *ocs_run_status_describe(OcsRunStatus status);
 void ocs_devices_add_passed(GPtrArray *list, const GPtrArray *devices);
 /* When it started, in local time, and its status. */
 char *ocs_run_describe(const OcsRun *run);
 /* NULL where there is none. */
 OcsRun *ocs_runs_find(const GPtrArray *runs, const char *id);
+
+/* Oldest first. */
+void ocs_runs_sort(GPtrArray *runs);

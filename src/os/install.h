@@ -1,7 +1,6 @@
 /* Getting vendors' files, and putting them to use. */
 #pragma once
 
-#include "model/run.h"
 #include "os/machine.h"
 
 /* The system's proxy for a URL: "" for none, or NULL to leave it to the usual environment variables. */
@@ -18,8 +17,6 @@ char *ocs_os_read_signer(const char *path, GError **error);
 
 /* Waits for it, however long it takes. */
 gboolean ocs_os_run_installer(const char *path, const GPtrArray *arguments, gint64 *exit_code, GError **error);
-/* The changes that make that file the system's OpenCL loader, where the system has none. */
-gboolean ocs_os_expand_loader(const char *path, GPtrArray *changes, GError **error);
 
 /* Whether the wizard opens by itself, once, at this user's next login. */
 void ocs_os_reopen_at_login(gboolean reopen);

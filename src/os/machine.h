@@ -3,6 +3,7 @@
 #pragma once
 
 #include "model/catalog.h"
+#include "model/personal.h"
 
 /* The person whose OpenCL is being looked at. An administrator may act for someone else. */
 typedef struct {
@@ -17,6 +18,11 @@ typedef struct {
 OcsUser *ocs_os_find_user(const char *name, GError **error);
 void ocs_user_free(OcsUser *user);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OcsUser, ocs_user_free)
+/* Makes this thread reach files and the registry with no more than that user's own rights; NULL switches back. */
+void ocs_os_act_as(const OcsUser *user);
+
+/* Adds every name that this machine has for the user, and every path of the home folder. */
+void ocs_os_list_names(const OcsUser *user, const OcsPersonal *personal);
 
 void ocs_os_read_system(OcsSystem *system);
 /* Fills the system, the GPUs and their device nodes. Comes before any probe, since a probe can create nodes. */
@@ -26,7 +32,7 @@ void ocs_os_read_environment(OcsFacts *facts, const OcsUser *user, const OcsCata
 /* Fills the loaders. */
 void ocs_os_read_loaders(OcsFacts *facts);
 /* Fills the registrations, and the runtimes that they lead to. Needs the loaders. */
-void ocs_os_read_registrations(OcsFacts *facts);
+void ocs_os_read_registrations(OcsFacts *facts, const OcsUser *user);
 /* Of the vendors folder or key, whose name `place` takes. */
 guint ocs_os_count_registrations(const char **place);
 /* Adds the runtimes that lie on disk, whether or not anything registers them. */

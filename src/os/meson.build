@@ -1,4 +1,4 @@
-sources = files('app-steps.c', 'portable.c', 'protection.c')
+sources = files('drafts.c', 'portable.c', 'protection.c')
 if os == 'linux'
   sources += files(
     'linux/apps.c',
@@ -10,20 +10,22 @@ if os == 'linux'
     'linux/install.c',
     'linux/linker.c',
     'linux/loaders.c',
+    'linux/names.c',
     'linux/paths.c',
     'linux/permissions.c',
+    'linux/reach.c',
     'linux/registrations.c',
     'linux/runtimes.c',
     'linux/sandbox.c',
     'linux/sdk.c',
     'linux/state.c',
-    'linux/steps.c',
     'linux/system.c',
     'linux/user.c',
   )
   needs += dependency('nettle')
 else
   sources += files(
+    'windows/account.c',
     'windows/adapters.c',
     'windows/apps.c',
     'windows/child.c',
@@ -36,12 +38,13 @@ else
     'windows/paths.c',
     'windows/permissions.c',
     'windows/proxy.c',
+    'windows/reach.c',
     'windows/registrations.c',
     'windows/registry.c',
     'windows/runtimes.c',
     'windows/sdk.c',
+    'windows/state-folder.c',
     'windows/state.c',
-    'windows/steps.c',
     'windows/system.c',
     'windows/trust.c',
     'windows/win32.c',

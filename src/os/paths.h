@@ -31,7 +31,13 @@ typedef enum {
 } OcsGuard;
 gboolean ocs_os_is_admin_only(const char *path, OcsGuard guard);
 gboolean ocs_os_check_admin_only(const char *path, OcsGuard guard, GError **error);
+gboolean ocs_fail_untrusted(const char *path, GError **error);
+/* Whether only administrators can add to a folder, or make it where it is not there. */
+gboolean ocs_os_is_closed_to_users(const char *folder);
 
+/* Whether one of the system's own files is to be passed over, because any user could have made it: Windows' folder for
+ * them starts open to all. */
+gboolean ocs_os_is_planted(const char *path);
 /* The built-in catalog, under the administrator's override if there is one. */
 OcsCatalog *ocs_os_load_catalog(GError **error);
 

@@ -3,6 +3,7 @@
 #include "os/paths.h"
 
 #include <glib/gi18n.h>
+#include <string.h>
 
 void ocs_user_free(OcsUser *user)
 {
@@ -11,11 +12,25 @@ void ocs_user_free(OcsUser *user)
     g_free(user);
 }
 
+gboolean ocs_fail_untrusted(const char *path, GError **error)
+{
+    return ocs_fail(error, OCS_ERROR_REFUSED, _("%s is not trusted, because others than administrators can change it."),
+                    path);
+}
+
 gboolean ocs_os_check_admin_only(const char *path, OcsGuard guard, GError **error)
 {
-    return ocs_os_is_admin_only(path, guard) ||
-           ocs_fail(error, OCS_ERROR_REFUSED, _("%s is not trusted, because others than administrators can change it."),
-                    path);
+    return ocs_os_is_admin_only(path, guard) || ocs_fail_untrusted(path, error);
+}
+
+gboolean ocs_os_is_closed_to_users(const char *folder)
+{
+    g_autofree char *nearest = g_strdup(folder);
+    for (gsize length = 0;
+         length != strlen(nearest) && !g_file_test(nearest, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK);
+         ocs_take(&nearest, g_path_get_dirname(nearest)))
+        length = strlen(nearest);
+    return ocs_os_is_admin_only(nearest, OCS_GUARD_FOLDER);
 }
 
 OcsCatalog *ocs_os_load_catalog(GError **error)
@@ -23,7 +38,7 @@ OcsCatalog *ocs_os_load_catalog(GError **error)
     g_autofree char *folder = ocs_os_settings_folder(OCS_SCOPE_SYSTEM, NULL);
     g_autofree char *path = g_build_filename(folder, "catalog.json", NULL);
     g_autoptr(OcsCatalog) catalog = ocs_catalog_new_builtin();
-    if (g_file_test(path, G_FILE_TEST_EXISTS) &&
+    if (g_file_test(path, G_FILE_TEST_EXISTS) && !ocs_os_is_planted(path) &&
         (!ocs_os_check_admin_only(path, OCS_GUARD_FILE, error) || !ocs_catalog_override(catalog, path, error)))
         return NULL;
     return g_steal_pointer(&catalog);

@@ -1,6 +1,7 @@
 /* What differs between package managers. Commands are words for ocs_run_tool(), and take the packages after them. */
 #pragma once
 
+#include "base/progress.h"
 #include "model/facts.h"
 
 typedef struct {
@@ -19,15 +20,28 @@ typedef struct {
     /* FALSE where the output shows no transaction at all. */
     gboolean (*read_simulation)(const char *output, int status, GPtrArray *added, GPtrArray *removed);
     const char *install;
+    const char *simulate_again;
     const char *reinstall;
-    const char *try_removal; /* fails, or is read as a simulation, where something else needs them */
-    const char *remove;      /* with their settings */
+
+    const char *list_chosen[2]; /* the second may be NULL */
+    const char *chosen;         /* a pattern whose group is a name in their output */
+    const char *list_files;
+    const char *verify;
+    const char *edited; /* a pattern whose group is a path in its output */
+
+    const char *try_removal; /* is read as a simulation, or fails, where something else needs them */
+    const char *needed;      /* a pattern for its words when it fails for that reason */
+
+    const char *remove; /* with their settings */
     const char *remove_keeping_settings;
     const char *recover;  /* finishes an interrupted transaction; may be NULL */
     const char *locked;   /* a pattern for its words when another program holds the lock */
     const char *conflict; /* a pattern whose group is the package that a failed installation wanted to remove */
     int informational[3]; /* exit statuses that are no failure */
 } OcsManager;
+
+/* As dpkg and rpm both say it. */
+#define OCS_CHECKSUM_DIFFERS "^\\S\\S5\\S* +(?:\\w +)?(/.*)$"
 
 extern const OcsManager ocs_apt;
 extern const OcsManager ocs_dnf;
@@ -36,7 +50,20 @@ extern const OcsManager ocs_zypper;
 
 /* NULL where the system has none that is known. */
 const OcsManager *ocs_manager_find(void);
+/* The same with an error, also where packages cannot be changed. */
+const OcsManager *ocs_manager_require(GError **error);
+
 gboolean ocs_manager_succeeded(const OcsManager *manager, int status);
+gboolean ocs_manager_fail(const OcsManager *manager, const char *output, GError **error);
+gboolean ocs_manager_refuse_removal(const GPtrArray *removed, GError **error);
+gboolean ocs_manager_run(const OcsManager *manager, const char *command, const GPtrArray *packages,
+                         const OcsProgress *progress, GError **error);
+/* The output of a question, or NULL where it was not answered. With `any_status`, only its words tell that. */
+char *ocs_manager_ask(const OcsManager *manager, const char *command, const GPtrArray *packages, gboolean any_status,
+                      GError **error);
+/* Versions by name, or NULL. `configured`, which may be NULL, takes the removed packages whose settings stayed. */
+GHashTable *ocs_manager_list_installed(const OcsManager *manager, GPtrArray *configured, GError **error);
+GHashTable *ocs_versions_new(void);
 
 /* Adds every match of a pattern with two groups: a name and its version. The highest version stays. */
 void ocs_collect_versions(const char *pattern, const char *text, GHashTable *versions);

@@ -1,8 +1,13 @@
 /* Which package manager is this system's own. */
+#include "base/error.h"
 #include "base/text.h"
 #include "os/linux/command.h"
 #include "os/linux/system.h"
 #include "packages/manager.h"
+#include "packages/packages.h"
+
+#include <glib/gi18n.h>
+#include <sys/statvfs.h>
 
 static const OcsManager *const managers[] = {&ocs_apt, &ocs_dnf, &ocs_zypper, &ocs_pacman};
 
@@ -31,4 +36,34 @@ const OcsManager *ocs_manager_find(void)
         count += tool != NULL;
     }
     return count == 1 ? found : NULL;
+}
+
+static gboolean is_read_only(void)
+{
+    struct statvfs disk;
+    return g_file_test("/run/ostree-booted", G_FILE_TEST_EXISTS) ||
+           (statvfs("/usr", &disk) == 0 && (disk.f_flag & ST_RDONLY));
+}
+
+void ocs_packages_describe(OcsSystem *system)
+{
+    const OcsManager *manager = ocs_manager_find();
+    system->read_only = is_read_only();
+    if (!manager)
+        return;
+    g_autoptr(GPtrArray) lists = manager->lists ? ocs_glob(manager->lists) : NULL;
+    ocs_set(&system->package_manager, manager->name);
+    system->package_lists_missing = lists && lists->len == 0;
+}
+
+const OcsManager *ocs_manager_require(GError **error)
+{
+    const OcsManager *manager = ocs_manager_find();
+    if (!manager)
+        ocs_fail(error, OCS_ERROR_FAILED, _("This system has no package manager that OpenCL Setup knows."));
+    else if (is_read_only())
+        ocs_fail(error, OCS_ERROR_FAILED, _("This system is read-only, so packages cannot be changed in place."));
+    else
+        return manager;
+    return NULL;
 }

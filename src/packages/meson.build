@@ -2,10 +2,12 @@ if os == 'linux'
   sources = files(
     'apt.c',
     'files.c',
+    'install.c',
     'manager.c',
     'managers.c',
-    'packages.c',
     'pacman.c',
+    'query.c',
+    'removal.c',
     'rpm.c',
     'size.c',
   )

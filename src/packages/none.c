@@ -23,29 +23,6 @@ gboolean ocs_packages_refresh(const OcsProgress *progress G_GNUC_UNUSED, GError 
     return refuse(error);
 }
 
-gboolean ocs_packages_plan(const GPtrArray *wanted G_GNUC_UNUSED, OcsChange *change G_GNUC_UNUSED, GError **error)
-{
-    return refuse(error);
-}
-
-gboolean ocs_packages_install(const GPtrArray *wanted G_GNUC_UNUSED, const OcsProgress *progress G_GNUC_UNUSED,
-                              GError **error)
-{
-    return refuse(error);
-}
-
-gboolean ocs_packages_reinstall(const GPtrArray *names G_GNUC_UNUSED, const OcsProgress *progress G_GNUC_UNUSED,
-                                GError **error)
-{
-    return refuse(error);
-}
-
-gboolean ocs_packages_remove(const OcsChange *change G_GNUC_UNUSED, GPtrArray *kept G_GNUC_UNUSED,
-                             const OcsProgress *progress G_GNUC_UNUSED, GError **error)
-{
-    return refuse(error);
-}
-
 gint64 ocs_packages_measure(const GPtrArray *names G_GNUC_UNUSED)
 {
     return 0;
@@ -58,4 +35,53 @@ char *ocs_packages_find_owner(const char *library G_GNUC_UNUSED)
 
 void ocs_packages_describe(OcsSystem *system G_GNUC_UNUSED)
 {
+}
+
+static GPtrArray *refuse_list(GError **error)
+{
+    refuse(error);
+    return NULL;
+}
+
+gboolean ocs_packages_plan(OcsChange *change G_GNUC_UNUSED, gboolean again G_GNUC_UNUSED, GError **error)
+{
+    return refuse(error);
+}
+
+gboolean ocs_packages_install(const GPtrArray *wanted G_GNUC_UNUSED, gboolean again G_GNUC_UNUSED,
+                              const OcsProgress *progress G_GNUC_UNUSED, GError **error)
+{
+    return refuse(error);
+}
+
+GPtrArray *ocs_packages_find_present(const OcsChange *change G_GNUC_UNUSED, const OcsProgress *progress G_GNUC_UNUSED,
+                                     GError **error)
+{
+    return refuse_list(error);
+}
+
+GPtrArray *ocs_packages_list_chosen(GError **error)
+{
+    return refuse_list(error);
+}
+
+GPtrArray *ocs_packages_list_files(const char *name G_GNUC_UNUSED, GError **error)
+{
+    return refuse_list(error);
+}
+
+GPtrArray *ocs_packages_list_edited(const GPtrArray *names G_GNUC_UNUSED, GError **error)
+{
+    return refuse_list(error);
+}
+
+GPtrArray *ocs_packages_find_removable(const GPtrArray *names G_GNUC_UNUSED, GError **error)
+{
+    return refuse_list(error);
+}
+
+gboolean ocs_packages_remove(const GPtrArray *names G_GNUC_UNUSED, const GPtrArray *configured G_GNUC_UNUSED,
+                             const OcsProgress *progress G_GNUC_UNUSED, GError **error)
+{
+    return refuse(error);
 }

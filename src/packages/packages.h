@@ -18,11 +18,22 @@ void ocs_packages_find_losses(OcsRuntime *runtime);
 gint64 ocs_packages_measure(const GPtrArray *names);
 
 gboolean ocs_packages_refresh(const OcsProgress *progress, GError **error);
-/* Simulates installing packages, by name or from files, and notes in `change` what that would add. Refuses a
- * transaction that removes anything. */
-gboolean ocs_packages_plan(const GPtrArray *wanted, OcsChange *change, GError **error);
-gboolean ocs_packages_install(const GPtrArray *wanted, const OcsProgress *progress, GError **error);
-/* Refuses packages that are not installed. */
-gboolean ocs_packages_reinstall(const GPtrArray *names, const OcsProgress *progress, GError **error);
-/* Removes what a change added, but for packages that something else has come to need: those go to `kept`. */
-gboolean ocs_packages_remove(const OcsChange *change, GPtrArray *kept, const OcsProgress *progress, GError **error);
+/* Simulates installing the change's sources, by name or from files, and notes in it what that would add. Refuses a
+ * transaction that removes anything. With `again` they are reinstalled, and must be installed. */
+gboolean ocs_packages_plan(OcsChange *change, gboolean again, GError **error);
+gboolean ocs_packages_install(const GPtrArray *wanted, gboolean again, const OcsProgress *progress, GError **error);
+
+/* Each of these returns NULL where the package manager cannot answer, which is not the same as an empty list. */
+/* Those that a change added and that are still there. It first completes an interrupted transaction. */
+GPtrArray *ocs_packages_find_present(const OcsChange *change, const OcsProgress *progress, GError **error);
+/* Those that someone asked for by name or put on hold, unlike those that only came along. */
+GPtrArray *ocs_packages_list_chosen(GError **error);
+GPtrArray *ocs_packages_list_files(const char *name, GError **error);
+/* Their files that differ from what was installed. */
+GPtrArray *ocs_packages_list_edited(const GPtrArray *names, GError **error);
+/* The largest part whose removal takes nothing else along. */
+GPtrArray *ocs_packages_find_removable(const GPtrArray *names, GError **error);
+
+/* With their settings, but for those in `configured`. */
+gboolean ocs_packages_remove(const GPtrArray *names, const GPtrArray *configured, const OcsProgress *progress,
+                             GError **error);

@@ -8,7 +8,9 @@
 #define ZYPPER "zypper --non-interactive "
 #define RPM_COMMANDS                                                                                               \
     .list_installed = "rpm --query --all --queryformat %{NAME}\\t%{VERSION}\\n", .read_installed = read_installed, \
-    .try_removal = "rpm --erase --test --", .remove = "rpm --erase --"
+    .list_files = "rpm --query --list --", .verify = "rpm --verify --nodeps --noscripts --",                       \
+    .edited = OCS_CHECKSUM_DIFFERS, .needed = "is needed by", .try_removal = "rpm --erase --test --",              \
+    .remove = "rpm --erase --"
 
 static void read_columns(const char *output, GHashTable *versions)
 {
@@ -58,6 +60,9 @@ const OcsManager ocs_dnf = {
     .simulate = DNF "--assumeno install",
     .read_simulation = read_dnf_simulation,
     .install = DNF "--assumeyes install",
+    .list_chosen = {"dnf --quiet --disablerepo=* repoquery --userinstalled --queryformat %{name}\n"},
+    .chosen = "^(\\S+)$",
+    .simulate_again = DNF "--assumeno reinstall",
     .reinstall = DNF "--assumeyes reinstall",
     .locked = "already locked|Waiting for process|transaction lock",
     .conflict = "(?s)^(?=.*(?:conflicts|obsoletes)).*?(?|installed package (\\S+)|conflicts with (\\S+))",
@@ -88,6 +93,9 @@ const OcsManager ocs_zypper = {
     .simulate = ZYPPER "--xmlout install --dry-run --no-recommends --auto-agree-with-licenses",
     .read_simulation = read_zypper_simulation,
     .install = ZYPPER "install --no-recommends --auto-agree-with-licenses",
+    .list_chosen = {ZYPPER "--disable-repositories search --installed-only --type package"},
+    .chosen = "^i[+l] *\\| (\\S+)",
+    .simulate_again = ZYPPER "--xmlout install --dry-run --force --no-recommends",
     .reinstall = ZYPPER "install --force --no-recommends",
     .locked = "System management is locked",
     .conflict = "deinstallation of (\\S+)",

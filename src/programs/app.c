@@ -1,7 +1,6 @@
 #include "programs/app.h"
 
 #include "base/text.h"
-#include "os/change.h"
 #include "programs/reading.h"
 
 static OcsReading *reading_new(const OcsCollector *collector)

@@ -3,12 +3,13 @@
 #include "base/text.h"
 #include "formats/icd-file.h"
 #include "formats/probe-protocol.h"
-#include "os/app-steps.h"
 #include "os/apps.h"
 #include "os/paths.h"
 #include "programs/reading.h"
 
 #define ICD_LIMIT 65536
+/* A larger file may hold a whole runtime. */
+#define HOLLOW_LIMIT ((gint64)1 << 20)
 
 /* Adds what a vendors folder names. TRUE where it leads to the system's. conda's loader reads subfolders too. */
 static gboolean read_vendors(OcsOwnLoader *loader, const char *folder, guint depth)
@@ -59,7 +60,7 @@ static gboolean is_hollow(const OcsImage *image, GBytes *file)
                 import->library, G_REGEX_CASELESS | G_REGEX_RAW, 0))
             return FALSE;
     }
-    return (gint64)g_bytes_get_size(file) < OCS_MOVABLE_SIZE && !ocs_bytes_mention(file, "vendors") &&
+    return (gint64)g_bytes_get_size(file) < HOLLOW_LIMIT && !ocs_bytes_mention(file, "vendors") &&
            !ocs_bytes_mention(file, "dlopen") && !ocs_bytes_mention(file, "LoadLibrary");
 }
 
@@ -139,8 +140,7 @@ void ocs_reading_note_loader(const OcsReading *reading, const OcsProcess *proces
     g_autofree char *given = g_path_get_dirname(path);
     g_autofree char *folder = ocs_real_path(given);
     loader->replaceable = system && !strchr(ocs_base_name(path), '-') && !loader->of_conda &&
-                          serves_all(system, process) && is_the_programs(reading, process, folder) &&
-                          (g_file_test(path, G_FILE_TEST_IS_SYMLINK) || ocs_file_size(path) <= OCS_MOVABLE_SIZE);
+                          serves_all(system, process) && is_the_programs(reading, process, folder);
     loader->admin_only = ocs_os_is_admin_only(folder, OCS_GUARD_FOLDER);
     loader->user_may_change = ocs_os_user_may_change(
         loader->of_conda && g_file_test(loader->vendors, G_FILE_TEST_IS_DIR) ? loader->vendors : folder);

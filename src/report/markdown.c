@@ -1,19 +1,12 @@
 #include "report/markdown.h"
 
 #include "base/document.h"
-#include "base/error.h"
 #include "base/text.h"
 #include "model/proof.h"
 #include "report/summary.h"
 
-#include <glib/gi18n.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* The rules compare entries with each other. */
-#define LONGEST_LIST 512
-#define LONGEST_TEXT_LIST 10000
-#define MAX_RECORDS 20000
 
 /* As one line of plain text, so that a device's name can be no link, tag, mention or heading. */
 static void append_text(GString *markdown, const char *before, const char *text)
@@ -94,53 +87,4 @@ char *ocs_report_to_markdown(const OcsReport *report)
         append_finding(markdown, finding);
     append_facts(markdown, facts);
     return g_string_free(markdown, FALSE);
-}
-
-/* A line break within a string or a word comes from wrapping. */
-static char *cut_out_json(const char *text)
-{
-    const char *fenced = strstr(text, "{\"schema\"");
-    const char *start = fenced && text[strspn(text, " \t\r\n")] != '{' ? fenced : text;
-    GString *json = g_string_new(NULL);
-    gboolean in_string = FALSE;
-    gboolean escaped = FALSE;
-    for (const char *at = start; *at && (in_string || *at != '`'); at++) {
-        if (*at == '\r' || (*at == '\n' && (in_string || g_ascii_isalnum(at[1]))))
-            continue;
-        in_string ^= *at == '"' && !escaped;
-        escaped = *at == '\\' && !escaped;
-        g_string_append_c(json, *at);
-    }
-    return g_string_free(json, FALSE);
-}
-
-/* A list that is too long counts for more than all that is allowed. */
-static gsize count_records(json_t *json)
-{
-    gsize count = json_is_object(json);
-    const char *name = NULL;
-    json_t *value = NULL;
-    json_object_foreach (json, name, value)
-        count += count_records(value);
-    for (size_t i = 0; i < json_array_size(json); i++)
-        count += count_records(json_array_get(json, i));
-    const gsize longest = json_is_object(json_array_get(json, 0)) ? LONGEST_LIST : LONGEST_TEXT_LIST;
-    return count + (json_array_size(json) > longest ? MAX_RECORDS : 0);
-}
-
-OcsFacts *ocs_facts_from_report(const char *text, GError **error)
-{
-    g_autofree char *json = cut_out_json(text);
-    g_autoptr(json_t) document = ocs_document_parse(json, error);
-    if (count_records(json_object_get(document, "facts")) > MAX_RECORDS) {
-        ocs_fail(error, OCS_ERROR_INPUT,
-                 _("it has more entries than a computer has: over %d in one list, or %d in all"), LONGEST_LIST,
-                 MAX_RECORDS);
-        return NULL;
-    }
-    OcsFacts *facts =
-        document ? ocs_record_from_json(&ocs_facts_type, json_object_get(document, "facts"), error) : NULL;
-    if (document && !facts)
-        g_prefix_error(error, "%s", _("it has no facts that can be read: "));
-    return facts;
 }

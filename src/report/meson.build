@@ -1,1 +1,1 @@
-sources = files('markdown.c', 'redact.c', 'summary.c')
+sources = files('markdown.c', 'pasted.c', 'redact.c', 'summary.c')

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/facts.h"
+#include "model/personal.h"
 
-/* A copy of the facts without the user's name, home folder and host name, or a password in a URL. */
-OcsFacts *ocs_facts_redact(const OcsFacts *facts, const char *home, const char *host);
+/* A copy of the facts without those names, any other home folder's name, or a password in a URL. */
+OcsFacts *ocs_facts_redact(const OcsFacts *facts, const OcsPersonal *personal);

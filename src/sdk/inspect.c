@@ -1,7 +1,6 @@
 /* Which headers and which library a compiler would take, read from the files without compiling. */
 #include "base/files.h"
 #include "formats/pe-file.h"
-#include "os/change.h"
 #include "sdk/parts.h"
 
 #include <archive.h>

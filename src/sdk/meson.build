@@ -4,6 +4,7 @@ sources = files(
   'faults.c',
   'import-library.c',
   'inspect.c',
+  'install.c',
   'project-parts.c',
   'project.c',
   'records.c',

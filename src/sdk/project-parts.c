@@ -1,5 +1,5 @@
 /* The headers and import libraries that a project brings along. */
-#include "apply/tree.h"
+#include "apply/archive.h"
 #include "base/error.h"
 #include "base/files.h"
 #include "engine/downloads.h"
@@ -25,12 +25,12 @@ static gboolean add_download(const OcsProject *project, OcsStep *step, GError **
     g_autofree char *unpacked = g_build_filename(project->scratch, "unpacked", NULL);
     ocs_progress_activity(project->engine->progress, step->summary);
     const gboolean at_hand = ocs_engine_gather(project->engine, step, NULL, error) &&
-                             ocs_tree_unpack(step->files->pdata[0], unpacked, error);
+                             ocs_archive_unpack(step->files->pdata[0], unpacked, error);
     ocs_engine_tidy(step);
     if (!at_hand)
         return FALSE;
-    g_autofree char *header = ocs_tree_find(unpacked, "cl.h");
-    g_autofree char *library = ocs_tree_find(unpacked, "OpenCL.lib");
+    g_autofree char *header = ocs_archive_find(unpacked, "cl.h");
+    g_autofree char *library = ocs_archive_find(unpacked, "OpenCL.lib");
     if (!header || !library)
         return ocs_fail(error, OCS_ERROR_FAILED, _("The archive has no %s."), header ? "OpenCL.lib" : "cl.h");
     g_autofree char *headers = g_path_get_dirname(header);

@@ -4,7 +4,6 @@
 #include "generated/CMakeLists.txt.h"
 #include "generated/meson.build.h"
 #include "generated/starter.c.h"
-#include "os/change.h"
 #include "sdk/parts.h"
 
 #include <errno.h>

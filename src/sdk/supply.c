@@ -1,4 +1,4 @@
-/* What has to come from the catalog, and installing it where that is packages. */
+/* What has to come from the catalog. */
 #include "diagnose/offer.h"
 #include "os/sdk.h"
 #include "packages/packages.h"
@@ -90,7 +90,7 @@ static void propose_files(const OcsEngine *engine, OcsFinding *finding)
         return;
     /* The packages are there, and files of theirs are not. */
     OCS_EACH (const char, package, offer->packages)
-        ocs_propose_reinstall(finding, package);
+        ocs_propose_reinstall(&offer->machine, finding, package);
 }
 
 void ocs_sdk_propose(const OcsEngine *engine, OcsSdk *sdk)
@@ -114,30 +114,6 @@ void ocs_sdk_propose(const OcsEngine *engine, OcsSdk *sdk)
 
 gboolean ocs_step_is_for_project(const OcsEngine *engine, const OcsStep *step)
 {
-    return step->kind == OCS_STEP_INSTALL_DOWNLOAD &&
+    return ocs_action_of(step) == &ocs_action_install_download &&
            ocs_catalog_find_product(engine->catalog, step->product)->download->format == OCS_FORMAT_SDK;
-}
-
-/* As a fix like any other: journaled, and taken back if a device that worked is lost by it. */
-gboolean ocs_sdk_install_packages(const OcsEngine *engine, OcsSdk *sdk, GError **error)
-{
-    g_autoptr(OcsFinding) wanted = ocs_finding_of(OCS_FINDING_SDK_NO_COMPILER);
-    OCS_EACH (const OcsStep, step, sdk->steps) {
-        if (!ocs_step_is_for_project(engine, step))
-            g_ptr_array_add(wanted->steps, ocs_record_ref(step));
-    }
-    if (wanted->steps->len == 0)
-        return TRUE;
-    g_autoptr(OcsReport) report = ocs_engine_check(engine, error);
-    if (!report)
-        return FALSE;
-    g_ptr_array_add(report->findings, ocs_record_ref(wanted));
-    g_autoptr(GPtrArray) only = ocs_words(ocs_finding_id(wanted), NULL);
-    g_autoptr(OcsFixResult) result = ocs_engine_fix(engine, report, &(OcsFixOptions){.selection.only = only});
-    ocs_set(&sdk->run, result->rolled_back ? NULL : result->run);
-    if (!result->error)
-        return TRUE;
-    g_autofree char *outcome = ocs_fix_result_describe(result);
-    g_set_error(error, result->error->domain, result->error->code, "%s\n%s", result->error->message, outcome);
-    return FALSE;
 }

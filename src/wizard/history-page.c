@@ -35,11 +35,14 @@ static void wizard_history_page_init(WizardHistoryPage *self)
 
 static void add_run(const WizardHistoryPage *self, const OcsRun *run)
 {
-    static const WizardBadge badges[] = {WIZARD_BADGE_WARNING, WIZARD_BADGE_GOOD, WIZARD_BADGE_NOTE, WIZARD_BADGE_NOTE};
+    static const WizardBadge badges[] = {WIZARD_BADGE_WARNING, WIZARD_BADGE_GOOD, WIZARD_BADGE_NOTE, WIZARD_BADGE_NOTE,
+                                         WIZARD_BADGE_WARNING};
     g_autoptr(GPtrArray) lines = ocs_strings_new();
     OCS_EACH (const OcsStep, step, run->steps)
         ocs_strings_add(lines, step->summary);
     ocs_strings_add_all(lines, run->kept);
+    if (*run->unreadable)
+        ocs_strings_add(lines, run->unreadable);
     g_autofree char *title = ocs_run_describe(run);
     g_autofree char *changes = ocs_strings_join(lines, "\n");
     GtkBox *texts =

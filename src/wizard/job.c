@@ -1,6 +1,8 @@
 #include "wizard/job.h"
 
+#include "apply/action.h"
 #include "base/text.h"
+#include "engine/runs.h"
 #include "os/install.h"
 #include "report/markdown.h"
 #include "sdk/sdk.h"
@@ -72,6 +74,16 @@ static void post_transfer(const OcsTransfer *transfer, void *job)
     post((News){job, deliver_transfer, .text = ocs_transfer_describe(transfer), .fraction = fraction});
 }
 
+static void deliver_waiting(const News *news)
+{
+    news->job->listener->waiting(news->job->data, news->text);
+}
+
+static void post_waiting(const char *text, int seconds G_GNUC_UNUSED, void *job)
+{
+    post((News){job, deliver_waiting, .text = g_strdup(text ? text : "")});
+}
+
 static void deliver_question(const News *news)
 {
     if (ocs_progress_is_cancelled(&news->job->progress))
@@ -125,6 +137,15 @@ static gboolean confirm(const OcsReport *report, GPtrArray *steps, guint round, 
     return steps->len > 0;
 }
 
+static gboolean load_settings(WizardJob *job, OcsEngine *engine)
+{
+    const gboolean loaded =
+        ocs_engine_load_catalog(engine, &job->error) && ocs_engine_load_settings(engine, &job->error);
+    OCS_EACH (const char, remark, engine->remarks)
+        ocs_progress_log(&job->progress, remark);
+    return loaded;
+}
+
 static void fix(WizardJob *job, const OcsEngine *engine)
 {
     /* A driver is offered like any step, and its consent is its own check box. */
@@ -138,11 +159,11 @@ static void fix(WizardJob *job, const OcsEngine *engine)
     job->report = ocs_record_ref(job->fix->report);
 }
 
-static void undo(WizardJob *job, const OcsEngine *engine)
+static void undo(WizardJob *job, OcsEngine *engine)
 {
     g_autoptr(OcsRun) run = job->run;
     job->run = ocs_engine_undo(engine, run, &job->error);
-    if (job->run)
+    if (job->run && load_settings(job, engine))
         job->report = ocs_engine_check(engine, &job->error);
 }
 
@@ -153,6 +174,16 @@ static void explain(WizardJob *job, const OcsEngine *engine)
         job->report = ocs_record_ref(job->explanation->report);
 }
 
+static void check_or_fix(WizardJob *job, const OcsEngine *engine)
+{
+    if (job->message)
+        explain(job, engine);
+    else if (job->kind == WIZARD_JOB_CHECK)
+        job->report = ocs_engine_check(engine, &job->error);
+    else
+        fix(job, engine);
+}
+
 static void *work(void *data)
 {
     WizardJob *job = data;
@@ -160,21 +191,17 @@ static void *work(void *data)
     if (engine) {
         engine->depth = job->depth;
         engine->app = job->app;
-        if (job->message)
-            explain(job, engine);
-        else if (job->kind == WIZARD_JOB_CHECK)
-            job->report = ocs_engine_check(engine, &job->error);
-        else if (job->kind == WIZARD_JOB_FIX)
-            fix(job, engine);
-        else
+        if (job->kind == WIZARD_JOB_UNDO)
             undo(job, engine);
+        else if (load_settings(job, engine))
+            check_or_fix(job, engine);
         /* Whoever is told to restart finds the wizard open again afterwards. */
         if (job->report)
             ocs_os_reopen_at_login(job->report->verdict == OCS_VERDICT_RESTART &&
                                    (job->fix || job->report->facts->restart_pending));
         g_autoptr(OcsReport) anonymous = job->report ? ocs_engine_anonymize(engine, job->report) : NULL;
         job->markdown = anonymous ? ocs_report_to_markdown(anonymous) : NULL;
-        job->runs = ocs_engine_history(engine, NULL);
+        job->runs = ocs_list_all_runs(engine->user);
         ocs_engine_free(engine);
     }
     post((News){job, deliver_end, .text = NULL});
@@ -191,6 +218,7 @@ WizardJob *wizard_job_new(WizardJobKind kind, const WizardJobListener *listener,
                                   .activity = post_activity,
                                   .log = post_log,
                                   .transfer = post_transfer,
+                                  .waiting = post_waiting,
                                   .data = job};
     job->answers = g_async_queue_new_full((GDestroyNotify)g_ptr_array_unref);
     return job;

@@ -17,7 +17,8 @@ typedef struct {
     void (*activity)(void *data, const char *text);
     void (*log)(void *data, const char *line);
     void (*transfer)(void *data, double fraction, const char *text);
-    /* A further round waits for wizard_job_answer(). */
+    void (*waiting)(void *data, const char *text); /* empty when the wait is over */
+                                                   /* A further round waits for wizard_job_answer(). */
     void (*asked)(void *data, const OcsReport *report, const GPtrArray *steps);
     void (*finished)(void *data, const WizardJob *job);
 } WizardJobListener;

@@ -1,5 +1,6 @@
 #include "wizard/review-page.h"
 
+#include "apply/action.h"
 #include "base/text.h"
 #include "report/summary.h"
 #include "wizard/rows.h"

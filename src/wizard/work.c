@@ -30,6 +30,13 @@ static void on_transfer(void *data, double fraction, const char *text)
     wizard_apply_page_set_transfer(((WizardWindow *)data)->apply_page, fraction, text);
 }
 
+static void on_waiting(void *data, const char *text)
+{
+    const WizardWindow *self = data;
+    if (!ocs_progress_is_cancelled(&self->job->progress))
+        wizard_label_set(self->notice, text);
+}
+
 static void on_asked(void *data, const OcsReport *report, const GPtrArray *steps)
 {
     WizardWindow *self = data;
@@ -42,7 +49,8 @@ static void show_failure(WizardWindow *self, const WizardJob *job, const GError 
 {
     static const char *const headings[] = {N_("The check could not run"), N_("The fix did not work"),
                                            N_("Undo did not finish")};
-    g_autofree char *outcome = job->fix ? ocs_fix_result_describe(job->fix) : g_strdup("");
+    g_autofree char *outcome =
+        job->fix ? ocs_fix_result_describe(job->fix) : g_strdup(job->run ? _("The changes were taken back.") : "");
     const gboolean by_choice =
         g_error_matches(error, OCS_ERROR, OCS_ERROR_DECLINED) || g_error_matches(error, OCS_ERROR, OCS_ERROR_CANCELLED);
     wizard_history_page_add_log(self->history_page, error->message);
@@ -62,8 +70,9 @@ static void show_failure(WizardWindow *self, const WizardJob *job, const GError 
     if (job->fix && job->fix->failed && g_error_matches(error, OCS_ERROR, OCS_ERROR_DOWNLOAD))
         self->undownloaded = ocs_record_ref(job->fix->failed);
     wizard_apply_page_fail(self->apply_page,
-                           self->undownloaded ? _("The download did not work") : _(headings[job->kind]), error->message,
-                           outcome, self->undownloaded ? self->undownloaded->page : "");
+                           self->undownloaded ? _("The download did not work")
+                                              : _(headings[job->run ? WIZARD_JOB_CHECK : job->kind]),
+                           error->message, outcome, self->undownloaded ? self->undownloaded->page : "");
     wizard_show_page(self, PAGE_APPLY);
 }
 
@@ -90,6 +99,8 @@ static char *word_notice(const WizardWindow *self, const WizardJob *job)
     g_autofree char *kept = job->run ? ocs_strings_join(job->run->kept, " ") : NULL;
     if (job->run)
         return g_strjoin(" ", _("The changes were taken back."), kept, NULL);
+    if (job->fix && job->fix->dropped->len && !job->fix->began)
+        return g_strdup(_("The fault had gone by itself, so nothing was changed."));
     if (self->app && self->report->facts->app->user_count &&
         ocs_report_rate(self->report, OCS_SUBJECT_PROGRAM) == OCS_NOTE)
         return g_strdup_printf(_("Nothing is wrong with the files of %s."), self->app);
@@ -121,8 +132,8 @@ static void on_finished(void *data, const WizardJob *job)
 
 static WizardJob *new_job(WizardWindow *self, WizardJobKind kind)
 {
-    static const WizardJobListener listener = {on_subject_seen, on_activity, on_log,
-                                               on_transfer,     on_asked,    on_finished};
+    static const WizardJobListener listener = {on_subject_seen, on_activity, on_log,     on_transfer,
+                                               on_waiting,      on_asked,    on_finished};
     wizard_label_set(self->notice, "");
     g_clear_pointer(&self->undownloaded, ocs_record_unref);
     self->job = wizard_job_new(kind, &listener, self);

@@ -1,5 +1,6 @@
 /* Each of our parsers, with what follows from its result. The sanitizers and these assertions judge. */
 #include "targets.h"
+#include "apply/action.h"
 #include "base/document.h"
 #include "base/text.h"
 #include "collect/answers.h"
@@ -12,6 +13,7 @@
 #include "formats/search-path.h"
 #include "model/run.h"
 #include "report/markdown.h"
+#include "report/pasted.h"
 #include "report/redact.h"
 
 #include <string.h>
@@ -99,7 +101,12 @@ static void feed_report(GBytes *input)
     g_autoptr(OcsFacts) facts = ocs_facts_from_report(text, NULL);
     if (!facts)
         return;
-    g_autoptr(OcsFacts) anonymous = ocs_facts_redact(facts, "/home/a", "host");
+    g_autoptr(GPtrArray) homes = ocs_strings_new();
+    g_autoptr(GPtrArray) names = ocs_strings_new();
+    g_autoptr(GPtrArray) hosts = ocs_strings_new();
+    ocs_strings_add(homes, "/home/a");
+    ocs_strings_add(hosts, "host");
+    g_autoptr(OcsFacts) anonymous = ocs_facts_redact(facts, &(OcsPersonal){homes, names, hosts});
     g_autoptr(OcsReport) report = judge(facts);
     g_ptr_array_unref(ocs_plan(report, &(OcsSelection){.all = TRUE}, NULL, NULL));
     g_autofree char *markdown = ocs_report_to_markdown(report);

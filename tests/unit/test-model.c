@@ -56,11 +56,13 @@ static void test_printable_text(void)
 
 static void test_record_round_trip(void)
 {
-    g_autoptr(OcsChange) change = ocs_change_of(OCS_CHANGE_REGISTRY_VALUE, "Schlüssel", "Path");
+    g_autoptr(OcsChange) change = ocs_change_new();
+    change->remains = OCS_REMAINS_WAITING;
+    ocs_set(&change->target, "Schlüssel");
     ocs_state_set_contents(change->before, BYTES("a\0\xFF"));
     g_autoptr(json_t) json = ocs_record_to_json(change);
     g_autoptr(OcsChange) copy = ocs_record_from_json(&ocs_change_type, json, NULL);
-    g_assert_cmpint(copy->kind, ==, OCS_CHANGE_REGISTRY_VALUE);
+    g_assert_cmpint(copy->remains, ==, OCS_REMAINS_WAITING);
     g_assert_cmpstr(copy->target, ==, "Schlüssel");
     g_assert_true(ocs_state_equal(copy->before, change->before));
     g_assert_false(ocs_state_equal(copy->before, copy->after));
@@ -68,7 +70,7 @@ static void test_record_round_trip(void)
 
 static void test_record_refuses_wrong_kinds(void)
 {
-    static const char *const texts[] = {"[]", "{\"kind\": \"shell\"}", "{\"bits\": \"64\"}", "{\"packages\": [1]}",
+    static const char *const texts[] = {"[]", "{\"remains\": \"shell\"}", "{\"bits\": \"64\"}", "{\"packages\": [1]}",
                                         "{\"after\": 1}"};
     for (gsize i = 0; i < G_N_ELEMENTS(texts); i++) {
         g_autoptr(json_t) json = json_loads(texts[i], 0, NULL);
@@ -98,7 +100,12 @@ static void test_redaction(void)
     ocs_set(&gpu->driver, "nvidia");
     ocs_set(&facts->system->user, "nvidia");
     ocs_set(&facts->probe->output, "/home/nvidia/x on jetson via http://bob:secret@proxy/, by NVIDIA");
-    g_autoptr(OcsFacts) redacted = ocs_facts_redact(facts, "/home/nvidia", "jetson");
+    g_autoptr(GPtrArray) homes = ocs_strings_new();
+    g_autoptr(GPtrArray) names = ocs_strings_new();
+    g_autoptr(GPtrArray) hosts = ocs_strings_new();
+    ocs_strings_add(homes, "/home/nvidia");
+    ocs_strings_add(hosts, "jetson");
+    g_autoptr(OcsFacts) redacted = ocs_facts_redact(facts, &(OcsPersonal){homes, names, hosts});
     g_assert_cmpstr(redacted->probe->output, ==, "~/x on HOST via http://proxy/, by USER");
     g_assert_cmpstr(redacted->system->user, ==, "USER");
     g_assert_cmpstr(((OcsGpu *)redacted->gpus->pdata[0])->driver, ==, "nvidia");

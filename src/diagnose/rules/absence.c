@@ -7,7 +7,7 @@
 static gboolean adds_something(const OcsFinding *finding)
 {
     OCS_EACH (const OcsStep, step, finding->steps) {
-        if (step->kind != OCS_STEP_DISABLE)
+        if (ocs_action_of(step) != &ocs_action_disable)
             return TRUE;
     }
     return FALSE;
@@ -56,7 +56,7 @@ void ocs_check_absence(OcsDiagnosis *diagnosis)
         ocs_strings_add_printf(finding->evidence, _("It printed: %s"), facts->probe->output);
     gboolean restored = FALSE;
     OCS_EACH (const OcsRuntime, runtime, facts->runtimes)
-        restored |= runtime->losses->len && ocs_propose_restoring(finding, runtime);
+        restored |= runtime->losses->len && ocs_propose_restoring(diagnosis, finding, runtime);
     if (!restored)
         ocs_offer_propose(offer, finding);
     if (!*finding->remedy)

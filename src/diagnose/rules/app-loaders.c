@@ -21,11 +21,8 @@ static void propose_moving(const OcsDiagnosis *diagnosis, OcsFinding *finding, c
         ocs_finding_remedy(finding, _("Ask its makers to update %s, or to leave it out."), loader->path);
         return;
     }
-    OcsStep *step = ocs_propose(finding, OCS_STEP_MOVE_LOADER,
-                                _("Move %s aside, so that the program gets the system's loader"), loader->path);
-    step->scope = loader->admin_only ? OCS_SCOPE_SYSTEM : OCS_SCOPE_USER;
-    ocs_set(&step->target, loader->path);
-    ocs_strings_add_printf(step->details, _("It is renamed to end in %s"), OCS_DISABLED_SUFFIX);
+    ocs_propose(diagnosis, finding, &ocs_action_move_loader,
+                &(OcsTerms){.scope = loader->admin_only ? OCS_SCOPE_SYSTEM : OCS_SCOPE_USER, .target = loader->path});
 }
 
 static void report_unversioned(OcsDiagnosis *diagnosis, const OcsNeed *need)
@@ -37,7 +34,7 @@ static void report_unversioned(OcsDiagnosis *diagnosis, const OcsNeed *need)
     ocs_finding_cite_need(finding, need);
     const OcsLoader *loader = ocs_facts_find_loader(diagnosis->facts, need->bits);
     if (loader && !g_str_equal(loader->origin, "LD_LIBRARY_PATH"))
-        ocs_propose(finding, OCS_STEP_LINK_LOADER, _("Make libOpenCL.so a link to %s"), loader->path);
+        ocs_propose(diagnosis, finding, &ocs_action_link_loader, &(OcsTerms){0});
     ocs_finding_remedy(finding, _("A newer version of the program may open libOpenCL.so.1 by itself."));
 }
 
@@ -117,14 +114,11 @@ static gboolean is_cited(const OcsDiagnosis *diagnosis, const OcsOwnLoader *load
     return FALSE;
 }
 
-static void propose_conda_link(OcsFinding *finding, const OcsOwnLoader *loader)
+static void propose_conda_link(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsOwnLoader *loader)
 {
-    if (loader->user_may_change) {
-        OcsStep *step =
-            ocs_propose(finding, OCS_STEP_LINK_VENDORS, _("Link %s into %s"), OCS_VENDORS_FOLDER, loader->vendors);
-        step->scope = OCS_SCOPE_USER;
-        ocs_set(&step->target, loader->vendors);
-    }
+    if (loader->user_may_change)
+        ocs_propose(diagnosis, finding, &ocs_action_link_vendors,
+                    &(OcsTerms){.scope = OCS_SCOPE_USER, .target = loader->vendors});
     ocs_finding_remedy(finding,
                        _("Installing conda-forge's package ocl-icd-system in that environment makes this link."));
 }
@@ -147,7 +141,7 @@ static void check_own_loader(OcsDiagnosis *diagnosis, const OcsOwnLoader *loader
     else
         ocs_strings_add(finding->evidence, _("It reads no registration, and loads no runtime"));
     if (loader->of_conda)
-        propose_conda_link(finding, loader);
+        propose_conda_link(diagnosis, finding, loader);
     else
         propose_moving(diagnosis, finding, loader);
 }

@@ -82,7 +82,7 @@ static void remedy_need(const OcsDiagnosis *diagnosis, OcsFinding *finding, cons
     } else if (can_install && !g_regex_match_simple("d\\.dll$", need->library, G_REGEX_CASELESS | G_REGEX_RAW, 0)) {
         ocs_offer_propose(offer, finding);
     } else if (*need->package && !is_there && !*need->unfit_architecture) {
-        ocs_propose_reinstall(finding, need->package);
+        ocs_propose_reinstall(diagnosis, finding, need->package);
     } else if (*need->found_in) {
         remedy_out_of_reach(diagnosis, finding, part, need);
     } else if (known && !is_there) {

@@ -20,12 +20,8 @@ static gboolean check_rusticl(OcsDiagnosis *diagnosis, const OcsGpu *gpu)
         ocs_finding_remedy(finding, _("Log out and in again."));
         return TRUE;
     }
-    OcsStep *step = ocs_propose(finding, OCS_STEP_SET_VARIABLE, _("Set %s=%s for the logins of %s"), trial->subject,
-                                trial->value, diagnosis->facts->system->user);
-    step->scope = OCS_SCOPE_USER;
-    ocs_set(&step->target, trial->subject);
-    ocs_set(&step->value, trial->value);
-    ocs_strings_add(step->details, _("In ~/.config/environment.d and at the end of the login script"));
+    ocs_propose(diagnosis, finding, &ocs_action_set_variable,
+                &(OcsTerms){.scope = OCS_SCOPE_USER, .target = trial->subject, .value = trial->value});
     return TRUE;
 }
 

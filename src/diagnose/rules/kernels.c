@@ -107,7 +107,7 @@ static void check_first_kernel(OcsDiagnosis *diagnosis, const OcsDevice *device)
     cite_device(diagnosis, finding, device, device->log);
     if (runtime && runtime->losses->len) {
         ocs_set(&finding->remedy, "");
-        ocs_propose_restoring(finding, runtime);
+        ocs_propose_restoring(diagnosis, finding, runtime);
     }
 }
 

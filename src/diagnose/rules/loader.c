@@ -28,7 +28,7 @@ static void propose_loader(const OcsDiagnosis *diagnosis, OcsFinding *finding)
     if (on_windows && ocs_probe_count_passed(ocs_promised(diagnosis, 64)) == 0 && driver_will_bring_loader(diagnosis))
         ocs_finding_remedy(finding, _("Install the graphics driver, which brings it."));
     else if (offer->state == OCS_OFFER_INSTALLED && offer->packages->len)
-        ocs_propose_reinstall(finding, offer->packages->pdata[0]);
+        ocs_propose_reinstall(diagnosis, finding, offer->packages->pdata[0]);
     else
         ocs_offer_propose(offer, finding);
     if (on_windows)

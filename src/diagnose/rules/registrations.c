@@ -123,7 +123,7 @@ static void report_dead(OcsDiagnosis *diagnosis, const OcsRegistration *registra
         ocs_strings_add(diagnosis->mended, heir->path);
         ocs_propose_register(diagnosis, finding, heir, registration);
     } else if (*registration->package) {
-        ocs_propose_reinstall(finding, registration->package);
+        ocs_propose_reinstall(diagnosis, finding, registration->package);
     } else if (runtime && runtime->foreign && facts->system->os == OCS_OS_LINUX && !missed) {
         /* Both architectures share one folder, so this is how 32-bit programs get their runtime. */
         finding->severity = OCS_NOTE;
@@ -175,7 +175,7 @@ static void report_closed_folder(OcsDiagnosis *diagnosis)
                                    _("Ordinary users have no permission to read %s"), OCS_VENDORS_FOLDER);
     ocs_set(&finding->consequence, _("OpenCL works only for administrators."));
     ocs_strings_add(finding->evidence, OCS_VENDORS_FOLDER);
-    ocs_propose(finding, OCS_STEP_OPEN_VENDORS, _("Let everyone read %s and the folder above it"), OCS_VENDORS_FOLDER);
+    ocs_propose(diagnosis, finding, &ocs_action_open_vendors, &(OcsTerms){0});
 }
 
 void ocs_check_registrations(OcsDiagnosis *diagnosis)

@@ -42,7 +42,7 @@ static void report_going_down(OcsDiagnosis *diagnosis, const OcsRuntime *runtime
     ocs_set(&finding->consequence, takes_all ? _("It takes OpenCL programs down with it, whichever device they want.")
                                              : _("Programs do not get that runtime."));
     cite_runtime(diagnosis, finding, runtime);
-    if (ocs_propose_restoring(finding, runtime))
+    if (ocs_propose_restoring(diagnosis, finding, runtime))
         return;
 
     /* Switching it off must gain something and lose nothing. */
@@ -89,7 +89,7 @@ static void report_not_loaded(OcsDiagnosis *diagnosis, const OcsRuntime *runtime
     ocs_set(&finding->consequence, _("Loaders skip it without a word, so programs do not get its devices."));
     cite_runtime(diagnosis, finding, runtime);
 
-    const gboolean restored = ocs_propose_restoring(finding, runtime);
+    const gboolean restored = ocs_propose_restoring(diagnosis, finding, runtime);
     g_autoptr(GPtrArray) remedied = ocs_strings_new();
     OCS_EACH (const OcsNeed, need, runtime->needs) {
         const char *source = *need->found_in ? need->found_in : need->library;

@@ -50,15 +50,16 @@ static void cite_devices(OcsFinding *finding, const OcsRuntime *runtime)
 
 static void propose_enable(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsRegistration *registration)
 {
-    const gboolean in_registry = diagnosis->facts->system->os == OCS_OS_WINDOWS;
-    const char *name = in_registry ? registration->entry : ocs_base_name(registration->location);
-    OcsStep *step = ocs_propose(finding, OCS_STEP_ENABLE, _("Switch %s back on"), name);
-    ocs_set(&step->target, name);
-    step->bits = in_registry ? registration->bits : 0;
+    if (diagnosis->facts->system->os == OCS_OS_WINDOWS) {
+        ocs_propose(diagnosis, finding, &ocs_action_enable,
+                    &(OcsTerms){.target = registration->entry, .bits = registration->bits});
+        return;
+    }
+    const char *name = ocs_base_name(registration->location);
     const char *suffix = strstr(name, ".icd");
-    if (!in_registry)
-        ocs_take(&step->value,
-                 g_strdup_printf("%.*s.icd", (int)(suffix ? (size_t)(suffix - name) : strcspn(name, ".")), name));
+    g_autofree char *switched_on =
+        g_strdup_printf("%.*s.icd", (int)(suffix ? (size_t)(suffix - name) : strcspn(name, ".")), name);
+    ocs_propose(diagnosis, finding, &ocs_action_enable, &(OcsTerms){.target = name, .value = switched_on});
 }
 
 static void report_switched_off(OcsDiagnosis *diagnosis, const OcsRuntime *runtime, const OcsRegistration *registration)

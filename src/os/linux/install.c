@@ -68,11 +68,6 @@ gboolean ocs_os_run_installer(const char *path G_GNUC_UNUSED, const GPtrArray *a
     return only_on_windows(error);
 }
 
-gboolean ocs_os_expand_loader(const char *path G_GNUC_UNUSED, GPtrArray *changes G_GNUC_UNUSED, GError **error)
-{
-    return only_on_windows(error);
-}
-
 void ocs_os_reopen_at_login(gboolean reopen)
 {
     g_autofree char *folder = g_build_filename(g_get_user_config_dir(), "autostart", NULL);

@@ -135,6 +135,13 @@ const char *ocs_linker_choose(const GPtrArray *copies)
     return NULL;
 }
 
+char *ocs_linker_find_for_everyone(const OcsLinker *linker, const char *name)
+{
+    const OcsLinker everyones = {NULL, linker->cache, linker->last_folders};
+    g_autoptr(GPtrArray) copies = ocs_linker_find_all(&everyones, name, NULL, NULL);
+    return g_strdup(ocs_linker_choose(copies));
+}
+
 gboolean ocs_os_is_system_library(const char *path)
 {
     g_autofree char *folder = g_path_get_dirname(path);

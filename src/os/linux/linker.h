@@ -16,5 +16,7 @@ GPtrArray *ocs_linker_find_all(const OcsLinker *linker, const char *name, const 
 /* The one that the linker takes: it passes over other architectures. Borrowed from `copies`; NULL for none. */
 const char *ocs_linker_choose(const GPtrArray *copies);
 
+/* The same without the caller's LD_LIBRARY_PATH, which says nothing about what other users will load. */
+char *ocs_linker_find_for_everyone(const OcsLinker *linker, const char *name);
 /* The setting that puts a library's folder on the search path, or "". */
 char *ocs_linker_origin(const OcsLinker *linker, const char *path);

@@ -1,5 +1,6 @@
 #include "os/paths.h"
 
+#include <fcntl.h>
 #include <glib/gi18n.h>
 #include <linux/magic.h>
 #include <locale.h>
@@ -14,6 +15,15 @@ static char *own_folder(void)
     return g_path_get_dirname(program ? program : ".");
 }
 
+/* Otherwise the first file to be opened would get what is printed. Opened for reading, so that printing fails. */
+static void fill_closed_streams(void)
+{
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++) {
+        if (fcntl(stream, F_GETFD) < 0)
+            open("/dev/null", O_RDONLY);
+    }
+}
+
 char **ocs_os_start_program(char **argv)
 {
     g_autofree char *folder = own_folder();
@@ -22,6 +32,7 @@ char **ocs_os_start_program(char **argv)
     const char *relative = g_str_has_suffix(folder, "/" GETTEXT_PACKAGE) ? "../" LOCALE_FROM_BIN : LOCALE_FROM_BIN;
     g_autofree char *locales =
         g_canonicalize_filename(g_file_test(built, G_FILE_TEST_IS_DIR) ? built : relative, folder);
+    fill_closed_streams();
     setlocale(LC_ALL, "");
     bindtextdomain(GETTEXT_PACKAGE, locales);
     bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");

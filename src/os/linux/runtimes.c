@@ -5,15 +5,13 @@
 #include "base/text.h"
 #include "formats/elf-file.h"
 #include "os/linux/command.h"
-#include "os/linux/linker.h"
 #include "os/linux/permissions.h"
-#include "os/paths.h"
+#include "os/linux/reach.h"
+#include "os/machine.h"
 
 #include <string.h>
 
-#define MAX_IMPORTS 512
-
-OcsRuntime *ocs_add_runtime(OcsFacts *facts, const char *path, const char *name)
+OcsRuntime *ocs_add_runtime(OcsFacts *facts, const OcsLinker *linker, const char *path, const char *name)
 {
     g_autofree char *real = ocs_real_path(path);
     OcsRuntime *runtime = ocs_facts_find_runtime(facts, real ? real : path);
@@ -31,51 +29,14 @@ OcsRuntime *ocs_add_runtime(OcsFacts *facts, const char *path, const char *name)
     runtime->bits = ocs_facts_bits(facts);
     runtime->foreign = elf && !ocs_elf_is_native(elf);
     runtime->is_loader = elf && g_str_equal(elf->soname, ocs_os_loader_name());
-    runtime->admin_only = ocs_os_is_admin_only(path, OCS_GUARD_LIBRARY);
-    runtime->restricted = !ocs_is_readable_by_all(path);
+    const OcsReach reach = ocs_find_reach(linker, path);
+    const gboolean readable = ocs_is_readable_by_all(path);
+    runtime->admin_only = !reach.replaceable;
+    runtime->restricted = !readable || reach.private_import;
+    ocs_take(&runtime->replaceable, reach.replaceable);
+    ocs_set(&runtime->private_import, readable ? reach.private_import : NULL);
+    g_free(reach.private_import);
     return runtime;
-}
-
-/* The linker passes over a copy that it may not read. */
-static OcsImage *read_first_public(const GPtrArray *copies)
-{
-    OCS_EACH (const char, path, copies) {
-        g_autoptr(OcsImage) elf = ocs_is_readable_by_all(path) ? ocs_elf_read(path) : NULL;
-        if (elf && ocs_elf_is_native(elf))
-            return g_steal_pointer(&elf);
-    }
-    return NULL;
-}
-
-void ocs_find_private_import(const OcsLinker *linker, OcsRuntime *runtime)
-{
-    /* The caller's LD_LIBRARY_PATH is the caller's own affair. */
-    g_autoptr(GPtrArray) none = ocs_strings_new();
-    const OcsLinker everyones = {none, linker->cache, linker->last_folders};
-    g_autoptr(GPtrArray) names = ocs_strings_new();
-    g_autoptr(GPtrArray) images = g_ptr_array_new_with_free_func((GDestroyNotify)ocs_image_free);
-    OcsImage *own = ocs_elf_read(runtime->path);
-    if (own)
-        g_ptr_array_add(images, own);
-    OCS_EACH (const OcsImage, elf, images) {
-        if (runtime->restricted)
-            return;
-        for (guint i = 0; i < elf->imports->len && names->len < MAX_IMPORTS; i++) {
-            const char *name = ((const OcsImport *)elf->imports->pdata[i])->library;
-            if (ocs_strings_contain(names, name))
-                continue;
-            ocs_strings_add(names, name);
-            g_autoptr(GPtrArray) copies = ocs_linker_find_all(&everyones, name, elf->rpath, elf->runpath);
-            OcsImage *public = read_first_public(copies);
-            const char *private = public ? NULL : ocs_linker_choose(copies);
-            if (public)
-                g_ptr_array_add(images, public);
-            if (private && !ocs_is_readable_by_all(private)) {
-                runtime->restricted = TRUE;
-                ocs_take(&runtime->private_import, ocs_real_path(private));
-            }
-        }
-    }
 }
 
 /* A known runtime, or one that a dead registration was looking for. */
@@ -109,19 +70,19 @@ void ocs_os_find_runtimes(OcsFacts *facts, const OcsCatalog *catalog)
     OCS_EACH (const char, path, linker->cache) {
         /* The bare name follows upgrades and serves every architecture. Unversioned links come and go with headers. */
         if (is_sought(facts, catalog, path) && is_native(path) && strstr(ocs_base_name(path), ".so."))
-            ocs_add_runtime(facts, path, ocs_base_name(path));
+            ocs_add_runtime(facts, linker, path, ocs_base_name(path));
     }
     g_autoptr(GPtrArray) folders = vendor_folders(catalog);
     ocs_strings_add_all(folders, linker->first_folders);
     OCS_EACH (const char, path, linker->cache) {
         if (is_sought(facts, catalog, path) && is_native(path))
-            ocs_add_runtime(facts, path, path);
+            ocs_add_runtime(facts, linker, path, path);
     }
     OCS_EACH (const char, folder, folders) {
         g_autoptr(GPtrArray) paths = ocs_folder_list(folder);
         OCS_EACH (const char, path, paths) {
             if (is_sought(facts, catalog, path) && is_native(path))
-                ocs_add_runtime(facts, path, path);
+                ocs_add_runtime(facts, linker, path, path);
         }
     }
 }

@@ -4,6 +4,4 @@
 #include "os/images.h"
 
 /* The runtime at that path, added to the facts unless it is there. `name` is how a registration would say it. */
-OcsRuntime *ocs_add_runtime(OcsFacts *facts, const char *path, const char *name);
-/* Marks a runtime that needs a library of which other users can read no copy. */
-void ocs_find_private_import(const OcsLinker *linker, OcsRuntime *runtime);
+OcsRuntime *ocs_add_runtime(OcsFacts *facts, const OcsLinker *linker, const char *path, const char *name);

@@ -1,8 +1,8 @@
-/* Reading and writing the things that a journal can restore exactly. */
+#include "os/state.h"
 #include "base/error.h"
 #include "base/files.h"
-#include "base/text.h"
-#include "os/change.h"
+#include "os/drafts.h"
+#include "os/images.h"
 #include "os/linux/command.h"
 #include "os/paths.h"
 
@@ -10,11 +10,15 @@
 #include <fcntl.h>
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
-#include <grp.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
+
+#define MAX_LINKS 40
+/* Linux allows no more, for one value or for all names. */
+#define ATTRIBUTE_LIMIT 65536
 
 struct OcsLock {
     int file;
@@ -22,17 +26,16 @@ struct OcsLock {
 
 static gboolean fail_on(const char *path, GError **error)
 {
-    const gboolean in_the_way = errno == ENOENT || errno == ENOTDIR || errno == ENOTEMPTY || errno == EBUSY;
+    const gboolean in_the_way = errno == ENOENT || errno == ENOTDIR || errno == ENOTEMPTY;
     return ocs_fail(error, in_the_way ? OCS_ERROR_REFUSED : OCS_ERROR_FAILED, _("Cannot change %s: %s"), path,
                     g_strerror(errno));
 }
 
-static gboolean read_path(const OcsChange *change, OcsState *state, GError **error)
+static gboolean read_path(const char *path, gboolean folder, OcsState *state, GError **error)
 {
     struct stat status;
-    const gboolean folder = change->kind == OCS_CHANGE_FOLDER;
-    if ((folder ? stat(change->target, &status) : lstat(change->target, &status)) != 0)
-        return errno == ENOENT || fail_on(change->target, error);
+    if ((folder ? stat(path, &status) : lstat(path, &status)) != 0)
+        return errno == ENOENT || fail_on(path, error);
     state->exists = TRUE;
     state->link = S_ISLNK(status.st_mode);
     state->mode = status.st_mode & ALLPERMS;
@@ -41,21 +44,44 @@ static gboolean read_path(const OcsChange *change, OcsState *state, GError **err
     if (folder)
         return TRUE;
 
-    g_autofree char *target = state->link ? g_file_read_link(change->target, NULL) : NULL;
+    g_autofree char *target = state->link ? g_file_read_link(path, NULL) : NULL;
     g_autoptr(GBytes) contents =
-        target ? g_bytes_new(target, strlen(target)) : ocs_file_read(change->target, OCS_STATE_LIMIT, error);
+        target ? g_bytes_new(target, strlen(target)) : ocs_file_read(path, OCS_STATE_LIMIT, error);
     if (contents)
         ocs_state_set_contents(state, g_bytes_get_data(contents, NULL), g_bytes_get_size(contents));
     return contents != NULL;
 }
 
-gboolean ocs_os_read_state(const OcsChange *change, OcsState *state, GError **error)
+gboolean ocs_os_read_file(const char *path, OcsState *state, GError **error)
 {
-    if (change->kind != OCS_CHANGE_MEMBERSHIP)
-        return read_path(change, state, error);
-    const struct group *group = getgrnam(change->target);
-    state->exists = group && g_strv_contains((const char *const *)group->gr_mem, change->name);
-    return TRUE;
+    return read_path(path, FALSE, state, error);
+}
+
+gboolean ocs_os_read_folder(const char *path, OcsState *state, GError **error)
+{
+    return read_path(path, TRUE, state, error);
+}
+
+gboolean ocs_os_is_taken(const char *path, gboolean *taken, GError **error)
+{
+    struct stat status;
+    *taken = lstat(path, &status) == 0;
+    return *taken || errno == ENOENT || fail_on(path, error);
+}
+
+char *ocs_os_follow_links(const char *path)
+{
+    char *followed = g_strdup(path);
+    for (int count = 0; count < MAX_LINKS && g_file_test(followed, G_FILE_TEST_IS_SYMLINK); count++) {
+        g_autofree char *target = g_file_read_link(followed, NULL);
+        g_autofree char *folder = g_path_get_dirname(followed);
+        g_autofree char *real = ocs_real_path(followed);
+        if (real)
+            ocs_take(&followed, g_steal_pointer(&real));
+        else if (target)
+            ocs_take(&followed, g_build_filename(*target == '/' ? "/" : folder, target, NULL));
+    }
+    return followed;
 }
 
 static void sync_folder_of(const char *path)
@@ -68,7 +94,23 @@ static void sync_folder_of(const char *path)
     }
 }
 
-static gboolean write_draft(const char *path, const OcsState *state)
+/* The access list is one of them. The draft may have inherited its folder's. */
+static gboolean copy_attributes(const char *from, int draft)
+{
+    g_autofree char *names = g_malloc(ATTRIBUTE_LIMIT);
+    g_autofree char *value = g_malloc(ATTRIBUTE_LIMIT);
+    const ssize_t size = llistxattr(from, names, ATTRIBUTE_LIMIT);
+    gboolean copied = size >= 0 || errno == ENOTSUP;
+    fremovexattr(draft, "system.posix_acl_access");
+    for (const char *name = names; copied && name < names + MAX(size, 0); name += strlen(name) + 1) {
+        const ssize_t length = lgetxattr(from, name, value, ATTRIBUTE_LIMIT);
+        copied = length >= 0 && fsetxattr(draft, name, value, (size_t)length, 0) == 0;
+    }
+    return copied;
+}
+
+/* `old` is the file whose attributes it gets, or NULL. `faithful` tells whether it got those, and its owner. */
+static gboolean write_draft(const char *path, const char *old, const OcsState *state, gboolean *faithful)
 {
     gsize size = 0;
     const char *data = g_bytes_get_data(state->contents, &size);
@@ -76,32 +118,47 @@ static gboolean write_draft(const char *path, const OcsState *state)
         g_autofree char *target = g_strndup(data, size);
         return symlink(target, path) == 0;
     }
-    FILE *file = fopen(path, "wxe");
+    /* Closed until it has its mode, since the file may be a private one. */
+    const int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    FILE *file = descriptor >= 0 ? fdopen(descriptor, "w") : NULL;
     if (!file)
         return FALSE;
-    /* Someone who may not give a file away keeps it: it is then their own, as before. */
-    const gboolean written = (fchown(fileno(file), (uid_t)state->owner, (gid_t)state->group) == 0 || errno == EPERM) &&
-                             fchmod(fileno(file), (mode_t)state->mode) == 0 &&
+    *faithful = fchown(descriptor, (uid_t)state->owner, (gid_t)state->group) == 0;
+    const gboolean owned = *faithful || errno == EPERM;
+    *faithful = *faithful && (!old || copy_attributes(old, descriptor));
+    const gboolean written = owned && fchmod(descriptor, (mode_t)state->mode) == 0 &&
                              (size == 0 || fwrite(data, size, 1, file) == 1) && fflush(file) == 0 &&
-                             fsync(fileno(file)) == 0;
+                             fsync(descriptor) == 0;
     const int cause = errno;
     fclose(file);
     errno = cause;
     return written;
 }
 
+/* Whoever is to lose the right to write a file may still hold it open, so that file is replaced. */
+static gboolean may_stay(const struct stat *old, const OcsState *state)
+{
+    return old->st_uid == state->owner && !(old->st_mode & ~(mode_t)state->mode & (S_IWGRP | S_IWOTH));
+}
+
 static gboolean write_file(const char *path, const OcsState *state, GError **error)
 {
-    /* A fixed name, so that the next write or an undo clears away what a crash left. */
-    g_autofree char *draft = g_strconcat(path, OCS_DRAFT_SUFFIX, NULL);
-    unlink(draft);
+    if (!ocs_draft_settle(path, error))
+        return FALSE;
     if (!state->exists)
         return unlink(path) == 0 || errno == ENOENT || fail_on(path, error);
-    if (write_draft(draft, state) && rename(draft, path) == 0)
-        return TRUE;
-    fail_on(path, error);
-    unlink(draft);
-    return FALSE;
+    g_autofree char *draft = ocs_draft_name(path);
+    struct stat old;
+    const gboolean rewrites = !state->link && lstat(path, &old) == 0 && S_ISREG(old.st_mode);
+    gboolean faithful = TRUE;
+    gboolean written = write_draft(draft, rewrites ? path : NULL, state, &faithful) || fail_on(path, error);
+    if (written && rewrites && (old.st_nlink > 1 || !faithful) && may_stay(&old, state))
+        written = ocs_draft_pour(path, error);
+    else if (written)
+        written = rename(draft, path) == 0 || fail_on(path, error);
+    if (!written)
+        unlink(draft);
+    return written;
 }
 
 static gboolean write_folder(const char *path, const OcsState *state, GError **error)
@@ -111,29 +168,23 @@ static gboolean write_folder(const char *path, const OcsState *state, GError **e
     if (g_file_test(path, G_FILE_TEST_IS_DIR))
         return chmod(path, (mode_t)state->mode) == 0 || fail_on(path, error);
     /* Until chmod() its mode is up to the umask and the parent, and undo would not know it for ours. */
-    g_autofree char *draft = g_strconcat(path, OCS_DRAFT_SUFFIX, NULL);
+    g_autofree char *draft = ocs_draft_name(path);
     rmdir(draft);
     return (mkdir(draft, 0700) == 0 && chmod(draft, (mode_t)state->mode) == 0 && rename(draft, path) == 0) ||
            fail_on(path, error);
 }
 
-static gboolean write_membership(const OcsChange *change, const OcsState *state, GError **error)
+gboolean ocs_os_write_file(const char *path, const OcsState *state, GError **error)
 {
-    g_autoptr(GPtrArray) operands = ocs_strings_new();
-    g_ptr_array_add(operands, g_strdup(change->name));
-    g_ptr_array_add(operands, g_strdup(change->target));
-    g_autofree char *output = NULL;
-    return ocs_run_tool(state->exists ? "gpasswd --add" : "gpasswd --delete", operands, NULL, &output) == 0 ||
-           ocs_tool_failed("gpasswd", output, error);
+    const gboolean written = write_file(path, state, error);
+    sync_folder_of(path);
+    return written;
 }
 
-gboolean ocs_os_write_state(const OcsChange *change, const OcsState *state, GError **error)
+gboolean ocs_os_write_folder(const char *path, const OcsState *state, GError **error)
 {
-    if (change->kind == OCS_CHANGE_MEMBERSHIP)
-        return write_membership(change, state, error);
-    const gboolean written = change->kind == OCS_CHANGE_FOLDER ? write_folder(change->target, state, error)
-                                                               : write_file(change->target, state, error);
-    sync_folder_of(change->target);
+    const gboolean written = write_folder(path, state, error);
+    sync_folder_of(path);
     return written;
 }
 

@@ -1,7 +1,6 @@
 #include "os/linux/user.h"
 
 #include "base/error.h"
-#include "os/change.h"
 
 #include <errno.h>
 #include <fcntl.h>

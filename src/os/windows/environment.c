@@ -15,13 +15,13 @@ static void read_search_path(const OcsFacts *facts, OcsScope scope)
     g_ptr_array_add(facts->search_paths, path);
     path->scope = scope;
     ocs_set(&path->location, environment_keys[scope]);
-    g_autoptr(OcsChange) value = ocs_change_of(OCS_CHANGE_REGISTRY_VALUE, path->location, "Path");
-    if (!ocs_registry_read(value, value->before, NULL))
+    g_autoptr(OcsState) value = ocs_state_new();
+    if (!ocs_registry_read(&(OcsPlace){path->location, "Path", 64}, value, NULL))
         path->access = OCS_ACCESS_DENIED;
-    else if (!value->before->exists)
+    else if (!value->exists)
         path->access = OCS_ACCESS_ABSENT;
-    ocs_take(&path->value, ocs_state_to_text(value->before));
-    path->expands = value->before->mode == REG_EXPAND_SZ;
+    ocs_take(&path->value, ocs_state_to_text(value));
+    path->expands = value->mode == REG_EXPAND_SZ;
 
     g_autofree char *expanded = ocs_expand(path->value);
     g_autofree char *system = ocs_system_folder(64);
@@ -37,10 +37,10 @@ static void read_variable(const OcsFacts *facts, const char *name)
     ocs_take(&variable->value, ocs_raw_variable(name));
     variable->present = g_getenv(name) != NULL;
     for (gsize i = 0; i < G_N_ELEMENTS(environment_keys); i++) {
-        g_autoptr(OcsChange) value = ocs_change_of(OCS_CHANGE_REGISTRY_VALUE, environment_keys[i], name);
-        if (ocs_registry_read(value, value->before, NULL) && value->before->exists) {
+        g_autoptr(OcsState) value = ocs_registry_read_variable(environment_keys[i], name);
+        if (value->exists) {
             ocs_strings_add(variable->set_in, environment_keys[i]);
-            ocs_take(&variable->login_value, ocs_state_to_text(value->before));
+            ocs_take(&variable->login_value, ocs_state_to_text(value));
         }
     }
     if (variable->present || variable->set_in->len)
@@ -63,9 +63,9 @@ static char *join_stored_paths(void)
 {
     g_autoptr(GPtrArray) parts = ocs_strings_new();
     for (gsize i = 0; i < G_N_ELEMENTS(environment_keys); i++) {
-        g_autoptr(OcsChange) value = ocs_change_of(OCS_CHANGE_REGISTRY_VALUE, environment_keys[i], "Path");
-        if (ocs_registry_read(value, value->before, NULL) && value->before->exists)
-            g_ptr_array_add(parts, ocs_state_to_setting(value->before));
+        g_autoptr(OcsState) value = ocs_registry_read_variable(environment_keys[i], "Path");
+        if (value->exists)
+            g_ptr_array_add(parts, ocs_state_to_setting(value));
     }
     return ocs_strings_join(parts, ";");
 }

@@ -5,6 +5,7 @@
 #include "os/images.h"
 #include "os/paths.h"
 
+#include <shlobj.h>
 #include <string.h>
 
 #define LONGEST_PATH 32768
@@ -156,4 +157,13 @@ GPtrArray *ocs_find_files(const char *folder, const GPtrArray *patterns, guint d
         }
     }
     return found;
+}
+
+char *ocs_in_known_folder(const KNOWNFOLDERID *id, const char *name)
+{
+    wchar_t *wide = NULL;
+    g_autofree char *folder =
+        SUCCEEDED(SHGetKnownFolderPath(id, 0, NULL, &wide)) ? ocs_narrow(wide) : ocs_windows_folder();
+    CoTaskMemFree(wide);
+    return g_build_filename(folder, name, NULL);
 }

@@ -66,9 +66,9 @@ GPtrArray *ocs_linker_search(const OcsLinker *linker, const OcsSearch *search, c
 /* A folder that PATH names already, but that Windows does not take from it. */
 static void look_in_stored_path(GPtrArray *copies, const char *key, const char *name)
 {
-    g_autoptr(OcsChange) value = ocs_change_of(OCS_CHANGE_REGISTRY_VALUE, key, "Path");
-    ocs_registry_read(value, value->before, NULL);
-    g_autofree char *text = ocs_state_to_text(value->before);
+    g_autoptr(OcsState) value = ocs_registry_read_variable(key, "Path");
+
+    g_autofree char *text = ocs_state_to_text(value);
     g_autofree char *expanded = ocs_expand(text);
     g_autoptr(GPtrArray) folders = ocs_split_path(expanded);
     look_in(copies, folders, 0, G_MAXUINT, name);

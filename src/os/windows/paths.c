@@ -1,7 +1,4 @@
 #include "os/paths.h"
-
-#include "base/error.h"
-#include "os/change.h"
 #include "os/windows/folders.h"
 
 #include <fcntl.h>
@@ -84,18 +81,9 @@ char *ocs_os_probe_path(gint64 bits)
     return g_build_filename(folder, "probe", bits == 32 ? "opencl-setup-probe-32.exe" : "opencl-setup-probe.exe", NULL);
 }
 
-static char *in_known_folder(const KNOWNFOLDERID *id, const char *name)
-{
-    wchar_t *wide = NULL;
-    g_autofree char *folder =
-        SUCCEEDED(SHGetKnownFolderPath(id, 0, NULL, &wide)) ? ocs_narrow(wide) : ocs_windows_folder();
-    CoTaskMemFree(wide);
-    return g_build_filename(folder, name, NULL);
-}
-
 char *ocs_os_state_folder(OcsScope scope, const OcsUser *user G_GNUC_UNUSED)
 {
-    return in_known_folder(scope == OCS_SCOPE_SYSTEM ? &FOLDERID_ProgramData : &FOLDERID_LocalAppData, PRODUCT);
+    return ocs_in_known_folder(scope == OCS_SCOPE_SYSTEM ? &FOLDERID_ProgramData : &FOLDERID_LocalAppData, PRODUCT);
 }
 
 char *ocs_os_settings_folder(OcsScope scope, const OcsUser *user)
@@ -105,13 +93,13 @@ char *ocs_os_settings_folder(OcsScope scope, const OcsUser *user)
 
 char *ocs_os_download_folder(void)
 {
-    return in_known_folder(&FOLDERID_LocalAppData, PRODUCT "\\downloads");
+    return ocs_in_known_folder(&FOLDERID_LocalAppData, PRODUCT "\\downloads");
 }
 
 /* Not in our own folder: a runtime stays when this program is uninstalled. */
 char *ocs_os_runtimes_folder(void)
 {
-    return in_known_folder(&FOLDERID_ProgramFiles, "OpenCL Runtimes");
+    return ocs_in_known_folder(&FOLDERID_ProgramFiles, "OpenCL Runtimes");
 }
 
 gint64 ocs_os_free_space(const char *folder)
@@ -119,21 +107,4 @@ gint64 ocs_os_free_space(const char *folder)
     g_autofree wchar_t *wide = ocs_wide(folder);
     ULARGE_INTEGER available;
     return GetDiskFreeSpaceExW(wide, &available, NULL, NULL) ? (gint64)available.QuadPart : -1;
-}
-
-OcsUser *ocs_os_find_user(const char *name, GError **error)
-{
-    if (name && !ocs_same_path(name, g_get_user_name())) {
-        ocs_fail(error, OCS_ERROR_INPUT, _("On Windows, run this as the user whom it is for."));
-        return NULL;
-    }
-    OcsUser *user = g_new0(OcsUser, 1);
-    user->name = g_strdup(g_get_user_name());
-    user->home = in_known_folder(&FOLDERID_Profile, NULL);
-    return user;
-}
-
-void ocs_os_act_as(const OcsUser *user G_GNUC_UNUSED)
-{
-    /* The user is always this process's own account. */
 }

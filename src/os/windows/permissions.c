@@ -137,3 +137,8 @@ gboolean ocs_os_is_admin_only(const char *path, OcsGuard guard)
     g_autofree char *real = ocs_narrow(wide + strlen("\\\\?\\"));
     return chain_is_admin_only(full, guard) && (ocs_same_path(full, real) || chain_is_admin_only(real, guard));
 }
+
+gboolean ocs_os_is_planted(const char *path)
+{
+    return g_file_test(path, G_FILE_TEST_EXISTS) && !ocs_os_is_admin_only(path, OCS_GUARD_FILE);
+}

@@ -191,7 +191,7 @@ static void read_key(OcsFacts *facts, OcsSource source, const char *path, gint64
     }
 }
 
-void ocs_os_read_registrations(OcsFacts *facts)
+void ocs_os_read_registrations(OcsFacts *facts, const OcsUser *user G_GNUC_UNUSED)
 {
     read_list_variable(facts, OCS_SOURCE_VARIABLE, "OCL_ICD_FILENAMES");
     ocs_visit_adapters(read_adapter, facts);

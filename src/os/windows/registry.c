@@ -103,47 +103,53 @@ void ocs_state_set_number(OcsState *state, DWORD number)
     state->mode = REG_DWORD;
 }
 
-gboolean ocs_registry_read(const OcsChange *change, OcsState *state, GError **error)
+gboolean ocs_registry_read(const OcsPlace *place, OcsState *state, GError **error)
 {
     g_auto(OcsKey) key = NULL;
-    LSTATUS status = ocs_key_open(change->target, change->bits, KEY_QUERY_VALUE, &key);
-    if (status == ERROR_SUCCESS && change->kind == OCS_CHANGE_REGISTRY_KEY)
+    LSTATUS status = ocs_key_open(place->key, place->bits, KEY_QUERY_VALUE, &key);
+    if (status == ERROR_SUCCESS && !place->value)
         state->exists = TRUE;
     else if (status == ERROR_SUCCESS)
-        status = ocs_key_read(key, change->name, state);
+        status = ocs_key_read(key, place->value, state);
     return status == ERROR_SUCCESS || status == ERROR_FILE_NOT_FOUND ||
-           ocs_win32_fail(error, change->target, (DWORD)status);
+           ocs_win32_fail(error, place->key, (DWORD)status);
 }
 
-static LSTATUS create_key(const OcsChange *change)
+OcsState *ocs_registry_read_variable(const char *key, const char *name)
 {
-    g_autofree wchar_t *path = path_in_hive(change->target);
+    OcsState *state = ocs_state_new();
+    ocs_registry_read(&(OcsPlace){key, name, 64}, state, NULL);
+    return state;
+}
+
+static LSTATUS create_key(const OcsPlace *place)
+{
+    g_autofree wchar_t *path = path_in_hive(place->key);
     g_auto(OcsKey) key = NULL;
-    return RegCreateKeyExW(hive_of(change->target), path, 0, NULL, 0, KEY_READ | view_of(change->bits), NULL, &key,
-                           NULL);
+    return RegCreateKeyExW(hive_of(place->key), path, 0, NULL, 0, KEY_READ | view_of(place->bits), NULL, &key, NULL);
 }
 
 /* Windows would take its values along, and calls subkeys a lack of rights. */
-static LSTATUS delete_empty_key(const OcsChange *change)
+static LSTATUS delete_empty_key(const OcsPlace *place)
 {
-    g_autofree wchar_t *path = path_in_hive(change->target);
+    g_autofree wchar_t *path = path_in_hive(place->key);
     g_auto(OcsKey) key = NULL;
     DWORD subkeys = 0;
     DWORD values = 0;
-    LSTATUS status = ocs_key_open(change->target, change->bits, KEY_QUERY_VALUE, &key);
+    LSTATUS status = ocs_key_open(place->key, place->bits, KEY_QUERY_VALUE, &key);
     if (status == ERROR_SUCCESS)
         status = RegQueryInfoKeyW(key, NULL, NULL, NULL, &subkeys, NULL, NULL, &values, NULL, NULL, NULL, NULL);
     if (status != ERROR_SUCCESS)
         return status;
     return subkeys || values ? ERROR_DIR_NOT_EMPTY
-                             : RegDeleteKeyExW(hive_of(change->target), path, view_of(change->bits), 0);
+                             : RegDeleteKeyExW(hive_of(place->key), path, view_of(place->bits), 0);
 }
 
-static LSTATUS write_value(const OcsChange *change, const OcsState *state)
+static LSTATUS write_value(const OcsPlace *place, const OcsState *state)
 {
-    g_autofree wchar_t *name = ocs_wide(change->name);
+    g_autofree wchar_t *name = ocs_wide(place->value);
     g_auto(OcsKey) key = NULL;
-    LSTATUS status = ocs_key_open(change->target, change->bits, KEY_SET_VALUE | KEY_QUERY_VALUE, &key);
+    LSTATUS status = ocs_key_open(place->key, place->bits, KEY_SET_VALUE | KEY_QUERY_VALUE, &key);
     if (status == ERROR_SUCCESS && !state->exists)
         status = RegDeleteValueW(key, name);
     else if (status == ERROR_SUCCESS)
@@ -152,27 +158,26 @@ static LSTATUS write_value(const OcsChange *change, const OcsState *state)
     return status == ERROR_SUCCESS ? RegFlushKey(key) : status;
 }
 
-gboolean ocs_check_written(const OcsChange *change, DWORD code, GError **error)
+gboolean ocs_check_written(const char *target, DWORD code, GError **error)
 {
     g_autofree char *reason = code == ERROR_SUCCESS ? NULL : ocs_win32_describe(code);
     const gboolean in_the_way =
         code == ERROR_FILE_NOT_FOUND || code == ERROR_PATH_NOT_FOUND || code == ERROR_DIR_NOT_EMPTY;
-    return !reason ||
-           ocs_fail(error, in_the_way ? OCS_ERROR_REFUSED : OCS_ERROR_FAILED, "%s: %s", change->target, reason);
+    return !reason || ocs_fail(error, in_the_way ? OCS_ERROR_REFUSED : OCS_ERROR_FAILED, "%s: %s", target, reason);
 }
 
-gboolean ocs_registry_write(const OcsChange *change, const OcsState *state, GError **error)
+gboolean ocs_registry_write(const OcsPlace *place, const OcsState *state, GError **error)
 {
     LSTATUS status = ERROR_SUCCESS;
-    if (change->kind == OCS_CHANGE_REGISTRY_VALUE)
-        status = write_value(change, state);
+    if (place->value)
+        status = write_value(place, state);
     else
-        status = state->exists ? create_key(change) : delete_empty_key(change);
-    if (!ocs_check_written(change, (DWORD)status, error))
+        status = state->exists ? create_key(place) : delete_empty_key(place);
+    if (!ocs_check_written(place->key, (DWORD)status, error))
         return FALSE;
 
     /* Explorer then gives the new value to the programs that it starts. */
-    if (g_str_has_suffix(change->target, "\\Environment"))
+    if (g_str_has_suffix(place->key, "\\Environment"))
         SendMessageTimeoutW(HWND_BROADCAST, WM_SETTINGCHANGE, 0, (LPARAM)L"Environment", SMTO_ABORTIFHUNG, BROADCAST_MS,
                             NULL);
     return TRUE;

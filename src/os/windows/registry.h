@@ -1,7 +1,8 @@
 /* The registry, raw. A key is written "HKLM\..." or "HKCU\...", and `bits` picks the 32-bit or the 64-bit view. */
 #pragma once
 
-#include "model/run.h"
+#include "model/installation.h"
+#include "model/state.h"
 #include "os/windows/win32.h"
 
 #define OCS_MACHINE_VENDORS "HKLM\\" OCS_VENDORS_KEY
@@ -27,7 +28,15 @@ char *ocs_state_to_setting(const OcsState *state);
 gint64 ocs_state_to_number(const OcsState *state);
 void ocs_state_set_number(OcsState *state, DWORD number);
 
-gboolean ocs_registry_read(const OcsChange *change, OcsState *state, GError **error);
-/* Turns the outcome of a write, to a key or a file, into the error that ocs_os_write_state() promises. */
-gboolean ocs_check_written(const OcsChange *change, DWORD code, GError **error);
-gboolean ocs_registry_write(const OcsChange *change, const OcsState *state, GError **error);
+typedef struct {
+    const char *key;
+    const char *value; /* NULL for the key itself */
+    gint64 bits;
+} OcsPlace;
+
+gboolean ocs_registry_read(const OcsPlace *place, OcsState *state, GError **error);
+/* A variable as the registry holds it. Absent where it cannot be read. */
+OcsState *ocs_registry_read_variable(const char *key, const char *name);
+/* Turns the outcome of a write, to a key or a file, into the error that ocs_os_write_file() promises. */
+gboolean ocs_check_written(const char *target, DWORD code, GError **error);
+gboolean ocs_registry_write(const OcsPlace *place, const OcsState *state, GError **error);

@@ -2,9 +2,10 @@
 #include "os/windows/runtimes.h"
 
 #include "base/text.h"
-#include "os/paths.h"
+#include "os/machine.h"
 #include "os/windows/adapters.h"
 #include "os/windows/folders.h"
+#include "os/windows/reach.h"
 #include "os/windows/registry.h"
 
 #include <string.h>
@@ -54,7 +55,8 @@ OcsRuntime *ocs_add_runtime(OcsFacts *facts, const char *path, gint64 bits)
     ocs_take(&runtime->name, name_for_loader(full));
     runtime->bits = pe ? pe->bits : bits;
     runtime->is_loader = ocs_same_path(ocs_base_name(full), ocs_os_loader_name());
-    runtime->admin_only = ocs_os_is_admin_only(full, OCS_GUARD_LIBRARY);
+    ocs_take(&runtime->replaceable, ocs_find_replaceable(full));
+    runtime->admin_only = !*runtime->replaceable;
     if (pe) {
         ocs_set(&runtime->architecture, pe->architecture);
         ocs_set(&runtime->version, pe->version);

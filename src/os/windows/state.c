@@ -1,56 +1,88 @@
-/* Reading and writing the things that a journal can restore exactly. */
-#include "base/error.h"
+#include "os/state.h"
 #include "base/files.h"
-#include "os/change.h"
-#include "os/paths.h"
+#include "os/drafts.h"
+#include "os/images.h"
 #include "os/windows/registry.h"
 
-#include <glib/gi18n.h>
-#include <sddl.h>
+#include <aclapi.h>
 
-/* ProgramData lets every user add files, so our folder inherits nothing from it. */
-#define ADMINISTRATORS_WRITE_USERS_READ L"O:BAD:P(A;OICI;FA;;;SY)(A;OICI;FA;;;BA)(A;OICI;0x1200a9;;;BU)"
-#define ADMINISTRATORS_ONLY L"O:BAD:P(A;OICI;FA;;;SY)(A;OICI;FA;;;BA)"
 #define RENAME_ATTEMPTS 100
 
-struct OcsLock {
-    HANDLE file;
-};
-
-static gboolean is_in_registry(const OcsChange *change)
+gboolean ocs_os_is_taken(const char *path, gboolean *taken, GError **error)
 {
-    return change->kind == OCS_CHANGE_REGISTRY_KEY || change->kind == OCS_CHANGE_REGISTRY_VALUE;
+    g_autofree wchar_t *wide = ocs_wide(path);
+    *taken = GetFileAttributesW(wide) != INVALID_FILE_ATTRIBUTES;
+    const DWORD code = GetLastError();
+    return *taken || code == ERROR_FILE_NOT_FOUND || code == ERROR_PATH_NOT_FOUND || ocs_win32_fail(error, path, code);
 }
 
-void ocs_os_add_new_folder(GPtrArray *changes, const char *folder)
+gboolean ocs_os_read_folder(const char *path, OcsState *state, GError **error)
 {
-    OcsChange *change = ocs_change_of(OCS_CHANGE_FOLDER, folder, "");
-    g_ptr_array_add(changes, change);
-    change->after->exists = TRUE;
+    return ocs_os_is_taken(path, &state->exists, error);
 }
 
-gboolean ocs_os_read_state(const OcsChange *change, OcsState *state, GError **error)
+gboolean ocs_os_read_file(const char *path, OcsState *state, GError **error)
 {
-    if (is_in_registry(change))
-        return ocs_registry_read(change, state, error);
-    state->exists = g_file_test(change->target, G_FILE_TEST_EXISTS);
-    if (!state->exists || change->kind == OCS_CHANGE_FOLDER)
-        return TRUE;
-    g_autoptr(GBytes) contents = ocs_file_read(change->target, OCS_STATE_LIMIT, error);
+    if (!ocs_os_is_taken(path, &state->exists, error))
+        return FALSE;
+    g_autoptr(GBytes) contents = state->exists ? ocs_file_read(path, OCS_STATE_LIMIT, error) : NULL;
     if (contents)
         ocs_state_set_contents(state, g_bytes_get_data(contents, NULL), g_bytes_get_size(contents));
-    return contents != NULL;
+    return contents || !state->exists;
 }
 
-static DWORD write_draft(const wchar_t *path, GBytes *contents)
+char *ocs_os_follow_links(const char *path)
 {
-    g_auto(OcsHandle) file = CreateFileW(path, GENERIC_WRITE, 0, NULL, CREATE_NEW, FILE_ATTRIBUTE_NORMAL, NULL);
+    char *real = ocs_real_path(path);
+    return real ? real : g_strdup(path);
+}
+
+/* Without `rights` it inherits its folder's. */
+static DWORD write_draft(const wchar_t *path, GBytes *contents, PSECURITY_DESCRIPTOR rights, DWORD attributes)
+{
+    SECURITY_ATTRIBUTES access = {.nLength = sizeof access, .lpSecurityDescriptor = rights};
+    g_auto(OcsHandle) file = CreateFileW(path, GENERIC_WRITE, 0, &access, CREATE_NEW, attributes, NULL);
     DWORD written = 0;
     const gboolean done =
         file != INVALID_HANDLE_VALUE &&
         WriteFile(file, g_bytes_get_data(contents, NULL), (DWORD)g_bytes_get_size(contents), &written, NULL) &&
         FlushFileBuffers(file);
     return done ? ERROR_SUCCESS : GetLastError();
+}
+
+static gboolean has_further_streams(const wchar_t *path)
+{
+    WIN32_FIND_STREAM_DATA stream;
+    const HANDLE streams = FindFirstStreamW(path, FindStreamInfoStandard, &stream, 0);
+    if (streams == INVALID_HANDLE_VALUE)
+        return FALSE;
+    const gboolean further = FindNextStreamW(streams, &stream);
+    FindClose(streams);
+    return further;
+}
+
+typedef struct {
+    PSECURITY_DESCRIPTOR rights;
+    DWORD attributes;
+    gboolean irreplaceable; /* a draft cannot get all that it has */
+} Original;
+
+static Original read_original(const wchar_t *path)
+{
+    Original original = {.attributes = FILE_ATTRIBUTE_NORMAL};
+    BY_HANDLE_FILE_INFORMATION information;
+    g_auto(OcsHandle) file =
+        CreateFileW(path, READ_CONTROL | FILE_READ_ATTRIBUTES, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
+                    NULL, OPEN_EXISTING, FILE_FLAG_OPEN_REPARSE_POINT, NULL);
+    if (file == INVALID_HANDLE_VALUE || !GetFileInformationByHandle(file, &information) ||
+        (information.dwFileAttributes & FILE_ATTRIBUTE_REPARSE_POINT))
+        return original;
+    GetSecurityInfo(file, SE_FILE_OBJECT, DACL_SECURITY_INFORMATION, NULL, NULL, NULL, NULL, &original.rights);
+    original.attributes =
+        information.dwFileAttributes & (FILE_ATTRIBUTE_ARCHIVE | FILE_ATTRIBUTE_HIDDEN | FILE_ATTRIBUTE_SYSTEM |
+                                        FILE_ATTRIBUTE_NOT_CONTENT_INDEXED | FILE_ATTRIBUTE_ENCRYPTED);
+    original.irreplaceable = information.nNumberOfLinks > 1 || has_further_streams(path);
+    return original;
 }
 
 /* Without a draft it deletes. A virus scanner, or a program that has just ended, holds a file for a moment. */
@@ -67,32 +99,30 @@ static DWORD replace(const wchar_t *draft, const wchar_t *path)
     return code;
 }
 
-static DWORD write_file(const char *target, const OcsState *state)
+gboolean ocs_os_write_file(const char *path, const OcsState *state, GError **error)
 {
-    g_autofree char *draft_name = g_strconcat(target, OCS_DRAFT_SUFFIX, NULL);
+    g_autofree char *draft_name = ocs_draft_name(path);
     g_autofree wchar_t *draft = ocs_wide(draft_name);
-    g_autofree wchar_t *path = ocs_wide(target);
-    DeleteFileW(draft);
+    g_autofree wchar_t *wide = ocs_wide(path);
+    if (!ocs_draft_settle(path, error))
+        return FALSE;
     if (!state->exists)
-        return DeleteFileW(path) || !g_file_test(target, G_FILE_TEST_EXISTS) ? ERROR_SUCCESS : replace(NULL, path);
-    DWORD code = write_draft(draft, state->contents);
-    if (code == ERROR_SUCCESS)
-        code = replace(draft, path);
-    DeleteFileW(draft);
-    return code;
+        return !g_file_test(path, G_FILE_TEST_EXISTS) || ocs_check_written(path, replace(NULL, wide), error);
+    const Original original = read_original(wide);
+    const gboolean written =
+        ocs_check_written(path, write_draft(draft, state->contents, original.rights, original.attributes), error) &&
+        (original.irreplaceable ? ocs_draft_pour(path, error) : ocs_check_written(path, replace(draft, wide), error));
+    LocalFree(original.rights);
+    if (!written)
+        DeleteFileW(draft);
+    return written;
 }
 
-gboolean ocs_os_write_state(const OcsChange *change, const OcsState *state, GError **error)
+gboolean ocs_os_write_folder(const char *path, const OcsState *state, GError **error)
 {
-    if (is_in_registry(change))
-        return ocs_registry_write(change, state, error);
-    g_autofree wchar_t *path = ocs_wide(change->target);
-    DWORD code = ERROR_SUCCESS;
-    if (change->kind != OCS_CHANGE_FOLDER)
-        code = write_file(change->target, state);
-    else if (!(state->exists ? CreateDirectoryW(path, NULL) : RemoveDirectoryW(path)))
-        code = GetLastError();
-    return ocs_check_written(change, code, error);
+    g_autofree wchar_t *wide = ocs_wide(path);
+    const BOOL done = state->exists ? CreateDirectoryW(wide, NULL) : RemoveDirectoryW(wide);
+    return ocs_check_written(path, done ? ERROR_SUCCESS : GetLastError(), error);
 }
 
 gboolean ocs_os_rename(const char *from, const char *to, GError **error)
@@ -101,60 +131,4 @@ gboolean ocs_os_rename(const char *from, const char *to, GError **error)
     g_autofree wchar_t *target = ocs_wide(to);
     const DWORD code = replace(source, target);
     return code == ERROR_SUCCESS || ocs_win32_fail(error, to, code);
-}
-
-static gboolean create_folder(const char *folder, const wchar_t *rights, GError **error)
-{
-    g_autofree wchar_t *path = ocs_wide(folder);
-    SECURITY_ATTRIBUTES access = {.nLength = sizeof access};
-    if (rights && !ConvertStringSecurityDescriptorToSecurityDescriptorW(rights, SDDL_REVISION_1,
-                                                                        &access.lpSecurityDescriptor, NULL))
-        return ocs_win32_fail(error, folder, GetLastError());
-    const DWORD code = CreateDirectoryW(path, &access) ? ERROR_SUCCESS : GetLastError();
-    /* One that an administrator made by hand has inherited ProgramData's leave to add files. */
-    if (code == ERROR_ALREADY_EXISTS && rights && ocs_os_is_admin_only(folder, OCS_GUARD_FILE) &&
-        !ocs_os_is_admin_only(folder, OCS_GUARD_FOLDER))
-        SetFileSecurityW(path, DACL_SECURITY_INFORMATION | PROTECTED_DACL_SECURITY_INFORMATION,
-                         access.lpSecurityDescriptor);
-    LocalFree(access.lpSecurityDescriptor);
-    return code == ERROR_SUCCESS || code == ERROR_ALREADY_EXISTS || ocs_win32_fail(error, folder, code);
-}
-
-gboolean ocs_os_make_state_folder(const char *folder, OcsScope scope, GError **error)
-{
-    if (scope == OCS_SCOPE_USER)
-        return create_folder(folder, NULL, error);
-    return create_folder(folder, ADMINISTRATORS_WRITE_USERS_READ, error) &&
-           ocs_os_check_admin_only(folder, OCS_GUARD_FOLDER, error);
-}
-
-gboolean ocs_os_make_private_folder(const char *folder, GError **error)
-{
-    return create_folder(folder, ADMINISTRATORS_ONLY, error) &&
-           ocs_os_check_admin_only(folder, OCS_GUARD_FOLDER, error);
-}
-
-OcsLock *ocs_os_lock(const char *path, GError **error)
-{
-    g_autofree wchar_t *wide = ocs_wide(path);
-    const HANDLE file =
-        CreateFileW(wide, GENERIC_WRITE | DELETE, 0, NULL, OPEN_ALWAYS, FILE_FLAG_DELETE_ON_CLOSE, NULL);
-    const DWORD code = GetLastError();
-    if (file == INVALID_HANDLE_VALUE) {
-        if (code == ERROR_SHARING_VIOLATION)
-            ocs_fail(error, OCS_ERROR_BUSY,
-                     _("Another OpenCL Setup is changing this computer. Wait for it to finish."));
-        else
-            ocs_win32_fail(error, path, code);
-        return NULL;
-    }
-    OcsLock *lock = g_new0(OcsLock, 1);
-    lock->file = file;
-    return lock;
-}
-
-void ocs_os_unlock(OcsLock *lock)
-{
-    CloseHandle(lock->file);
-    g_free(lock);
 }

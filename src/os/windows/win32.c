@@ -53,13 +53,21 @@ void *ocs_kernel_function(const char *name)
     return (void *)GetProcAddress(GetModuleHandleW(L"kernel32.dll"), name);
 }
 
-gboolean ocs_is_elevated(void)
+static void *ask_elevation(void *unused G_GNUC_UNUSED)
 {
     g_auto(OcsHandle) token = NULL;
     TOKEN_ELEVATION elevation = {0};
     DWORD size = 0;
-    return OpenProcessToken(GetCurrentProcess(), TOKEN_QUERY, &token) &&
-           GetTokenInformation(token, TokenElevation, &elevation, sizeof elevation, &size) && elevation.TokenIsElevated;
+    return GINT_TO_POINTER(OpenProcessToken(GetCurrentProcess(), TOKEN_QUERY, &token) &&
+                           GetTokenInformation(token, TokenElevation, &elevation, sizeof elevation, &size) &&
+                           elevation.TokenIsElevated);
+}
+
+/* Asked once, since a thread that acts as the user may not open this process's token. */
+gboolean ocs_is_elevated(void)
+{
+    static GOnce once = G_ONCE_INIT;
+    return GPOINTER_TO_INT(g_once(&once, ask_elevation, NULL));
 }
 
 /* Backslashes are special only before a quote. */

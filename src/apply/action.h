@@ -1,0 +1,48 @@
+/* The kinds of step. Each says what it will do, for consent, and turns into changes. This much is pure, so the rules
+ * may use it. */
+#pragma once
+
+#include "generated/actions.h"
+#include "model/catalog.h"
+#include "model/step.h"
+
+/* The order of applying: packages come before the settings that may name their files. */
+typedef enum {
+    OCS_PHASE_LISTS,
+    OCS_PHASE_PACKAGES,
+    OCS_PHASE_DOWNLOADS,
+    OCS_PHASE_REGISTRATIONS,
+    OCS_PHASE_SWITCHES,
+    OCS_PHASE_ACCESS,
+    OCS_PHASE_ENVIRONMENT,
+    OCS_PHASE_PROGRAM,
+} OcsPhase;
+
+typedef enum {
+    OCS_FOR_SYSTEM = 1 << OCS_SCOPE_SYSTEM,
+    OCS_FOR_USER = 1 << OCS_SCOPE_USER,
+} OcsScopes;
+
+typedef struct OcsActor OcsActor;
+
+typedef struct {
+    const char *name; /* in JSON and journals */
+    OcsPhase phase;
+    OcsScopes scopes;
+    /* Fills the summary and the details, from facts that may be another system's. */
+    void (*describe)(OcsStep *step, const OcsFacts *facts, const OcsCatalog *catalog);
+    /* Checks the step, all of which is treated as hostile, and adds its changes, each with the state that it should
+     * have after. NULL on a system where it does not apply. */
+    gboolean (*expand)(const OcsStep *step, const OcsActor *actor, GPtrArray *changes, GError **error);
+    /* Optional; see ocs_step_key(). */
+    char *(*key)(const OcsStep *step);
+} OcsActionClass;
+
+/* Each is a file in actions/, named in kinds.txt. */
+#define OCS_DECLARE_ACTION(name) extern const OcsActionClass ocs_action_##name;
+OCS_EACH_ACTION(OCS_DECLARE_ACTION)
+
+/* NULL for a kind that only a later release knows. */
+const OcsActionClass *ocs_action_of(const OcsStep *step);
+/* Equal for two steps that do the same. */
+char *ocs_step_key(const OcsStep *step);

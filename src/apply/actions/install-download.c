@@ -1,0 +1,162 @@
+/* Installs the `files` of a `product` from its vendor. The front end's files may change at any moment, so only our own
+ * copies are checked and used. */
+#include "apply/archive.h"
+#include "apply/edits.h"
+#include "apply/supply.h"
+#include "apply/vendors.h"
+#include "apply/verify.h"
+#include "base/error.h"
+#include "base/files.h"
+#include "base/text.h"
+#include "os/install.h"
+#include "os/paths.h"
+#include "os/state.h"
+
+#include <glib/gi18n.h>
+
+typedef struct {
+    const OcsActor *actor;
+    const OcsProduct *product;
+    const char *staging;
+    GPtrArray *copies;
+} Installation;
+
+static void describe(OcsStep *step, const OcsFacts *facts G_GNUC_UNUSED, const OcsCatalog *catalog)
+{
+    const OcsProduct *product = ocs_catalog_find_product(catalog, step->product);
+    const OcsDownload *download = product->download;
+    const OcsFile *first = download->files->pdata[0];
+    g_autofree char *title = ocs_product_title(product, step->packages);
+    g_autofree char *host = NULL;
+    g_uri_split(first->url, G_URI_FLAGS_NONE, NULL, NULL, &host, NULL, NULL, NULL, NULL, NULL);
+    ocs_step_summarize(step, _("Install %s"), title);
+    ocs_set(&step->page, product->page);
+    step->download_bytes = ocs_download_size(download);
+    g_autofree char *size = g_format_size((guint64)step->download_bytes);
+    if (step->download_bytes)
+        ocs_strings_add_printf(step->details, _("Downloads %s from %s"), size, host ? host : first->url);
+    else
+        ocs_strings_add_printf(step->details, _("Downloads from %s"), host ? host : first->url);
+    ocs_strings_add_printf(step->details, _("Licence: %s"), product->license);
+    if (download->format == OCS_FORMAT_INSTALLER || download->format == OCS_FORMAT_DEBS)
+        ocs_step_will_make(step, download->format == OCS_FORMAT_DEBS ? &ocs_change_packages : &ocs_change_installer);
+}
+
+/* The step has a path for each of the catalog's files, empty for a package that is left out. */
+static gboolean stage(const Installation *installation, const OcsStep *step, GError **error)
+{
+    const OcsDownload *download = installation->product->download;
+    if (step->files->len != download->files->len || download->format == OCS_FORMAT_NONE ||
+        download->format == OCS_FORMAT_SDK)
+        return ocs_fail(error, OCS_ERROR_REFUSED, _("These are not the files of %s."), installation->product->name);
+    OCS_EACH (const OcsFile, file, download->files) {
+        const char *given = step->files->pdata[file_index];
+        if (!*given && *file->unless_version && download->format == OCS_FORMAT_DEBS)
+            continue;
+        char *copy = g_build_filename(installation->staging, ocs_file_name(file), NULL);
+        g_ptr_array_add(installation->copies, copy);
+        if (!ocs_os_is_local(given))
+            return ocs_fail(error, OCS_ERROR_REFUSED, _("%s is not on this computer's own disks."), given);
+        g_autofree char *limit = g_format_size_full(OCS_DOWNLOAD_LIMIT, G_FORMAT_SIZE_IEC_UNITS);
+        if (ocs_file_size(given) > OCS_DOWNLOAD_LIMIT)
+            return ocs_fail(error, OCS_ERROR_REFUSED, _("%s is larger than %s"), given, limit);
+        if (!ocs_os_check_space(installation->staging, ocs_file_size(given), error) ||
+            !ocs_file_copy(given, copy, error) || !ocs_verify_download(download, file, copy, step->substitute, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean run_installer(const Installation *installation, GError **error)
+{
+    const OcsProduct *product = installation->product;
+    gint64 code = 0;
+    g_autoptr(GPtrArray) changes = ocs_records_new();
+    ocs_changes_add(changes, &ocs_change_installer, product->name);
+    if (!ocs_make_changes(installation->actor, changes, error) ||
+        !ocs_os_run_installer(installation->copies->pdata[0], product->download->arguments, &code, error))
+        return FALSE;
+    const char *message = "";
+    OCS_EACH (const OcsExitCode, known, product->download->exit_codes) {
+        if (known->code != code)
+            continue;
+        if (known->meaning == OCS_EXIT_RESTART)
+            ocs_take(&installation->actor->run->restart_since, ocs_os_boot_id());
+        if (known->meaning != OCS_EXIT_FAILED)
+            return TRUE;
+        message = ocs_catalog_text(known->message);
+    }
+    return ocs_fail(error, OCS_ERROR_FAILED, _("The installer of %s failed with code %ld. %s"), product->name,
+                    (long)code, message);
+}
+
+static char *find_library(const Installation *installation, const char *folder, GError **error)
+{
+    const char *library = installation->product->download->library;
+    char *path = ocs_archive_find(folder, library);
+    if (!path)
+        ocs_fail(error, OCS_ERROR_FAILED, _("The archive has no %s."), library);
+    return path;
+}
+
+static gboolean install_archive(const Installation *installation, GPtrArray *changes, GError **error)
+{
+    g_autofree char *parent = ocs_os_runtimes_folder();
+    g_autofree char *folder = g_build_filename(parent, installation->product->id, NULL);
+    if (g_file_test(folder, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK))
+        return ocs_fail(error, OCS_ERROR_REFUSED, _("%s exists already."), folder);
+    ocs_add_new_folder(changes, parent);
+    if (!ocs_make_changes(installation->actor, changes, error) ||
+        !ocs_os_check_admin_only(parent, OCS_GUARD_FOLDER, error))
+        return FALSE;
+    ocs_strings_add(ocs_changes_add(changes, &ocs_change_tree, folder)->sources, installation->copies->pdata[0]);
+    g_autofree char *library =
+        ocs_make_changes(installation->actor, changes, error) ? find_library(installation, folder, error) : NULL;
+    g_autofree char *name = g_strconcat(installation->product->id, ".icd", NULL);
+    return library && ocs_vendors_register(changes, name, library, 64, error);
+}
+
+static gboolean install_loader(const Installation *installation, GPtrArray *changes, GError **error)
+{
+    g_autofree char *folder = g_build_filename(installation->staging, "unpacked", NULL);
+    g_autofree char *loader = ocs_archive_unpack(installation->copies->pdata[0], folder, error)
+                                  ? find_library(installation, folder, error)
+                                  : NULL;
+    return loader && ocs_vendors_add_loader(changes, loader, error);
+}
+
+static gboolean install(const Installation *installation, GPtrArray *changes, GError **error)
+{
+    switch (installation->product->download->format) {
+    case OCS_FORMAT_DEBS:
+        return ocs_supply_packages(installation->actor, installation->copies, FALSE, error);
+    case OCS_FORMAT_ARCHIVE:
+        return install_archive(installation, changes, error);
+    case OCS_FORMAT_LOADER:
+        return install_loader(installation, changes, error);
+    default:
+        return run_installer(installation, error);
+    }
+}
+
+static gboolean expand(const OcsStep *step, const OcsActor *actor, GPtrArray *changes, GError **error)
+{
+    const OcsProduct *product = ocs_find_offered(step, actor, error);
+    g_autofree char *staging = ocs_journal_staging_folder();
+    g_autoptr(GPtrArray) copies = ocs_strings_new();
+    const Installation installation = {actor, product, staging, copies};
+    /* The run is on disk before the copies, so that undo finds those that an interruption leaves. */
+    const gboolean installed = product && ocs_journal_save(actor->journal, actor->run, error) &&
+                               ocs_folder_remove(staging, error) && ocs_os_make_private_folder(staging, error) &&
+                               stage(&installation, step, error) && install(&installation, changes, error);
+    ocs_folder_remove(staging, NULL);
+    return installed;
+}
+
+const OcsActionClass ocs_action_install_download = {
+    .name = "install-download",
+    .phase = OCS_PHASE_DOWNLOADS,
+    .scopes = OCS_FOR_SYSTEM,
+    .describe = describe,
+    .expand = expand,
+};

@@ -1,0 +1,48 @@
+/* Installs a product from the distribution's repositories. The names come from the catalog: the step only says which
+ * `product` it means. */
+#include "apply/edits.h"
+#include "apply/supply.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "packages/packages.h"
+
+#include <glib/gi18n.h>
+
+static void describe(OcsStep *step, const OcsFacts *facts G_GNUC_UNUSED, const OcsCatalog *catalog)
+{
+    const OcsProduct *product = ocs_catalog_find_product(catalog, step->product);
+    g_autofree char *title = ocs_product_title(product, step->packages);
+    ocs_step_summarize(step, _("Install %s"), title);
+    ocs_step_will_make(step, &ocs_change_packages);
+    ocs_set(&step->page, product->page);
+    ocs_strings_add(step->details, _("From your distribution's repositories"));
+    ocs_strings_add_printf(step->details, _("Licence: %s"), product->license);
+}
+
+static gboolean expand(const OcsStep *step, const OcsActor *actor, GPtrArray *changes G_GNUC_UNUSED, GError **error)
+{
+    const OcsProduct *product = ocs_find_offered(step, actor, error);
+    if (!product)
+        return FALSE;
+    g_autoptr(OcsSystem) system = ocs_system_new();
+    ocs_os_read_system(system);
+    ocs_packages_describe(system);
+    const OcsPackageSet *set = ocs_product_find_packages(product, system);
+    if (!set || set->names->len == 0)
+        return ocs_fail(error, OCS_ERROR_REFUSED, _("The catalog has no packages of %s for this system."),
+                        product->name);
+    g_autoptr(GPtrArray) names = ocs_package_set_names(set, system);
+    if (!ocs_supply_packages(actor, names, FALSE, error))
+        return FALSE;
+    if (step->driver)
+        ocs_take(&actor->run->restart_since, ocs_os_boot_id());
+    return TRUE;
+}
+
+const OcsActionClass ocs_action_install_packages = {
+    .name = "install-packages",
+    .phase = OCS_PHASE_PACKAGES,
+    .scopes = OCS_FOR_SYSTEM,
+    .describe = describe,
+    .expand = expand,
+};

@@ -1,0 +1,57 @@
+/* Adds the user `value` to the group `target`, which owns a GPU. */
+#include "apply/edits.h"
+#include "base/error.h"
+#include "base/text.h"
+
+#include <glib/gi18n.h>
+
+static void describe(OcsStep *step, const OcsFacts *facts G_GNUC_UNUSED, const OcsCatalog *catalog G_GNUC_UNUSED)
+{
+    ocs_step_summarize(step, _("Add %s to the group %s"), step->value, step->target);
+    ocs_strings_add(step->details, _("It takes effect at the next login"));
+}
+
+#ifndef G_OS_WIN32
+#include "os/linux/command.h"
+
+#include <glib-unix.h>
+#include <grp.h>
+#include <pwd.h>
+#include <sys/stat.h>
+static gboolean owns_gpu_node(gid_t group)
+{
+    static const char *const patterns[] = {"/dev/dri/renderD*", "/dev/kfd", "/dev/nvidia*"};
+    for (gsize i = 0; i < G_N_ELEMENTS(patterns); i++) {
+        g_autoptr(GPtrArray) nodes = ocs_glob(patterns[i]);
+        OCS_EACH (const char, node, nodes) {
+            struct stat status;
+            if (stat(node, &status) == 0 && S_ISCHR(status.st_mode) && status.st_gid == group)
+                return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+static gboolean expand(const OcsStep *step, const OcsActor *actor G_GNUC_UNUSED, GPtrArray *changes, GError **error)
+{
+    const struct group *group = getgrnam(step->target);
+    if (!group || !ocs_is_device_group(step->target) || !owns_gpu_node(group->gr_gid))
+        return ocs_fail(error, OCS_ERROR_REFUSED, _("“%s” is not a group for GPU devices."), step->target);
+    g_autofree struct passwd *account = g_unix_get_passwd_entry(step->value, NULL);
+    const char *caller = g_getenv("PKEXEC_UID");
+    if (!account || (caller && g_ascii_strtoull(caller, NULL, 10) != account->pw_uid))
+        return ocs_fail(error, OCS_ERROR_REFUSED, _("“%s” is not the user who asked."), step->value);
+    OcsChange *change = ocs_changes_add(changes, &ocs_change_membership, step->target);
+    ocs_set(&change->name, step->value);
+    change->after->exists = TRUE;
+    return TRUE;
+}
+#endif
+
+const OcsActionClass ocs_action_join_group = {
+    .name = "join-group",
+    .phase = OCS_PHASE_ACCESS,
+    .scopes = OCS_FOR_SYSTEM,
+    .describe = describe,
+    .expand = OCS_ON_LINUX(expand),
+};

@@ -1,0 +1,32 @@
+/* Links the system's vendors folder into `target`, which is conda's. */
+#include "apply/edits.h"
+
+#include <glib/gi18n.h>
+
+static void describe(OcsStep *step, const OcsFacts *facts G_GNUC_UNUSED, const OcsCatalog *catalog G_GNUC_UNUSED)
+{
+    ocs_step_summarize(step, _("Link %s into %s"), OCS_VENDORS_FOLDER, step->target);
+}
+
+#ifndef G_OS_WIN32
+
+static gboolean expand(const OcsStep *step, const OcsActor *actor G_GNUC_UNUSED, GPtrArray *changes, GError **error)
+{
+    const char *folder = step->target;
+    if (*folder != '/' || !g_str_has_suffix(folder + 1, OCS_VENDORS_FOLDER))
+        return ocs_refuse_step(error);
+    g_autofree char *parent = g_path_get_dirname(folder);
+    g_autofree char *link = g_build_filename(folder, OCS_CONDA_LINK, NULL);
+    ocs_add_new_folder(changes, parent);
+    ocs_add_new_folder(changes, folder);
+    return ocs_add_link(changes, link, OCS_VENDORS_FOLDER, error);
+}
+#endif
+
+const OcsActionClass ocs_action_link_vendors = {
+    .name = "link-vendors",
+    .phase = OCS_PHASE_PROGRAM,
+    .scopes = OCS_FOR_USER,
+    .describe = describe,
+    .expand = OCS_ON_LINUX(expand),
+};

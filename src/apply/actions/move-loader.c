@@ -1,0 +1,36 @@
+/* Moves `target`, a program's own loader, aside. */
+#include "apply/edits.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "os/images.h"
+#include "os/paths.h"
+
+#include <glib/gi18n.h>
+
+static void describe(OcsStep *step, const OcsFacts *facts G_GNUC_UNUSED, const OcsCatalog *catalog G_GNUC_UNUSED)
+{
+    ocs_step_summarize(step, _("Move %s aside, so that the program gets the system's loader"), step->target);
+    ocs_strings_add_printf(step->details, _("It is renamed to end in %s"), OCS_DISABLED_SUFFIX);
+}
+
+static gboolean expand(const OcsStep *step, const OcsActor *actor, GPtrArray *changes, GError **error)
+{
+    const char *name = ocs_base_name(step->target);
+    g_autofree char *folder = g_path_get_dirname(step->target);
+    g_autofree char *real = ocs_os_is_local(step->target) ? ocs_real_path(folder) : NULL;
+    if (!real || !ocs_is_loader_name(name) || ocs_os_is_system_folder(real))
+        return ocs_fail(error, OCS_ERROR_REFUSED, _("%s is not a program's own OpenCL loader."), step->target);
+    /* Whoever could swap the folder for a link could steer the helper's writing. */
+    if (!actor->user && !ocs_os_check_admin_only(real, OCS_GUARD_FOLDER, error))
+        return FALSE;
+    g_autofree char *path = g_build_filename(real, name, NULL);
+    return ocs_add_moving_aside(changes, path, error);
+}
+
+const OcsActionClass ocs_action_move_loader = {
+    .name = "move-loader",
+    .phase = OCS_PHASE_PROGRAM,
+    .scopes = OCS_FOR_SYSTEM | OCS_FOR_USER,
+    .describe = describe,
+    .expand = expand,
+};

@@ -1,0 +1,42 @@
+/* Gives the system's PATH its System32 back. */
+#include "apply/edits.h"
+#include "apply/stored-path.h"
+
+#include <glib/gi18n.h>
+
+#define SYSTEM32 "%SystemRoot%\\system32"
+
+static void describe(OcsStep *step, const OcsFacts *facts, const OcsCatalog *catalog G_GNUC_UNUSED)
+{
+    ocs_step_summarize(step, _("Add %s to %s"), "System32", ocs_search_path_title(step->scope));
+    ocs_path_describe_edit(step, facts, SYSTEM32);
+}
+
+#ifdef G_OS_WIN32
+#include "os/windows/folders.h"
+#include "os/windows/registry.h"
+/* A stray percent sign before it can pair with the variable's first. */
+static gboolean expands_at_end(const OcsState *path)
+{
+    g_autofree char *text = ocs_state_to_text(path);
+    g_autofree char *longer = g_strconcat(text, ";%SystemRoot%", NULL);
+    g_autofree char *expanded = ocs_expand(longer);
+    return path->mode == REG_EXPAND_SZ && !g_str_has_suffix(expanded, "%");
+}
+
+static gboolean expand(const OcsStep *step, const OcsActor *actor G_GNUC_UNUSED, GPtrArray *changes, GError **error)
+{
+    const OcsChange *change = ocs_path_edit(step, changes, error);
+    g_autofree char *system = ocs_system_folder(64);
+    return change && ocs_path_add_entry(change->after, expands_at_end(change->after) ? SYSTEM32 : system, error) &&
+           ocs_path_check_length(change, error);
+}
+#endif
+
+const OcsActionClass ocs_action_restore_system_path = {
+    .name = "restore-system-path",
+    .phase = OCS_PHASE_ENVIRONMENT,
+    .scopes = OCS_FOR_SYSTEM,
+    .describe = describe,
+    .expand = OCS_ON_WINDOWS(expand),
+};

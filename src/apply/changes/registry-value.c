@@ -1,0 +1,42 @@
+/* The value `name` of the key `target`, with its type and bytes. */
+#include "apply/change.h"
+#include "formats/search-path.h"
+
+#ifdef G_OS_WIN32
+#include "os/windows/registry.h"
+
+static gboolean is_personal(const OcsChange *change)
+{
+    return g_str_equal(change->target, OCS_USER_ENVIRONMENT);
+}
+
+static gboolean read_value(const OcsChange *change, OcsState *state, GError **error)
+{
+    return ocs_registry_read(&(OcsPlace){change->target, change->name, change->bits}, state, error);
+}
+
+static gboolean write_value(const OcsChange *change, const OcsState *state, GError **error)
+{
+    return ocs_registry_write(&(OcsPlace){change->target, change->name, change->bits}, state, error);
+}
+
+/* Every other installer adds to PATH too. */
+static gboolean take_out_entry(const OcsChange *change, OcsState *state)
+{
+    g_autoptr(GBytes) rest =
+        g_str_equal(change->name, "Path") && ocs_state_is_text(state)
+            ? ocs_path_take_back(state->contents, change->before->contents, change->after->contents)
+            : NULL;
+    if (rest)
+        ocs_state_set_bytes(state, rest);
+    return rest != NULL;
+}
+#endif
+
+const OcsChangeClass ocs_change_registry_value = {
+    .name = "registry-value",
+    .is_personal = OCS_ON_WINDOWS(is_personal),
+    .read = OCS_ON_WINDOWS(read_value),
+    .write = OCS_ON_WINDOWS(write_value),
+    .take_out = OCS_ON_WINDOWS(take_out_entry),
+};

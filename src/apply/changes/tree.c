@@ -1,0 +1,84 @@
+/* A folder that is unpacked and removed whole. Its state is a fingerprint of its names and contents. */
+#include "apply/archive.h"
+#include "apply/change.h"
+#include "base/error.h"
+#include "base/files.h"
+#include "os/drafts.h"
+#include "os/install.h"
+#include "os/state.h"
+
+#include <glib/gi18n.h>
+#include <string.h>
+
+/* A fingerprint's mode. One with 0 covers only the files' names and sizes. */
+#define COVERS_CONTENTS 1
+
+/* NULL, with an error, for a file that cannot be read. */
+static char *identify(const char *path, gint64 mode, GError **error)
+{
+    if (mode != COVERS_CONTENTS)
+        return g_strdup_printf("%" G_GINT64_FORMAT, ocs_file_size(path));
+    if (g_file_test(path, G_FILE_TEST_IS_SYMLINK))
+        return g_file_read_link(path, error);
+    return g_file_test(path, G_FILE_TEST_IS_REGULAR) ? ocs_os_hash_file(path, G_CHECKSUM_SHA256, error) : g_strdup("");
+}
+
+static gboolean take_fingerprint(const char *folder, gint64 mode, OcsState *state, GError **error)
+{
+    g_autoptr(GPtrArray) paths = ocs_folder_walk(folder);
+    g_autoptr(GString) listing = g_string_new(NULL);
+    OCS_EACH (const char, path, paths) {
+        if (mode != COVERS_CONTENTS && g_file_test(path, G_FILE_TEST_IS_DIR) &&
+            !g_file_test(path, G_FILE_TEST_IS_SYMLINK))
+            continue;
+        g_autofree char *mark = identify(path, mode, error);
+        if (!mark)
+            return FALSE;
+        g_string_append_printf(listing, "%s %s\n", path + strlen(folder), mark);
+    }
+    g_autofree char *fingerprint = g_compute_checksum_for_string(G_CHECKSUM_SHA256, listing->str, -1);
+    ocs_state_set_contents(state, fingerprint, strlen(fingerprint));
+    state->mode = mode;
+    return TRUE;
+}
+
+static gboolean unpack(OcsChange *change, GError **error)
+{
+    g_autofree char *draft = ocs_draft_name(change->target);
+    return ocs_folder_remove(draft, error) && ocs_archive_unpack(change->sources->pdata[0], draft, error) &&
+           take_fingerprint(draft, COVERS_CONTENTS, change->after, error);
+}
+
+static gboolean put_in_place(OcsChange *change, const OcsProgress *progress G_GNUC_UNUSED, GError **error)
+{
+    g_autofree char *draft = ocs_draft_name(change->target);
+    return ocs_os_rename(draft, change->target, error);
+}
+
+static OcsReverted revert(const OcsChange *change, const OcsReverting *reverting, GError **error)
+{
+    g_autoptr(OcsState) now = ocs_state_new();
+    gboolean there = FALSE;
+    if (!ocs_os_is_taken(change->target, &there, error) ||
+        (there && !take_fingerprint(change->target, change->after->mode, now, error)))
+        return OCS_BLOCKED;
+    if (!there)
+        return OCS_RESTORED;
+    if (!ocs_state_equal(now, change->after))
+        return ocs_leave_changed(change, reverting);
+    /* Renamed first, so that an interruption leaves a draft and not half a runtime. */
+    g_autofree char *draft = ocs_draft_name(change->target);
+    if (ocs_os_rename(change->target, draft, NULL) && ocs_folder_remove(draft, NULL))
+        return OCS_RESTORED;
+    ocs_fail(error, OCS_ERROR_FAILED, _("Cannot remove %s. Close the programs that use OpenCL, and try again."),
+             change->target);
+    return OCS_BLOCKED;
+}
+
+const OcsChangeClass ocs_change_tree = {
+    .name = "tree",
+    .traits = OCS_CHANGE_ON_DISK | OCS_CHANGE_HOLDS_OTHERS,
+    .prepare = unpack,
+    .apply = put_in_place,
+    .revert = revert,
+};

@@ -1,0 +1,125 @@
+#include "apply/edits.h"
+
+#include "base/error.h"
+#include "formats/lines.h"
+#include "os/state.h"
+
+#include <glib/gi18n.h>
+#include <string.h>
+
+gboolean ocs_refuse_step(GError **error)
+{
+    return ocs_fail(error, OCS_ERROR_REFUSED, _("This kind of step does not apply here."));
+}
+
+void ocs_step_summarize(OcsStep *step, const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    ocs_take(&step->summary, g_strdup_vprintf(format, values));
+    va_end(values);
+}
+
+void ocs_step_will_make(OcsStep *step, const OcsChangeClass *class)
+{
+    step->undo = MAX(step->undo, class->undo);
+}
+
+OcsChange *ocs_add_edit(GPtrArray *changes, const OcsChangeClass *class, const char *target, const char *name,
+                        gint64 bits, GError **error)
+{
+    OcsChange *change = ocs_changes_add(changes, class, target);
+    ocs_set(&change->name, name);
+    change->bits = bits;
+    return class->read(change, change->after, error) ? change : NULL;
+}
+
+void ocs_add_new_folder(GPtrArray *changes, const char *folder)
+{
+    if (g_file_test(folder, G_FILE_TEST_EXISTS))
+        return;
+    OcsState *after = ocs_changes_add(changes, &ocs_change_folder, folder)->after;
+    after->exists = TRUE;
+    after->mode = OCS_NEW_FOLDER_MODE;
+}
+
+OcsChange *ocs_add_text_file(GPtrArray *changes, const char *path, const char *text, const OcsUser *user)
+{
+    OcsChange *change = ocs_changes_add(changes, &ocs_change_file, path);
+    ocs_state_set_contents(change->after, text, strlen(text));
+    change->after->mode = OCS_NEW_FILE_MODE;
+    change->after->owner = user ? user->uid : 0;
+    change->after->group = user ? user->gid : 0;
+    return change;
+}
+
+gboolean ocs_add_link(GPtrArray *changes, const char *path, const char *target, GError **error)
+{
+    if (g_file_test(path, G_FILE_TEST_EXISTS))
+        return ocs_fail(error, OCS_ERROR_REFUSED, _("%s exists already."), path);
+    OcsState *after = ocs_changes_add(changes, &ocs_change_file, path)->after;
+    ocs_state_set_contents(after, target, strlen(target));
+    after->link = TRUE;
+    after->mode = 0777;
+    return TRUE;
+}
+
+gboolean ocs_add_move(GPtrArray *changes, const char *from, const char *to, GError **error)
+{
+    if (!g_file_test(from, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK))
+        return ocs_fail(error, OCS_ERROR_FAILED, _("%s is no longer there."), from);
+    OcsChange *change = ocs_changes_add(changes, &ocs_change_move, from);
+    ocs_set(&change->destination, to);
+    change->after->exists = TRUE;
+    return TRUE;
+}
+
+gboolean ocs_add_moving_aside(GPtrArray *changes, const char *path, GError **error)
+{
+    g_autofree char *aside = g_strconcat(path, OCS_DISABLED_SUFFIX, NULL);
+    for (int copy = 2; g_file_test(aside, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK); copy++)
+        ocs_take(&aside, g_strdup_printf("%s" OCS_DISABLED_SUFFIX "-%d", path, copy));
+    return ocs_add_move(changes, path, aside, error);
+}
+
+/* Making the file, or ending its last line, is a change of its own: it is undone only once nothing else needs it. */
+static gboolean add_in_file(GPtrArray *changes, const OcsChangeClass *class, const char *path, const char *name,
+                            const char *line, const OcsUser *user, GError **error)
+{
+    g_autofree char *real = ocs_os_follow_links(path);
+    g_autoptr(OcsState) file = ocs_state_new();
+    OcsLines present;
+    if (!ocs_os_read_file(real, file, error))
+        return FALSE;
+    if (!file->exists) {
+        ocs_add_text_file(changes, real, "", user)->incidental = TRUE;
+    } else if (!ocs_lines_are_ended(file->contents) &&
+               !(class == &ocs_change_key && ocs_lines_find_key(file->contents, name, &present))) {
+        const char *ending = ocs_lines_ending(file->contents);
+        const gsize size = g_bytes_get_size(file->contents);
+        g_autoptr(GBytes) line_end = g_bytes_new_static(ending, strlen(ending));
+        g_autoptr(GBytes) ended = ocs_lines_replace(file->contents, size, size, line_end);
+        OcsChange *room = ocs_changes_add(changes, &ocs_change_file, real);
+        room->incidental = TRUE;
+        ocs_state_copy(room->after, file);
+        ocs_state_set_bytes(room->after, ended);
+    }
+    OcsChange *change = ocs_changes_add(changes, class, real);
+    ocs_set(&change->name, name);
+    ocs_state_set_contents(change->after, line, strlen(line));
+    return TRUE;
+}
+
+gboolean ocs_add_line(GPtrArray *changes, const char *path, const char *word, const char *line, const OcsUser *user,
+                      GError **error)
+{
+    g_autofree char *marked = g_strconcat(line, " " OCS_OUR_MARK, NULL);
+    return add_in_file(changes, &ocs_change_lines, path, word, marked, user, error);
+}
+
+gboolean ocs_add_key(GPtrArray *changes, const char *path, const char *key, const char *value, const OcsUser *user,
+                     GError **error)
+{
+    g_autofree char *line = g_strconcat(key, "=", value, NULL);
+    return add_in_file(changes, &ocs_change_key, path, key, line, user, error);
+}

@@ -1,0 +1,40 @@
+#include "apply/supply.h"
+
+#include "base/error.h"
+#include "base/text.h"
+#include "packages/packages.h"
+
+#include <glib/gi18n.h>
+
+const OcsProduct *ocs_find_offered(const OcsStep *step, const OcsActor *actor, GError **error)
+{
+    const OcsProduct *product = ocs_catalog_find_product(actor->catalog, step->product);
+    if (!product)
+        ocs_fail(error, OCS_ERROR_REFUSED, _("The catalog has no product “%s”."), step->product);
+    else if (product->driver && !step->driver)
+        ocs_fail(error, OCS_ERROR_REFUSED, _("%s is a driver, which needs its own consent."), product->name);
+    else
+        return product;
+    return NULL;
+}
+
+static gboolean try_packages(const OcsActor *actor, const GPtrArray *wanted, gboolean again, GError **error)
+{
+    g_autoptr(GPtrArray) changes = ocs_records_new();
+    OcsChange *change = ocs_changes_add(changes, &ocs_change_packages, "");
+    ocs_set(&change->name, again ? "again" : "");
+    ocs_strings_add_all(change->sources, wanted);
+    return ocs_packages_plan(change, again, error) && ocs_make_changes(actor, changes, error);
+}
+
+gboolean ocs_supply_packages(const OcsActor *actor, const GPtrArray *wanted, gboolean again, GError **error)
+{
+    g_autoptr(GError) first = NULL;
+    if (try_packages(actor, wanted, again, &first))
+        return TRUE;
+    /* Stale lists name files that the mirror no longer has. */
+    if (g_error_matches(first, OCS_ERROR, OCS_ERROR_FAILED) && ocs_packages_refresh(actor->progress, NULL))
+        return try_packages(actor, wanted, again, error);
+    g_propagate_error(error, g_steal_pointer(&first));
+    return FALSE;
+}

@@ -1,0 +1,90 @@
+#include "apply/vendors-linux.h"
+
+#include "apply/vendors.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "formats/elf-file.h"
+#include "os/linux/command.h"
+#include "os/linux/permissions.h"
+#include "os/linux/reach.h"
+#include "os/paths.h"
+
+#include <glib/gi18n.h>
+#include <string.h>
+
+const char *const ocs_vendors_folders[] = {"/etc/OpenCL", OCS_VENDORS_FOLDER};
+
+gboolean ocs_check_vendors_folder(GError **error)
+{
+    for (gsize i = 0; i < G_N_ELEMENTS(ocs_vendors_folders); i++) {
+        const char *folder = ocs_vendors_folders[i];
+        if (g_file_test(folder, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK) &&
+            !ocs_os_check_admin_only(folder, OCS_GUARD_FOLDER, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+gboolean ocs_check_library(const char *name, GError **error)
+{
+    g_autoptr(OcsLinker) linker = ocs_linker_new();
+    g_autofree char *path = ocs_linker_find_for_everyone(linker, name);
+    g_autoptr(OcsImage) elf = path ? ocs_elf_read(path) : NULL;
+    if (!elf || strpbrk(name, "\r\n$"))
+        return ocs_fail(error, OCS_ERROR_REFUSED, _("%s is not a library that this system can load."), name);
+    const OcsReach reach = ocs_find_reach(linker, path);
+    g_autofree char *replaceable = reach.replaceable;
+    g_free(reach.private_import);
+    return !replaceable || ocs_fail_untrusted(replaceable, error);
+}
+
+static char *icd_path(const char *name, GError **error)
+{
+    if (strchr(name, '/') || !g_str_has_suffix(name, ".icd")) {
+        ocs_fail(error, OCS_ERROR_REFUSED, _("“%s” is not the name of an .icd file."), name);
+        return NULL;
+    }
+    return ocs_check_vendors_folder(error) ? g_build_filename(OCS_VENDORS_FOLDER, name, NULL) : NULL;
+}
+
+gboolean ocs_vendors_register(GPtrArray *changes, const char *entry, const char *library, gint64 bits G_GNUC_UNUSED,
+                              GError **error)
+{
+    g_autofree char *path = icd_path(entry, error);
+    if (!path || !ocs_check_library(library, error))
+        return FALSE;
+    for (gsize i = 0; i < G_N_ELEMENTS(ocs_vendors_folders); i++)
+        ocs_add_new_folder(changes, ocs_vendors_folders[i]);
+    g_autofree char *line = g_strconcat(library, "\n", NULL);
+    ocs_add_text_file(changes, path, line, NULL);
+    return TRUE;
+}
+
+gboolean ocs_vendors_disable(GPtrArray *changes, const char *entry, gint64 bits G_GNUC_UNUSED, GError **error)
+{
+    g_autofree char *path = icd_path(entry, error);
+    return path && ocs_add_moving_aside(changes, path, error);
+}
+
+gboolean ocs_vendors_enable(GPtrArray *changes, const char *entry, const char *name, gint64 bits G_GNUC_UNUSED,
+                            GError **error)
+{
+    g_autofree char *path = icd_path(name, error);
+    if (!path)
+        return FALSE;
+    g_autofree char *aside = g_build_filename(OCS_VENDORS_FOLDER, ocs_base_name(entry), NULL);
+    g_autofree char *library = ocs_read_line(aside, NULL);
+    if (g_file_test(path, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK))
+        return ocs_fail(error, OCS_ERROR_REFUSED, _("%s exists already."), path);
+    /* The message would quote a file that whoever asked may not be able to read. */
+    if (g_file_test(aside, G_FILE_TEST_EXISTS) && !ocs_is_readable_by_all(aside) && !ocs_check_library(library, NULL))
+        return ocs_fail(error, OCS_ERROR_REFUSED, _("%s does not name an OpenCL runtime"), aside);
+    /* It keeps its owner and mode, and whoever can write it chooses the library. */
+    return ocs_check_library(library, error) && ocs_os_check_admin_only(aside, OCS_GUARD_FILE, error) &&
+           ocs_add_move(changes, aside, path, error);
+}
+
+gboolean ocs_vendors_add_loader(GPtrArray *changes G_GNUC_UNUSED, const char *path G_GNUC_UNUSED, GError **error)
+{
+    return ocs_fail(error, OCS_ERROR_REFUSED, _("This download is for Windows."));
+}

@@ -1,0 +1,18 @@
+/* The place where loaders look for runtimes: the vendors folder, or the Vendors key. An `entry` is an .icd file's name
+ * or a value's, and `bits` picks the registry's view. */
+#pragma once
+
+#include "apply/edits.h"
+
+/* `entry` is the one to write, or on Windows one to retire. */
+gboolean ocs_vendors_register(GPtrArray *changes, const char *entry, const char *library, gint64 bits, GError **error);
+gboolean ocs_vendors_disable(GPtrArray *changes, const char *entry, gint64 bits, GError **error);
+/* `name` is the file's once it is switched on. */
+gboolean ocs_vendors_enable(GPtrArray *changes, const char *entry, const char *name, gint64 bits, GError **error);
+/* Makes that file the system's loader, where the system has none. */
+gboolean ocs_vendors_add_loader(GPtrArray *changes, const char *path, GError **error);
+
+/* Switching a registration off and on share a key, so that a run never reverses itself. */
+char *ocs_switch_key(const OcsStep *step);
+/* NULL where the facts have none. */
+const OcsRegistration *ocs_find_entry(const OcsStep *step, const OcsFacts *facts);

@@ -1,0 +1,4 @@
+#pragma once
+
+/* `seconds`, or the fewer that the variable OPENCL_SETUP_DEADLINE allows. */
+int ocs_deadline(int seconds);

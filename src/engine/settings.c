@@ -1,0 +1,95 @@
+/* The administrator's catalog, and the findings that are to be ignored. */
+#include "base/error.h"
+#include "base/files.h"
+#include "base/text.h"
+#include "engine/engine.h"
+#include "os/paths.h"
+
+#include <glib/gi18n.h>
+#include <string.h>
+
+#define SETTINGS_LIMIT ((gsize)1 << 20)
+#define MAX_IGNORED 1000
+
+static gboolean is_passed_over(const OcsEngine *engine, const char *path)
+{
+    const gboolean planted = ocs_os_is_planted(path);
+    if (planted)
+        ocs_strings_add_printf(engine->remarks,
+                               _("%s was passed over, because others than administrators can change it."), path);
+    return planted;
+}
+
+gboolean ocs_engine_load_catalog(OcsEngine *engine, GError **error)
+{
+    g_autofree char *folder = ocs_os_settings_folder(OCS_SCOPE_SYSTEM, NULL);
+    g_autofree char *path = g_build_filename(folder, "catalog.json", NULL);
+    is_passed_over(engine, path);
+    engine->catalog = ocs_os_load_catalog(error);
+    return engine->catalog != NULL;
+}
+
+gboolean ocs_check_finding_id(const char *id, GError **error)
+{
+    return ocs_name_index(ocs_finding_ids, id) >= 0 ||
+           ocs_fail(error, OCS_ERROR_INPUT, _("There is no finding “%s”. The nearest is “%s”."), id,
+                    ocs_nearest_name(ocs_finding_ids, id, NULL));
+}
+
+gboolean ocs_engine_ignore(const OcsEngine *engine, const char *what, GError **error)
+{
+    gboolean is_near = FALSE;
+    g_autoptr(GError) unknown = NULL;
+    ocs_nearest_name(ocs_finding_ids, what, &is_near);
+    const gboolean is_word = g_regex_match_simple("^[\\w-]*$", what, G_REGEX_RAW, 0);
+    if ((is_word || (is_near && !strpbrk(what, "*?"))) && !ocs_check_finding_id(what, &unknown) && is_near) {
+        g_propagate_error(error, g_steal_pointer(&unknown));
+        return FALSE;
+    }
+    /* A word that is like no id may still be a GPU's name. */
+    if (unknown)
+        ocs_strings_add(engine->remarks, unknown->message);
+    ocs_strings_add(engine->ignored, what);
+    return TRUE;
+}
+
+/* GLib's message would quote the line, of a file that others may not be allowed to read. */
+static gboolean parse_settings(const OcsEngine *engine, const char *path, const char *text, GError **error)
+{
+    g_autoptr(GKeyFile) settings = g_key_file_new();
+    if (!g_key_file_load_from_data(settings, text, (gsize)-1, G_KEY_FILE_NONE, NULL))
+        return ocs_fail(error, OCS_ERROR_INPUT,
+                        _("%s may hold only the line [check], and below it lines such as “ignore = ID”."), path);
+    g_autofree char *list = g_key_file_get_value(settings, "check", "ignore", NULL);
+    g_auto(GStrv) ignored = g_strsplit_set(list ? list : "", ";,", MAX_IGNORED);
+    for (guint i = 0; ignored[i]; i++) {
+        g_autoptr(GError) mistyped = NULL;
+        /* One file may serve several releases. */
+        if (*g_strstrip(ignored[i]) && !ocs_engine_ignore(engine, ignored[i], &mistyped))
+            ocs_strings_add_printf(engine->remarks, "%s: %s", path, mistyped->message);
+    }
+    return TRUE;
+}
+
+static gboolean read_settings(const OcsEngine *engine, OcsScope scope, GError **error)
+{
+    g_autofree char *folder = ocs_os_settings_folder(scope, engine->user);
+    g_autofree char *path = g_build_filename(folder, "settings.ini", NULL);
+    if (!g_file_test(path, G_FILE_TEST_EXISTS) || (scope == OCS_SCOPE_SYSTEM && is_passed_over(engine, path)))
+        return TRUE;
+    /* It can hide problems from every user. */
+    if (scope == OCS_SCOPE_SYSTEM && !ocs_os_check_admin_only(path, OCS_GUARD_FILE, error))
+        return FALSE;
+    g_autofree char *text = ocs_file_read_text(path, SETTINGS_LIMIT, error);
+    return text && parse_settings(engine, path, text, error);
+}
+
+gboolean ocs_engine_load_settings(OcsEngine *engine, GError **error)
+{
+    if (!read_settings(engine, OCS_SCOPE_SYSTEM, error))
+        return FALSE;
+    ocs_os_act_as(engine->user);
+    const gboolean read = read_settings(engine, OCS_SCOPE_USER, error);
+    ocs_os_act_as(NULL);
+    return read;
+}

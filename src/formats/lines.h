@@ -1,0 +1,28 @@
+/* Finding and replacing lines and keys in a text file. Every other byte stays, whatever its encoding. */
+#pragma once
+
+#include <glib.h>
+
+typedef struct {
+    gsize start;
+    gsize end;  /* of its text */
+    gsize next; /* after its line end */
+} OcsLines;
+
+/* The last place where those whole lines stand, whatever line ends and trailing spaces an editor has given them. */
+gboolean ocs_lines_find(GBytes *text, const char *lines, OcsLines *found);
+/* Whether one line has both words. */
+gboolean ocs_lines_mention(GBytes *text, const char *first, const char *second);
+/* The last line that says KEY=VALUE, with or without spaces. */
+gboolean ocs_lines_find_key(GBytes *text, const char *key, OcsLines *found);
+/* The value in such a line. */
+char *ocs_line_value(GBytes *line);
+
+/* Whether a line can be added without joining the last. */
+gboolean ocs_lines_are_ended(GBytes *text);
+/* "\r\n" where the first line ends so, and otherwise "\n". */
+const char *ocs_lines_ending(GBytes *text);
+GBytes *ocs_lines_replace(GBytes *text, gsize start, gsize end, GBytes *replacement);
+/* Adds a line, with the file's kind of line end. */
+GBytes *ocs_lines_append(GBytes *text, GBytes *line);
+GBytes *ocs_lines_remove(GBytes *text, const OcsLines *lines);

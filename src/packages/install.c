@@ -1,0 +1,58 @@
+/* Installing packages, the same way under every manager. */
+#include "base/error.h"
+#include "base/text.h"
+#include "os/linux/command.h"
+#include "packages/manager.h"
+#include "packages/packages.h"
+
+#include <glib/gi18n.h>
+
+gboolean ocs_packages_refresh(const OcsProgress *progress, GError **error)
+{
+    const OcsManager *manager = ocs_manager_require(error);
+    if (manager && !manager->refresh)
+        return ocs_fail(error, OCS_ERROR_FAILED, _("Run “%s” first, and try again."), manager->refresh_by_hand);
+    return manager && ocs_manager_run(manager, manager->refresh, NULL, progress, error);
+}
+
+static gboolean simulate(const OcsManager *manager, const char *command, const GPtrArray *wanted, GPtrArray *added,
+                         GError **error)
+{
+    g_autoptr(GPtrArray) removed = ocs_strings_new();
+    g_autofree char *output = NULL;
+    const int status = ocs_run_tool(command, wanted, NULL, &output);
+    const gboolean solved = manager->read_simulation(output, status, added, removed);
+    if (removed->len)
+        return ocs_manager_refuse_removal(removed, error);
+    return solved || ocs_manager_fail(manager, output, error);
+}
+
+gboolean ocs_packages_plan(OcsChange *change, gboolean again, GError **error)
+{
+    const OcsManager *manager = ocs_manager_require(error);
+    g_autoptr(GPtrArray) configured = ocs_strings_new();
+    g_autoptr(GHashTable) installed = manager ? ocs_manager_list_installed(manager, configured, error) : NULL;
+    if (!installed)
+        return FALSE;
+    OCS_EACH (const char, name, change->sources) {
+        if (again && !g_hash_table_contains(installed, name))
+            return ocs_fail(error, OCS_ERROR_REFUSED, _("%s is not installed, so it cannot be reinstalled."), name);
+    }
+    g_autoptr(GPtrArray) arriving = ocs_strings_new();
+    if (!simulate(manager, again ? manager->simulate_again : manager->simulate, change->sources, arriving, error))
+        return FALSE;
+    ocs_set(&change->target, manager->name);
+    OCS_EACH (const char, name, arriving) {
+        if (!g_hash_table_contains(installed, name))
+            ocs_strings_add(change->packages, name);
+        if (ocs_strings_contain(configured, name))
+            ocs_strings_add(change->configured, name);
+    }
+    return TRUE;
+}
+
+gboolean ocs_packages_install(const GPtrArray *wanted, gboolean again, const OcsProgress *progress, GError **error)
+{
+    const OcsManager *manager = ocs_manager_require(error);
+    return manager && ocs_manager_run(manager, again ? manager->reinstall : manager->install, wanted, progress, error);
+}
