@@ -37,9 +37,13 @@ add_project_arguments(
     '-Wvla',
     '-Wimplicit-fallthrough',
     '-fstack-protector-strong',
+    '-ffunction-sections',
+    '-fdata-sections',
   ),
   language: 'c',
 )
+
+add_project_link_arguments('-Wl,--gc-sections', language: 'c')
 
 resources = {}
 if os == 'windows'
@@ -69,6 +73,7 @@ executable(
   resources.get('helper', []),
   # No GTK, no libcurl, no OpenCL.
   dependencies: layers['apply'],
+  c_args: '-DOCS_HELPER',
   win_subsystem: 'windows',
   install: true,
   install_dir: os == 'windows' ? get_option('bindir') : libexec,

@@ -32,6 +32,20 @@ install_build_packages() {
     ca-certificates
 }
 
+install_deb_packages() {
+  install_packages build-essential debhelper
+}
+
+install_portable_packages() {
+  install_packages patchelf libacl1-dev libbz2-dev liblz4-dev liblzma-dev libxml2-dev libzstd-dev
+}
+
+install_windows_packages() {
+  install_packages gcc-mingw-w64-x86-64-posix g++-mingw-w64-x86-64-posix gcc-mingw-w64-i686-posix mingw-w64-tools \
+    libz-mingw-w64-dev g++ make cmake autoconf automake libtool libltdl-dev dpkg-dev sassc gperf libglib2.0-dev-bin \
+    python3-venv debian-archive-keyring librsvg2-bin nsis
+}
+
 # build FOLDER [OPTION...]
 build() {
   [[ -f $1/build.ninja ]] || meson setup "$@" >&2

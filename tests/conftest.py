@@ -2,9 +2,21 @@ import pytest
 
 pytest.register_assert_rewrite("support")
 
+from support import LONG  # noqa: E402
 from support.machine import Machine  # noqa: E402
 from support.screen import Screen  # noqa: E402
 from support.server import Site  # noqa: E402
+
+
+def pytest_collection_modifyitems(config, items):
+    long = [item for item in items if item.get_closest_marker("long") and not LONG]
+    config.hook.pytest_deselected(items=long)
+    items[:] = [item for item in items if item not in long]
+
+
+def pytest_itemcollected(item):
+    if item.path.parent.name == "replay":
+        item.add_marker("quick")
 
 
 @pytest.fixture

@@ -3,7 +3,11 @@
 #include "base/text.h"
 
 #define CLASS_OF(name) &ocs_action_##name,
+#ifdef OCS_HELPER
+static const OcsActionClass *const actions[] = {OCS_EACH_HELPER_ACTION(CLASS_OF)};
+#else
 static const OcsActionClass *const actions[] = {OCS_EACH_ACTION(CLASS_OF)};
+#endif
 
 const OcsActionClass *ocs_action_of(const OcsStep *step)
 {

@@ -2,7 +2,7 @@
  * may use it. */
 #pragma once
 
-#include "generated/actions.h"
+#include "generated/kinds.h"
 #include "model/catalog.h"
 #include "model/step.h"
 
@@ -42,7 +42,7 @@ typedef struct {
 #define OCS_DECLARE_ACTION(name) extern const OcsActionClass ocs_action_##name;
 OCS_EACH_ACTION(OCS_DECLARE_ACTION)
 
-/* NULL for a kind that only a later release knows. */
+/* NULL for a kind that only a later release knows, and in the helper for one that it may not run. */
 const OcsActionClass *ocs_action_of(const OcsStep *step);
 /* Equal for two steps that do the same. */
 char *ocs_step_key(const OcsStep *step);

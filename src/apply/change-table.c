@@ -9,13 +9,17 @@
 #include <glib/gi18n.h>
 
 #define CLASS_OF(name) &ocs_change_##name,
+#ifdef OCS_HELPER
+static const OcsChangeClass *const classes[] = {OCS_EACH_HELPER_CHANGE(CLASS_OF)};
+#else
 static const OcsChangeClass *const classes[] = {OCS_EACH_CHANGE(CLASS_OF)};
+#endif
 
 const OcsChangeClass *ocs_change_class(const OcsChange *change)
 {
     for (gsize i = 0; i < G_N_ELEMENTS(classes); i++) {
         if (g_str_equal(classes[i]->name, change->kind))
-            return classes[i]->revert || classes[i]->write ? classes[i] : NULL;
+            return classes[i];
     }
     return NULL;
 }

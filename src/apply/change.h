@@ -3,17 +3,8 @@
 #pragma once
 
 #include "base/progress.h"
-#include "generated/changes.h"
+#include "generated/kinds.h"
 #include "model/run.h"
-
-/* What a kind of step or change does on one system only is left out on the other. */
-#ifdef G_OS_WIN32
-#define OCS_ON_LINUX(function) NULL
-#define OCS_ON_WINDOWS(function) function
-#else
-#define OCS_ON_LINUX(function) function
-#define OCS_ON_WINDOWS(function) NULL
-#endif
 
 /* Tells the lines that we add from everyone else's. */
 #define OCS_OUR_MARK "# Added by OpenCL Setup"

@@ -3,6 +3,15 @@
 
 #include "apply/making.h"
 
+/* What an action does on one system only is left out on the other. */
+#ifdef G_OS_WIN32
+#define OCS_ON_LINUX(function) NULL
+#define OCS_ON_WINDOWS(function) function
+#else
+#define OCS_ON_LINUX(function) function
+#define OCS_ON_WINDOWS(function) NULL
+#endif
+
 /* Fails with "does not apply here". */
 gboolean ocs_refuse_step(GError **error);
 void ocs_step_summarize(OcsStep *step, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -4,6 +4,7 @@ sources = files(
   'change-table.c',
   'change.c',
   'edits.c',
+  'file-edits.c',
   'journal.c',
   'making.c',
   'request.c',
@@ -22,6 +23,4 @@ sources += files('vendors-@0@.c'.format(os))
 if os == 'windows'
   sources += files('stored-path-windows.c')
 endif
-foreach kind : fs.read('kinds.txt').split()
-  sources += files(kind + '.c')
-endforeach
+sources += files(kind_sources)

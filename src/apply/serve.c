@@ -9,11 +9,9 @@
 static const OcsActionClass *check_step(const OcsActor *actor, const OcsStep *step, GError **error)
 {
     const OcsActionClass *action = ocs_action_of(step);
-    if (!action)
-        ocs_fail(error, OCS_ERROR_INPUT, _("“%s” cannot be “%s”"), "kind", step->kind);
-    else if ((step->scope == OCS_SCOPE_USER) != (actor->user != NULL))
+    if ((step->scope == OCS_SCOPE_USER) != (actor->user != NULL))
         ocs_fail(error, OCS_ERROR_REFUSED, _("A user's own settings are never changed with administrator rights."));
-    else if (!action->expand || !(action->scopes & (1 << step->scope)))
+    else if (!action || !action->expand || !(action->scopes & (1 << step->scope)))
         ocs_refuse_step(error);
     else
         return action;

@@ -35,13 +35,23 @@ generated_headers = embedded_data + custom_target(
   command: [find_program(meson.project_source_root() / 'build-aux' / 'findings.py'), 'header', '@OUTPUT@'],
 )
 
-# The table of steps, and that of changes.
-foreach folder, macro : {'actions': 'OCS_EACH_ACTION(X)', 'changes': 'OCS_EACH_CHANGE(X)'}
-  entries = []
-  foreach kind : fs.read('../apply/kinds.txt').split()
-    if kind.startswith(folder + '/')
-      entries += 'X(@0@)'.format(fs.name(kind).underscorify())
-    endif
+# The tables of steps and of changes. The helper has its own, of only what it may run.
+kind_sources = []
+tables = {}
+foreach line : fs.read('../apply/kinds.txt').strip().split('\n')
+  if line.startswith('#')
+    continue
+  endif
+  row = line.split()
+  is_action = row[0].startswith('actions/')
+  acts_here = row[1] in ['both', os]
+  kind = is_action ? 'ACTION(X)' : 'CHANGE(X)'
+  # A report of the other system is replayed with its steps.
+  macros = acts_here or is_action ? ['OCS_EACH_' + kind] : []
+  kind_sources += macros.length() > 0 ? row[0] + '.c' : []
+  macros += acts_here and row[2] == 'helper' ? 'OCS_EACH_HELPER_' + kind : []
+  foreach macro : macros
+    tables += {macro: tables.get(macro, '') + ' X(@0@)'.format(fs.name(row[0]).underscorify())}
   endforeach
-  configure_file(output: folder + '.h', configuration: {macro: ' '.join(entries)})
 endforeach
+configure_file(output: 'kinds.h', configuration: tables)

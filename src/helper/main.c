@@ -54,6 +54,6 @@ int main(int argc G_GNUC_UNUSED, char **argv)
     serve(connection, &error);
     if (error)
         send_result(connection, error);
-    ocs_connection_close(connection, NULL);
+    ocs_connection_leave(connection);
     return error ? 1 : 0;
 }

@@ -131,57 +131,14 @@ const OcsProduct *ocs_catalog_find_product(const OcsCatalog *catalog, const char
     return NULL;
 }
 
-static gboolean allows(const GPtrArray *patterns, const char *value)
-{
-    return patterns->len == 0 || ocs_patterns_match(patterns, value);
-}
-
-static gboolean is_vendor(const char *vendor, const OcsGpu *gpu)
-{
-    return !*vendor || g_ascii_strtoll(vendor, NULL, 16) == gpu->vendor_id;
-}
-
-const OcsChoice *ocs_catalog_choose_for_gpu(const OcsCatalog *catalog, OcsOs os, const OcsGpu *gpu)
-{
-    /* Most accelerators are NPUs and FPGAs, so only the listed ones count. */
-    if (gpu->accelerator && !*gpu->generation)
-        return NULL;
-    g_autofree char *id = ocs_gpu_id(gpu);
-    OCS_EACH (const OcsChoice, choice, catalog->choices) {
-        if (choice->os == os && g_str_equal(choice->purpose, "gpu") && is_vendor(choice->vendor, gpu) &&
-            allows(choice->devices, id) && allows(choice->generations, gpu->generation) &&
-            allows(choice->families, gpu->family) && allows(choice->drivers, gpu->driver))
-            return choice;
-    }
-    return NULL;
-}
-
-const OcsChoice *ocs_catalog_choose(const OcsCatalog *catalog, OcsOs os, const char *purpose)
-{
-    g_autofree char *lower = g_ascii_strdown(purpose, -1);
-    OCS_EACH (const OcsChoice, choice, catalog->choices) {
-        if (choice->os == os && g_pattern_match_simple(choice->purpose, lower))
-            return choice;
-    }
-    return NULL;
-}
-
-const OcsKnownRuntime *ocs_catalog_recognize(const OcsCatalog *catalog, const char *library)
-{
-    OCS_EACH (const OcsKnownRuntime, known, catalog->known_runtimes) {
-        if (ocs_patterns_match(known->libraries, ocs_base_name(library)))
-            return known;
-    }
-    return NULL;
-}
-
 static const OcsPackageSet *find_packages_of(const OcsProduct *product, const OcsSystem *system,
                                              const char *distribution)
 {
     OCS_EACH (const OcsPackageSet, set, product->package_sets) {
         const gboolean named =
             distribution ? ocs_strings_contain(set->distributions, distribution) : set->distributions->len == 0;
-        if (named && g_str_equal(set->manager, system->package_manager) && allows(set->releases, system->release))
+        if (named && g_str_equal(set->manager, system->package_manager) &&
+            (set->releases->len == 0 || ocs_patterns_match(set->releases, system->release)))
             return set;
     }
     return NULL;
@@ -198,14 +155,6 @@ const OcsPackageSet *ocs_product_find_packages(const OcsProduct *product, const 
     return find_packages_of(product, system, NULL);
 }
 
-GPtrArray *ocs_catalog_scheduler_variables(const OcsCatalog *catalog)
-{
-    GPtrArray *names = ocs_strings_new();
-    OCS_EACH (const OcsKnownRuntime, known, catalog->known_runtimes)
-        ocs_strings_add_all(names, known->hidden_by);
-    return names;
-}
-
 GPtrArray *ocs_package_set_names(const OcsPackageSet *set, const OcsSystem *system)
 {
     GPtrArray *names = ocs_strings_new();
@@ -216,11 +165,6 @@ GPtrArray *ocs_package_set_names(const OcsPackageSet *set, const OcsSystem *syst
         g_ptr_array_add(names, g_string_free(expanded, FALSE));
     }
     return names;
-}
-
-gboolean ocs_known_runtime_is_for(const OcsKnownRuntime *known, const OcsGpu *gpu)
-{
-    return !known->cpu && is_vendor(known->vendor, gpu);
 }
 
 gint64 ocs_download_size(const OcsDownload *download)

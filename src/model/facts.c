@@ -1,9 +1,7 @@
 #include "model/facts.h"
 
-#include <glib/gi18n.h>
 #include <string.h>
 
-const char *const ocs_scope_names[] = {"system", "user", NULL};
 static const char *const trial_kind_names[] = {"without-variable", "with-variable", "login-variable", "without-runtime",
                                                "without-loader",   "fresh-login",   "fresh-cache",    NULL};
 
@@ -201,9 +199,4 @@ gboolean ocs_facts_have_layers(const OcsFacts *facts)
             return TRUE;
     }
     return FALSE;
-}
-
-const char *ocs_search_path_title(OcsScope scope)
-{
-    return scope == OCS_SCOPE_USER ? _("your PATH") : _("the system's PATH");
 }

@@ -4,6 +4,7 @@
 #include "model/app.h"
 #include "model/hardware.h"
 #include "model/installation.h"
+#include "model/step.h"
 
 typedef struct {
     OcsRecord record;
@@ -24,12 +25,6 @@ typedef struct {
 } OcsPackage;
 OCS_DECLARE_RECORD(OcsPackage, ocs_package)
 
-typedef enum {
-    OCS_SCOPE_SYSTEM,
-    OCS_SCOPE_USER,
-} OcsScope;
-extern const char *const ocs_scope_names[];
-
 /* Windows' PATH as the registry holds it. */
 typedef struct {
     OcsRecord record;
@@ -43,7 +38,6 @@ typedef struct {
     gboolean has_system32;
 } OcsSearchPath;
 OCS_DECLARE_RECORD(OcsSearchPath, ocs_search_path)
-const char *ocs_search_path_title(OcsScope scope);
 
 typedef enum {
     OCS_TRIAL_WITHOUT_VARIABLE, /* the subject is the variable, or empty for all of them */

@@ -5,18 +5,8 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
-const char *const ocs_os_names[] = {"linux", "windows", NULL};
 const char *const ocs_access_names[] = {"ok", "absent", "denied", NULL};
 static const char *const bus_names[] = {"pci", "soc", NULL};
-
-OCS_DEFINE_RECORD(OcsSystem, ocs_system, OCS_ENUM(OcsSystem, os, ocs_os_names), OCS_STRING(OcsSystem, name),
-                  OCS_STRINGS(OcsSystem, distributions), OCS_STRING(OcsSystem, release),
-                  OCS_STRING(OcsSystem, architecture), OCS_STRING(OcsSystem, glibc),
-                  OCS_STRING(OcsSystem, package_manager), OCS_BOOLEAN(OcsSystem, package_lists_missing),
-                  OCS_STRING(OcsSystem, package_failure), OCS_BOOLEAN(OcsSystem, read_only),
-                  OCS_STRING(OcsSystem, container), OCS_BOOLEAN(OcsSystem, wsl), OCS_BOOLEAN(OcsSystem, wsl_cuda),
-                  OCS_BOOLEAN(OcsSystem, laptop), OCS_BOOLEAN(OcsSystem, elevated), OCS_STRING(OcsSystem, user),
-                  OCS_STRING(OcsSystem, nvidia_module), OCS_BOOLEAN(OcsSystem, nvidia_uvm_loaded));
 
 OCS_DEFINE_RECORD(OcsGpu, ocs_gpu, OCS_STRING(OcsGpu, address), OCS_ENUM(OcsGpu, bus, bus_names),
                   OCS_INTEGER(OcsGpu, vendor_id), OCS_INTEGER(OcsGpu, device_id), OCS_BOOLEAN(OcsGpu, accelerator),
@@ -92,11 +82,6 @@ gboolean ocs_gpu_is_console(const OcsGpu *gpu)
 gboolean ocs_gpu_is_reserved(const OcsGpu *gpu)
 {
     return g_str_equal(gpu->driver, "vfio-pci") || g_str_equal(gpu->driver, "pci-stub");
-}
-
-gboolean ocs_is_device_group(const char *group)
-{
-    return g_str_equal(group, "render") || g_str_equal(group, "video");
 }
 
 gboolean ocs_gpu_has_vendor_driver(const OcsGpu *gpu)

@@ -1,41 +1,11 @@
-/* The machine: its operating system, graphics hardware and device nodes. */
+/* Graphics hardware and its device nodes. */
 #pragma once
 
-#include "base/record.h"
+#include "model/system.h"
 
 #define OCS_VENDOR_AMD 0x1002
 #define OCS_VENDOR_INTEL 0x8086
 #define OCS_VENDOR_NVIDIA 0x10de
-
-typedef enum {
-    OCS_OS_LINUX,
-    OCS_OS_WINDOWS,
-} OcsOs;
-extern const char *const ocs_os_names[];
-
-typedef struct {
-    OcsRecord record;
-    OcsOs os;
-    char *name;               /* "Debian GNU/Linux 12 (bookworm)" */
-    GPtrArray *distributions; /* its id, then the ones it is like */
-    char *release;
-    char *architecture; /* "x86_64" */
-    char *glibc;
-    char *package_manager;
-    gboolean package_lists_missing;
-    char *package_failure; /* why the package manager could not say what is installed */
-
-    gboolean read_only; /* packages cannot be installed in place */
-    char *container;
-    gboolean wsl;
-    gboolean wsl_cuda;
-    gboolean laptop;
-    gboolean elevated;
-    char *user;
-    char *nvidia_module; /* the version of the loaded kernel module */
-    gboolean nvidia_uvm_loaded;
-} OcsSystem;
-OCS_DECLARE_RECORD(OcsSystem, ocs_system)
 
 typedef enum {
     OCS_BUS_PCI,
@@ -86,7 +56,5 @@ char *ocs_gpu_id(const OcsGpu *gpu);
 gboolean ocs_gpu_is_console(const OcsGpu *gpu);
 /* Kept for a virtual machine. */
 gboolean ocs_gpu_is_reserved(const OcsGpu *gpu);
-/* A group whose members get GPUs and nothing more. */
-gboolean ocs_is_device_group(const char *group);
 /* Windows' fallback driver shows a picture and computes nothing. */
 gboolean ocs_gpu_has_vendor_driver(const OcsGpu *gpu);

@@ -1,6 +1,7 @@
 sources = files(
   'app.c',
   'catalog.c',
+  'choices.c',
   'facts.c',
   'finding.c',
   'hardware.c',
@@ -12,4 +13,5 @@ sources = files(
   'run.c',
   'state.c',
   'step.c',
+  'system.c',
 )

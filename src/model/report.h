@@ -1,6 +1,7 @@
 /* The result of a check: the facts, what the rules made of them, and the verdict. */
 #pragma once
 
+#include "model/facts.h"
 #include "model/finding.h"
 
 typedef enum {

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+const char *const ocs_scope_names[] = {"system", "user", NULL};
 static const char *const undo_names[] = {"exact", "best-effort", "by-hand", NULL};
 
 OCS_DEFINE_RECORD(OcsStep, ocs_step, OCS_STRING(OcsStep, kind), OCS_ENUM(OcsStep, scope, ocs_scope_names),
@@ -17,4 +18,9 @@ const char *ocs_undo_describe(OcsUndo undo)
         return _("Can be undone exactly");
     return undo == OCS_UNDO_BEST_EFFORT ? _("Undo removes what was added; upgrades stay")
                                         : _("Can only be undone by hand");
+}
+
+const char *ocs_search_path_title(OcsScope scope)
+{
+    return scope == OCS_SCOPE_USER ? _("your PATH") : _("the system's PATH");
 }

@@ -1,7 +1,14 @@
 /* One change that a fix proposes. The kinds are a closed set: a step never holds a command or a URL to act on. */
 #pragma once
 
-#include "model/facts.h"
+#include "base/record.h"
+
+typedef enum {
+    OCS_SCOPE_SYSTEM,
+    OCS_SCOPE_USER,
+} OcsScope;
+extern const char *const ocs_scope_names[];
+const char *ocs_search_path_title(OcsScope scope);
 
 typedef enum {
     OCS_UNDO_EXACT,

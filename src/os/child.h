@@ -35,3 +35,6 @@ gsize ocs_connection_read(OcsConnection *connection, char *buffer, gsize size);
 gboolean ocs_connection_write(OcsConnection *connection, const char *data, gsize size);
 /* Waits for the helper to end. FALSE where it was never authorized, or failed. */
 gboolean ocs_connection_close(OcsConnection *connection, GError **error);
+
+/* For the helper's own end. */
+void ocs_connection_leave(OcsConnection *connection);

@@ -2,15 +2,18 @@ sources = files('drafts.c', 'portable.c', 'protection.c')
 if os == 'linux'
   sources += files(
     'linux/apps.c',
+    'linux/autostart.c',
     'linux/child.c',
     'linux/command.c',
     'linux/connection.c',
+    'linux/elevation.c',
     'linux/environment.c',
     'linux/hardware.c',
     'linux/install.c',
     'linux/linker.c',
     'linux/loaders.c',
     'linux/names.c',
+    'linux/network.c',
     'linux/paths.c',
     'linux/permissions.c',
     'linux/reach.c',

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/progress.h"
+#include "model/facts.h"
 #include "model/run.h"
 
 /* Fills the manager's name, and whether it can be used. */

@@ -98,6 +98,7 @@ def test_set_of_debs_goes_to_an_offline_machine(machine, site):
 def test_server_that_misbehaves(machine, site, faults, message):
     offer_archive(machine, site)
     site.faults = faults
+    machine.environment["OPENCL_SETUP_DEADLINE"] = "4" if "stall" in faults else ""
     assert_fails_cleanly(machine, message)
     assert len(site.requests) <= 5
 

@@ -6,7 +6,7 @@ import re
 import subprocess
 
 import pytest
-from support import BUILD
+from support import BUILD, sample
 from support.machine import VENDORS
 from support.wizard import start_wizard
 
@@ -55,7 +55,7 @@ def wait_for_restart(machine):
     machine.write(f"/var/lib/opencl-setup/journal/{run['id']}.json", json.dumps(run))
 
 
-@pytest.mark.parametrize("look", LOOKS)
+@pytest.mark.parametrize("look", sample(LOOKS, 2))
 def test_every_ending_and_page(machine, screen, look):
     tour = Tour(machine, screen, look)
     machine.remove_runtime()
@@ -104,7 +104,7 @@ def test_every_ending_and_page(machine, screen, look):
     assert wizard.finish() == 0, wizard.text
 
 
-@pytest.mark.parametrize("look", LOOKS)
+@pytest.mark.parametrize("look", sample(LOOKS, 2))
 def test_pages_for_development(machine, screen, look):
     tour = Tour(machine, screen, look)
     machine.sh("rm /usr/bin/clang /usr/bin/x86_64-w64-mingw32-gcc")

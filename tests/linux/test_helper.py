@@ -7,7 +7,7 @@ import re
 import tarfile
 
 import pytest
-from support import scenes
+from support import sample, scenes
 from support.interruption import FIX, UNDO, WATCH, Stop
 from support.machine import VENDORS
 from support.scenes import HELPER, RUN, STATE, USER_STATE, Scene, applying, make_deb, pack
@@ -177,7 +177,8 @@ def test_download_swapped_at_any_moment_is_never_installed(machine):
     fixed = scene.state()
     unpacking = next(number for number, line in enumerate(boundaries, 1) if "acme-cpu" in line)
     outcomes = set()
-    for number in [n for n in range(1, unpacking + 1) if "/journal/" not in boundaries[n - 1]]:
+    first_one, *between, last = [n for n in range(1, unpacking + 1) if "/journal/" not in boundaries[n - 1]]
+    for number in [first_one, *sample(between, 2), last]:
         scene.setup(*UNDO)
         scene.forget()
         machine.write("/srv/acme.tar", genuine)

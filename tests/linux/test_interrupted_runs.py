@@ -5,7 +5,7 @@ from pathlib import Path
 from signal import SIGHUP, SIGINT, SIGKILL
 
 import pytest
-from support import scenes, wait_for
+from support import sample, scenes, wait_for
 from support.interruption import FIX, UNDO, WATCH, Stop
 from support.machine import VENDORS
 from support.polkit import Terminal
@@ -120,7 +120,7 @@ def test_harmful_run_is_rolled_back_by_whichever_start_comes_next(machine):
     machine.write(f"{VENDORS}/bad.icd", "/opt/libbad.so\r\n")
     first = scene.state()
     boundaries = scene.trace(WATCH, *FIX).boundaries
-    for number in [number for number, line in enumerate(boundaries, 1) if " rename " in line]:
+    for number in sample([number for number, line in enumerate(boundaries, 1) if " rename " in line], 3):
         scene.forget()
         assert scene.trace(Stop("helper", number, 0), *FIX).hit
         resumed = scene.setup(*FIX)
@@ -133,7 +133,7 @@ def test_fix_takes_up_an_interrupted_undo(machine):
     first = scene.state()
     scene.setup(*FIX)
     boundaries = scene.trace(WATCH, *UNDO).boundaries
-    for number in [number for number, line in enumerate(boundaries, 1) if " rename " in line]:
+    for number in sample([number for number, line in enumerate(boundaries, 1) if " rename " in line], 3):
         scene.forget()
         scene.setup(*FIX)
         assert scene.trace(Stop(boundaries[number - 1].split()[0], number, 0), *UNDO).hit

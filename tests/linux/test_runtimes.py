@@ -19,18 +19,30 @@ def test_crashing_runtime_is_switched_off(machine, macros, evidence):
     assert evidence in machine.assert_repairs("runtime-crashes")
 
 
-def test_hanging_runtime_is_switched_off(machine):
+@pytest.mark.parametrize("deadline", ["6", pytest.param("", marks=pytest.mark.long, id="real")])
+def test_hanging_runtime_is_switched_off_once_it_has_had_its_time(machine, deadline):
     machine.runtime(ON_LOAD="for (;;) pause()")
-    fixed = machine.setup("fix --yes")
-    assert fixed.code == 0 and "libacme.so hangs" in fixed.out, fixed
+    fixed = machine.setup("fix --yes", OPENCL_SETUP_DEADLINE=deadline)
+    seconds = deadline or 120
+    assert fixed.code == 0 and "libacme.so hangs" in fixed.out and f"after {seconds} seconds" in fixed.out, fixed
+    assert f"slow to start: 2 of {seconds} seconds" in fixed.text or f": 3 of {seconds} seconds" in fixed.text
     assert "Device #" in machine.clinfo()
     assert machine.run("pgrep", "-f", "opencl-setup-probe").stdout == ""
 
 
-def test_slow_runtime_is_left_alone(machine):
-    machine.runtime(ON_LOAD="sleep(10)")
-    found = machine.check()
-    assert (found.code, len(found.json["devices"])) == (0, 2), found
+@pytest.mark.parametrize("seconds", [10, pytest.param(110, marks=pytest.mark.long)])
+def test_slow_runtime_is_left_alone(machine, seconds):
+    machine.runtime(ON_LOAD=f"sleep({seconds})")
+    fixed = machine.setup("fix --yes --json")
+    assert (fixed.code, fixed.json["changed"], len(fixed.json["devices"])) == (0, False, 2), fixed
+    assert "Waiting for a runtime that is slow to start" in fixed.text
+
+
+def test_runtimes_that_are_slow_only_together_do_not_clash(machine):
+    for name in ("first", "second"):
+        machine.runtime(name, ON_LOAD="sleep(4)", PLATFORM=f'"{name}"', TYPE="CL_DEVICE_TYPE_GPU", DEVICE=f'"{name}"')
+    found = machine.check(OPENCL_SETUP_DEADLINE=7)
+    assert (found.code, len(found.json["devices"])) == (0, 3), found
 
 
 def test_only_runtime_is_never_switched_off(machine):

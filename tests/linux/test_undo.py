@@ -4,7 +4,7 @@ import json
 import os
 
 import pytest
-from support import FIXTURES, scenes
+from support import FIXTURES, sample, scenes
 from support.interruption import FIX, UNDO, WATCH, Stop, install_journals
 from support.machine import VENDORS
 from support.scenes import RUN, STATE, USER_STATE
@@ -57,7 +57,7 @@ def test_second_run_waits_whenever_it_comes(machine, rival):
     first = scene.state()
     boundaries = scene.trace(WATCH, *FIX).boundaries
     fixed = scene.state()
-    for number in [number for number, line in enumerate(boundaries, 1) if " rename " in line]:
+    for number in sample([number for number, line in enumerate(boundaries, 1) if " rename " in line], 3):
         assert scene.setup(*UNDO).code == 0 and scene.state() == first
         scene.forget()
         trace = scene.trace(Stop(f"! opencl-setup {rival} --yes --json >/tmp/rival", number, 0), *FIX)

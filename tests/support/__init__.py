@@ -2,6 +2,7 @@
 
 import json
 import os
+import random
 import subprocess
 import time
 from pathlib import Path
@@ -10,6 +11,8 @@ SOURCE = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("OPENCL_SETUP_BUILD", SOURCE / "build-test"))
 CACHE = Path(os.environ.get("OPENCL_SETUP_CACHE", Path.home() / ".cache/opencl-setup-build"))
 FIXTURES = SOURCE / "tests/fixtures"
+LONG = bool(os.environ.get("OPENCL_SETUP_LONG"))
+SEED = int(os.environ.get("OPENCL_SETUP_SEED") or 0)
 
 
 class Result:
@@ -68,3 +71,11 @@ def compile_library(compiler, output, source=None, flags=(), **macros):
 
 def declared_findings():
     return [line.split("\t")[0] for line in (SOURCE / "data/findings.tsv").read_text().splitlines()[1:]]
+
+
+def sample(items, count):
+    """All of them with --long. Otherwise that many, the same for one test and one seed."""
+    items = list(items)
+    dice = random.Random(f"{SEED} {os.environ.get('PYTEST_CURRENT_TEST', '')}")
+    chosen = dice.sample(range(len(items)), len(items) if LONG else min(count, len(items)))
+    return [items[position] for position in sorted(chosen)]

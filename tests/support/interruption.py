@@ -12,12 +12,14 @@ import stat
 import subprocess
 from collections import namedtuple
 
-from support import FIXTURES, SOURCE
+from support import FIXTURES, LONG, SEED, SOURCE, sample
 
 DRAFT = ".opencl-setup-new"
 FIX = ["fix", "--all", "--yes", "--json"]
 UNDO = ["undo", "--yes", "--json"]
 FOR_GOOD = 1_000_000
+# The interrupted runs of one test, without --long.
+SAMPLE = 2
 
 Stop = namedtuple("Stop", "action number amount")
 Trace = namedtuple("Trace", "result boundaries hit")
@@ -56,10 +58,11 @@ def assert_promises(scene, list_devices, *options):
     assert checked.boundaries == planned.boundaries == [] and scene.state() == first
 
     fixed = scene.setup("fix", "--yes", "--json", *options)
-    steps, plan = fixed.json["steps"], planned.result.json["steps"]
-    first_round = fixed.text[len(fixed.out) :].partition("Checking again")[0]
+    steps, dropped = fixed.json["steps"], fixed.json["dropped"]
+    plan = [step for step in planned.result.json["steps"] if step not in dropped]
+    first_round = fixed.text[len(fixed.out) :].partition("Checking again")[0].splitlines()
     assert plan == steps[: len(plan)], fixed
-    assert [step["summary"] in first_round for step in steps] == [step in plan for step in steps], fixed
+    assert [step["summary"] + "…" in first_round for step in steps] == [step in plan for step in steps], fixed
     assert worked <= list_devices(), fixed
     assert fixed.json["rolled_back"] == bool(fixed.json["error"]), fixed
     after = scene.state()
@@ -107,7 +110,7 @@ class Campaign:
 
     def assert_ran(self, least):
         print(f"{self.runs} interrupted runs")
-        assert self.runs >= least
+        assert self.runs >= (least if LONG else min(least, SAMPLE))
 
     def attempt(self, stop, finish=False):
         """One interrupted run, then `fix` if it is to be finished, and then `undo`."""
@@ -144,18 +147,18 @@ class Campaign:
 
     def kill_at(self, pattern, finish=False):
         """Whichever program comes to a boundary is killed there."""
-        for number in self.numbers(pattern):
+        for number in sample(self.numbers(pattern), SAMPLE):
             assert self.attempt(Stop(self.boundaries[number - 1].split()[0], number, 0), finish)
 
     def fail_at(self, pattern, error, amount):
-        for number in self.numbers(pattern):
+        for number in sample(self.numbers(pattern), SAMPLE):
             assert self.attempt(Stop(error, number, amount))
 
     def kill_at_random(self, victim, runs, longest):
         """Up to `longest` microseconds after a boundary, whoever's it is. One that comes too late does not count."""
-        dice = random.Random(f"{victim} {self.command}")
+        dice = random.Random(f"{SEED} {victim} {self.command}")
         earliest = self.numbers("helper")[0] if victim == "helper" else 0
         for _ in range(runs * 5):
-            if self.runs < runs:
+            if self.runs < (runs if LONG else SAMPLE):
                 number = dice.randint(earliest, len(self.boundaries))
                 self.attempt(Stop(victim, number, int(longest ** dice.random())), finish=dice.random() < 0.3)

@@ -7,7 +7,9 @@
 
 static void describe(OcsStep *step, const OcsFacts *facts, const OcsCatalog *catalog G_GNUC_UNUSED)
 {
-    const OcsLoader *loader = ocs_facts_find_loader(facts, ocs_facts_bits(facts));
+    const OcsLoader *loader = NULL;
+    OCS_EACH (const OcsLoader, copy, facts->loaders)
+        loader = copy->in_use ? copy : loader;
     ocs_step_summarize(step, _("Make libOpenCL.so a link to %s"), loader ? loader->path : "libOpenCL.so.1");
 }
 

@@ -6,7 +6,6 @@
 #include <errno.h>
 #include <glib/gi18n.h>
 
-#ifndef G_OS_WIN32
 #include "os/linux/command.h"
 
 #include <grp.h>
@@ -31,10 +30,9 @@ static gboolean write_membership(const OcsChange *change, const OcsState *state,
     return ocs_run_tool(state->exists ? "gpasswd --add" : "gpasswd --delete", operands, NULL, &output) == 0 ||
            ocs_tool_failed("gpasswd", output, error);
 }
-#endif
 
 const OcsChangeClass ocs_change_membership = {
     .name = "membership",
-    .read = OCS_ON_LINUX(read_membership),
-    .write = OCS_ON_LINUX(write_membership),
+    .read = read_membership,
+    .write = write_membership,
 };

@@ -1,7 +1,6 @@
 /* A key of the registry. It is removed only when empty. */
 #include "apply/change.h"
 
-#ifdef G_OS_WIN32
 #include "os/windows/registry.h"
 
 static gboolean read_key(const OcsChange *change, OcsState *state, GError **error)
@@ -13,11 +12,10 @@ static gboolean write_key(const OcsChange *change, const OcsState *state, GError
 {
     return ocs_registry_write(&(OcsPlace){change->target, NULL, change->bits}, state, error);
 }
-#endif
 
 const OcsChangeClass ocs_change_registry_key = {
     .name = "registry-key",
     .traits = OCS_CHANGE_HOLDS_OTHERS,
-    .read = OCS_ON_WINDOWS(read_key),
-    .write = OCS_ON_WINDOWS(write_key),
+    .read = read_key,
+    .write = write_key,
 };

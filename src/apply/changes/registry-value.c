@@ -2,7 +2,6 @@
 #include "apply/change.h"
 #include "formats/search-path.h"
 
-#ifdef G_OS_WIN32
 #include "os/windows/registry.h"
 
 static gboolean is_personal(const OcsChange *change)
@@ -31,12 +30,11 @@ static gboolean take_out_entry(const OcsChange *change, OcsState *state)
         ocs_state_set_bytes(state, rest);
     return rest != NULL;
 }
-#endif
 
 const OcsChangeClass ocs_change_registry_value = {
     .name = "registry-value",
-    .is_personal = OCS_ON_WINDOWS(is_personal),
-    .read = OCS_ON_WINDOWS(read_value),
-    .write = OCS_ON_WINDOWS(write_value),
-    .take_out = OCS_ON_WINDOWS(take_out_entry),
+    .is_personal = is_personal,
+    .read = read_value,
+    .write = write_value,
+    .take_out = take_out_entry,
 };

@@ -8,23 +8,6 @@
 #include <glib/gstdio.h>
 #include <nettle/nettle-meta.h>
 
-char *ocs_os_find_proxy(const char *url G_GNUC_UNUSED)
-{
-    return NULL;
-}
-
-/* The portable tarball's libcurl knows only Debian's place. */
-const char *ocs_os_find_authorities(void)
-{
-    static const char *const places[] = {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt",
-                                         "/etc/ssl/ca-bundle.pem"};
-    for (gsize i = 0; i < G_N_ELEMENTS(places); i++) {
-        if (g_file_test(places[i], G_FILE_TEST_IS_REGULAR))
-            return places[i];
-    }
-    return NULL;
-}
-
 char *ocs_os_hash_file(const char *path, GChecksumType type, GError **error)
 {
     const struct nettle_hash *hash = type == G_CHECKSUM_SHA512 ? &nettle_sha512 : &nettle_sha256;
@@ -66,29 +49,4 @@ gboolean ocs_os_run_installer(const char *path G_GNUC_UNUSED, const GPtrArray *a
 {
     *exit_code = -1;
     return only_on_windows(error);
-}
-
-void ocs_os_reopen_at_login(gboolean reopen)
-{
-    g_autofree char *folder = g_build_filename(g_get_user_config_dir(), "autostart", NULL);
-    g_autofree char *path = g_build_filename(folder, APP_ID ".desktop", NULL);
-    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
-    if (!reopen || !program) {
-        g_unlink(path);
-        return;
-    }
-    /* A desktop entry quotes as a shell's double quotes do, and reserves "%" too. */
-    g_autoptr(GRegex) special = g_regex_new("[\"`$\\\\]", G_REGEX_RAW, 0, NULL);
-    g_autofree char *escaped = g_regex_replace(special, program, -1, 0, "\\\\\\0", 0, NULL);
-    g_autoptr(GString) command = g_string_new(NULL);
-    g_string_printf(command, "\"%s\"", escaped);
-    g_string_replace(command, "%", "%%", 0);
-
-    g_autoptr(GKeyFile) entry = g_key_file_new();
-    g_key_file_set_string(entry, G_KEY_FILE_DESKTOP_GROUP, G_KEY_FILE_DESKTOP_KEY_TYPE,
-                          G_KEY_FILE_DESKTOP_TYPE_APPLICATION);
-    g_key_file_set_string(entry, G_KEY_FILE_DESKTOP_GROUP, G_KEY_FILE_DESKTOP_KEY_NAME, "OpenCL Setup");
-    g_key_file_set_string(entry, G_KEY_FILE_DESKTOP_GROUP, G_KEY_FILE_DESKTOP_KEY_EXEC, command->str);
-    g_mkdir_with_parents(folder, 0700);
-    g_key_file_save_to_file(entry, path, NULL);
 }

@@ -158,13 +158,18 @@ gboolean ocs_connection_write(OcsConnection *connection, const char *data, gsize
 gboolean ocs_connection_close(OcsConnection *connection, GError **error)
 {
     DWORD status = 0;
+    g_auto(OcsHandle) helper = connection->helper;
+    ocs_connection_leave(connection);
+    if (helper) {
+        WaitForSingleObject(helper, INFINITE);
+        GetExitCodeProcess(helper, &status);
+    }
+    return status == 0 || ocs_fail(error, OCS_ERROR_FAILED, _("It ended with status 0x%lX."), status);
+}
+
+void ocs_connection_leave(OcsConnection *connection)
+{
     CloseHandle(connection->pipe);
     CloseHandle(connection->event);
-    if (connection->helper) {
-        WaitForSingleObject(connection->helper, INFINITE);
-        GetExitCodeProcess(connection->helper, &status);
-        CloseHandle(connection->helper);
-    }
     g_free(connection);
-    return status == 0 || ocs_fail(error, OCS_ERROR_FAILED, _("It ended with status 0x%lX."), status);
 }

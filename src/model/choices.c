@@ -1,0 +1,60 @@
+/* What the catalog has for some hardware, and what it knows of a runtime. */
+#include "base/text.h"
+#include "model/catalog.h"
+
+static gboolean allows(const GPtrArray *patterns, const char *value)
+{
+    return patterns->len == 0 || ocs_patterns_match(patterns, value);
+}
+
+static gboolean is_vendor(const char *vendor, const OcsGpu *gpu)
+{
+    return !*vendor || g_ascii_strtoll(vendor, NULL, 16) == gpu->vendor_id;
+}
+
+const OcsChoice *ocs_catalog_choose_for_gpu(const OcsCatalog *catalog, OcsOs os, const OcsGpu *gpu)
+{
+    /* Most accelerators are NPUs and FPGAs, so only the listed ones count. */
+    if (gpu->accelerator && !*gpu->generation)
+        return NULL;
+    g_autofree char *id = ocs_gpu_id(gpu);
+    OCS_EACH (const OcsChoice, choice, catalog->choices) {
+        if (choice->os == os && g_str_equal(choice->purpose, "gpu") && is_vendor(choice->vendor, gpu) &&
+            allows(choice->devices, id) && allows(choice->generations, gpu->generation) &&
+            allows(choice->families, gpu->family) && allows(choice->drivers, gpu->driver))
+            return choice;
+    }
+    return NULL;
+}
+
+const OcsChoice *ocs_catalog_choose(const OcsCatalog *catalog, OcsOs os, const char *purpose)
+{
+    g_autofree char *lower = g_ascii_strdown(purpose, -1);
+    OCS_EACH (const OcsChoice, choice, catalog->choices) {
+        if (choice->os == os && g_pattern_match_simple(choice->purpose, lower))
+            return choice;
+    }
+    return NULL;
+}
+
+const OcsKnownRuntime *ocs_catalog_recognize(const OcsCatalog *catalog, const char *library)
+{
+    OCS_EACH (const OcsKnownRuntime, known, catalog->known_runtimes) {
+        if (ocs_patterns_match(known->libraries, ocs_base_name(library)))
+            return known;
+    }
+    return NULL;
+}
+
+GPtrArray *ocs_catalog_scheduler_variables(const OcsCatalog *catalog)
+{
+    GPtrArray *names = ocs_strings_new();
+    OCS_EACH (const OcsKnownRuntime, known, catalog->known_runtimes)
+        ocs_strings_add_all(names, known->hidden_by);
+    return names;
+}
+
+gboolean ocs_known_runtime_is_for(const OcsKnownRuntime *known, const OcsGpu *gpu)
+{
+    return !known->cpu && is_vendor(known->vendor, gpu);
+}
