@@ -50,9 +50,12 @@ OcsRun *ocs_engine_undo(const OcsEngine *engine, const OcsRun *run, GError **err
                              obstacle->domain == OCS_ERROR ? (OcsError)obstacle->code : OCS_ERROR_FAILED, error);
     g_autoptr(GPtrArray) runs = ocs_list_all_runs(engine->user);
     const OcsRun *undone = ocs_runs_find(runs, run->id);
+    /* A folder that cannot be listed may hold the run's other half. */
+    const OcsRun *doubtful = undone && *undone->unreadable ? undone : ocs_runs_find(runs, "");
+    if (doubtful)
+        return fail_undoable(run->id, doubtful->unreadable, OCS_ERROR_FAILED, error);
     if (undone)
-        return *undone->unreadable ? fail_undoable(run->id, undone->unreadable, OCS_ERROR_FAILED, error)
-                                   : ocs_record_ref(undone);
+        return ocs_record_ref(undone);
     /* It was interrupted in its very first write, and nothing is left of it. */
     OcsRun *trace = ocs_run_new();
     ocs_set(&trace->id, run->id);

@@ -41,6 +41,12 @@ static GRegex *any_of(GPtrArray *texts)
     return g_regex_new(g_string_append(pattern, ")(?:(?!\\p{L})|(?=\\p{Lu})(?<=\\p{Ll}))")->str, 0, 0, NULL);
 }
 
+static void add_host(GPtrArray *hosts, const char *host)
+{
+    ocs_strings_add(hosts, host);
+    g_ptr_array_add(hosts, g_strndup(host, strcspn(host, ".")));
+}
+
 /* "DOMAIN\name" and "name@domain" stand in paths by their parts. */
 static void add_account(GPtrArray *names, GPtrArray *hosts, const char *account)
 {
@@ -52,7 +58,7 @@ static void add_account(GPtrArray *names, GPtrArray *hosts, const char *account)
     if (name > account)
         g_ptr_array_add(hosts, g_strndup(account, (gsize)(name - account) - 1));
     if (domain)
-        ocs_strings_add(hosts, domain + 1);
+        add_host(hosts, domain + 1);
 }
 
 /* A service's or a container's home may be called anything. */
@@ -100,10 +106,8 @@ OcsFacts *ocs_facts_redact(const OcsFacts *facts, const OcsPersonal *personal)
         if (is_named_after_user(home))
             add_account(names, hosts, ocs_base_name(home));
     }
-    OCS_EACH (const char, host, personal->hosts) {
-        ocs_strings_add(hosts, host);
-        g_ptr_array_add(hosts, g_strndup(host, strcspn(host, ".")));
-    }
+    OCS_EACH (const char, host, personal->hosts)
+        add_host(hosts, host);
     g_autoptr(GRegex) credentials = g_regex_new("(?<=://)[^/\\s]+@|(?<![^\\s=\"'])[^\\s/=:@]++:[^\\s/]+@", 0, 0, NULL);
     /* Another account's. */
     g_autoptr(GRegex) any_home =

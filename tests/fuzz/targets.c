@@ -8,6 +8,7 @@
 #include "explain/explain.h"
 #include "formats/elf-file.h"
 #include "formats/icd-file.h"
+#include "formats/lines.h"
 #include "formats/pe-file.h"
 #include "formats/script.h"
 #include "formats/search-path.h"
@@ -15,6 +16,8 @@
 #include "report/markdown.h"
 #include "report/pasted.h"
 #include "report/redact.h"
+
+#include <string.h>
 
 #include <string.h>
 
@@ -65,6 +68,22 @@ static void feed_path(GBytes *input)
     const gunichar2 *old = g_bytes_get_data(input, NULL);
     for (gsize i = 0; longer && i < g_bytes_get_size(input) / sizeof *old && old[i]; i++)
         g_assert_cmpuint(((const gunichar2 *)g_bytes_get_data(longer, NULL))[i], ==, old[i]);
+    g_autoptr(GBytes) shorter = longer ? ocs_path_take_back(longer, input, longer) : NULL;
+    g_assert_true(!longer || g_bytes_get_size(shorter) < g_bytes_get_size(longer));
+}
+
+static void feed_lines(GBytes *input)
+{
+    static const char ours[] = "KEY = ours";
+    g_autoptr(GBytes) line = g_bytes_new_static(ours, strlen(ours));
+    g_autoptr(GBytes) longer = ocs_lines_append(input, line);
+    OcsLines found;
+    OcsLines key;
+    g_assert_true(ocs_lines_find(longer, ours, &found) && ocs_lines_find_key(longer, "KEY", &key) &&
+                  key.start == found.start && ocs_lines_mention(longer, "KEY", "ours"));
+    g_autoptr(GBytes) back = ocs_lines_remove(longer, &found);
+    g_assert_true(g_bytes_equal(back, input) || !ocs_lines_are_ended(input));
+    g_free(ocs_line_value(input));
 }
 
 static void feed_script(GBytes *input)
@@ -136,9 +155,15 @@ static void feed_log(GBytes *input)
 }
 
 const FuzzTarget fuzz_targets[] = {
-    {"pe", feed_pe},         {"elf", feed_elf},
-    {"icd", feed_icd},       {"path", feed_path},
-    {"script", feed_script}, {"answers", feed_answers},
-    {"report", feed_report}, {"journal", feed_journal},
-    {"log", feed_log},       {0},
+    {"pe", feed_pe},
+    {"lines", feed_lines},
+    {"elf", feed_elf},
+    {"icd", feed_icd},
+    {"path", feed_path},
+    {"script", feed_script},
+    {"answers", feed_answers},
+    {"report", feed_report},
+    {"journal", feed_journal},
+    {"log", feed_log},
+    {0},
 };

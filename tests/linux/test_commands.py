@@ -78,7 +78,7 @@ def test_report_is_anonymous_and_replays(machine):
 @pytest.mark.parametrize(
     "step, reason",
     [
-        ({"kind": "run", "value": "id"}, "cannot be “run”"),
+        ({"kind": "run", "value": "id"}, "does not apply"),
         ({"kind": "register", "target": "../../cron.icd", "value": "libpocl.so.2"}, "not the name of an .icd file"),
         ({"kind": "register", "target": "a.icd", "value": "/tmp/libacme.so"}, "not trusted"),
         ({"kind": "register", "target": "a.icd", "value": "/opt/link.so"}, "not trusted"),

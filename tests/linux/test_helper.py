@@ -128,9 +128,34 @@ def test_undo_stays_out_of_a_folder_that_a_user_has_taken_over(scene, machine):
     machine.write("/tmp/app/libOpenCL.so.1", "old")
     assert scene.ask_helper(applying("move-loader", target="/tmp/app/libOpenCL.so.1"))[0]["kind"] == "done"
     machine.sh("rm -r /tmp/app")
-    machine.sh("mkdir /tmp/app", user="tester")
+    machine.sh("mkdir /tmp/app; echo theirs >/tmp/app/libOpenCL.so.1.disabled", user="tester")
+    assert "/tmp/app is not trusted" in scene.setup(*UNDO).json["error"]["message"]
+    machine.sh("rm /tmp/app/*")
     assert "libOpenCL.so.1 has been changed since" in scene.setup(*UNDO).json["run"]["kept"][0]
     assert machine.sh("ls /tmp/app") == ""
+
+
+@pytest.mark.parametrize(
+    "opening, culprit",
+    [
+        ("chown tester /opt/far/libfar.so", "/opt/far/libfar.so"),
+        ("chmod 1777 /opt/near", "/opt/near"),
+        ("mv /opt/far/libfar.so /home/tester; ln -s /home/tester/libfar.so /opt/far", "/opt/far/libfar.so"),
+        ("chmod 1777 /opt", "/opt/not-there"),
+    ],
+)
+def test_runtime_with_an_import_that_a_user_can_replace(machine, opening, culprit):
+    scene = Scene(machine)
+    far = machine.library("/opt/far/libfar.so", "int far;", ["-Wl,-soname,libfar.so"])
+    linking = ["-Wl,--no-as-needed", far, "-Wl,-soname,libnear.so,-rpath,/opt/not-there:/opt/far"]
+    near = machine.library("/opt/near/libnear.so", "int near;", linking)
+    machine.library(ACME, flags=["-Wl,--no-as-needed", near, "-Wl,-rpath,/opt/near"])
+    machine.write(f"{VENDORS}/acme.icd", f"{ACME}\r\n")
+    assert [reply["kind"] for reply in scene.ask_helper(REGISTER, TAKE_BACK)] == ["done", "done"]
+    machine.sh(opening)
+    assert_refused(scene, REGISTER, f"{culprit} is not trusted")
+    finding = scene.setup("check", "--json").finding("registration-malformed")
+    assert finding["steps"] == [] and f"can replace {culprit}," in finding["remedy"]
 
 
 def test_leave_to_add_entries_further_up_does_no_harm(scene, machine):
@@ -244,15 +269,20 @@ def test_archive_that_escapes_or_is_beyond_the_limits(scene, machine):
         f"mv {STATE}/journal/{RUN}.json /home/tester; ln -s /home/tester/{RUN}.json {STATE}/journal",
         f"chmod 1777 {STATE}/journal",
         f"chown tester {STATE}",
-        "chmod 777 /etc/opencl-setup",
-        "chmod 664 /etc/opencl-setup/catalog.json",
-    ],
+        ],
 )
-def test_journal_or_catalog_that_is_not_the_administrators(scene, machine, opening):
+def test_journal_that_is_not_the_administrators(scene, machine, opening):
     scene.offer(b"")
     assert scene.ask_helper(REGISTER)[0]["kind"] == "done"
     machine.sh(opening)
     assert_refused(scene, TAKE_BACK, "not trusted")
+
+
+@pytest.mark.parametrize("opening", ["chmod 777 /etc/opencl-setup", "chmod 664 /etc/opencl-setup/catalog.json"])
+def test_catalog_that_is_not_the_administrators(scene, machine, opening):
+    scene.offer(b"")
+    machine.sh(opening)
+    assert_refused(scene, REGISTER, "not trusted")
 
 
 @pytest.mark.parametrize("command", [UNDO, FIX], ids=["undo", "fix"])
@@ -272,9 +302,9 @@ def test_users_journal_gives_no_more_than_the_users_rights(scene, machine, comma
 
 def test_journal_never_grows_past_what_undo_reads(scene, machine):
     for number in range(3):
-        machine.write(f"{VENDORS}/{number}.icd", "#" * (2 << 20))
+        machine.write(f"{VENDORS}/{number}.icd", "#" * (7 << 19))
     first = scene.state()
-    replies = scene.ask_helper(*[applying("disable", target=f"{number}.icd") for number in range(3)])
+    replies = scene.ask_helper(*[applying("register", target=f"{number}.icd", value=ACME) for number in range(3)])
     assert [reply["kind"] for reply in replies] == ["done", "done", "failed"] and "12.0" in replies[2]["text"]
     assert scene.setup(*UNDO).code == 0 and scene.state() == first
 
@@ -297,3 +327,6 @@ def test_helper_takes_no_argument_and_links_nothing_of_the_front_ends(machine):
     assert machine.run(HELPER, user=machine.add_user()).returncode == 2
     libraries = machine.sh(f"ldd {HELPER}")
     assert "libarchive" in libraries and not re.search("gtk|curl|OpenCL", libraries)
+    symbols = machine.sh(f"nm {HELPER}")
+    assert "ocs_action_register" in symbols
+    assert not re.search("ocs_(facts_|gpu_|os_start_helper|action_set_variable|action_append_path|change_lines)", symbols)

@@ -22,6 +22,8 @@ LIBRARY = "/usr/lib/x86_64-linux-gnu/libpackaged.so"
 
 
 class Rpm:
+    database = "/var/lib/rpm/rpmdb.sqlite"
+
     def __init__(self, machine):
         self.machine = machine
         machine.write("/etc/rpm/macros", "%_dbpath /var/lib/rpm\n%_topdir /tmp/rpm\n%__os_install_post %{nil}\n")
@@ -47,6 +49,7 @@ class Rpm:
 
 class Dnf(Rpm):
     distribution = "fedora"
+    claim = "dnf -q mark install"
     lock = "sleep 100 >/dev/null 2>&1 & mkdir -p /var/cache/dnf; printf $! >/var/cache/dnf/metadata_lock.pid"
 
     def publish(self):
@@ -56,6 +59,7 @@ class Dnf(Rpm):
 
 class Zypper(Rpm):
     distribution = "opensuse"
+    claim = "zypper -n install --force"
     lock = "sleep 100 >/dev/null 2>&1 & printf $! >/run/zypp.pid"
 
     def publish(self):
@@ -64,6 +68,8 @@ class Zypper(Rpm):
 
 class Pacman:
     distribution = "arch"
+    claim = "pacman -D --asexplicit"
+    database = "/var/lib/pacman/local"
     lock = "touch /var/lib/pacman/db.lck"
 
     def __init__(self, machine):
@@ -74,7 +80,8 @@ class Pacman:
         self.machine.write(f"/tmp/{name}/.PKGINFO", f"pkgname = {name}\npkgver = 6.0-1\narch = any\n{relation}")
         self.machine.sh(
             f"cd /tmp/{name}; install -D -m 644 {source} .{path}; mkdir -p /srv/repo;"
-            f"bsdtar -czf /srv/repo/{name}-6.0-1-any.pkg.tar.gz .PKGINFO *"
+            "bsdtar -czf .MTREE --format=mtree --options=sha256 *;"
+            f"bsdtar -czf /srv/repo/{name}-6.0-1-any.pkg.tar.gz .PKGINFO .MTREE *"
         )
 
     def publish(self):
@@ -131,3 +138,26 @@ def test_versions_conflicts_and_locks(machine, manager):
     machine.sh(manager.lock)
     reply = machine.ask_helper(kind="install-packages", product="pocl")
     assert reply["error"] == "busy", reply
+
+
+def test_claimed_package_is_spared_and_an_edited_file_copied(machine, manager):
+    assert machine.setup("fix --yes").code == 0
+    machine.sh(f"{manager.claim} pocl-libs; echo '# my note' >>{VENDORS}/pocl.icd")
+    undone = machine.setup("undo --yes")
+    assert undone.code == 0 and manager.installed() == ["base", "pocl-libs"], undone
+    assert "my note" in machine.sh(f"cat /var/lib/opencl-setup/kept/*{VENDORS}/pocl.icd")
+
+
+def test_database_that_cannot_be_read_leaves_the_run_undoable(machine, manager):
+    assert machine.setup("fix --yes").code == 0
+    machine.sh(f"mv {manager.database} /tmp/database; echo torn >{manager.database}")
+    assert machine.setup("undo --yes").code == 1
+    machine.sh(f"rm {manager.database}; mv /tmp/database {manager.database}")
+    assert machine.setup("undo --yes").code == 0 and manager.installed() == ["base"]
+
+
+def test_reinstallation(machine, manager):
+    manager.install_by_hand("pocl-libs")
+    machine.sh(f"rm {LIBRARY}")
+    reply = machine.ask_helper(kind="reinstall-packages", packages=["pocl-libs"])
+    assert reply["kind"] == "done" and machine.path(LIBRARY).exists(), reply

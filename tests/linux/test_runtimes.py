@@ -124,7 +124,7 @@ def test_dependency_that_only_root_can_read(machine):
 @pytest.mark.parametrize("fault", ["true", "mount -t tmpfs -o noexec,mode=777 none /home/tester/.cache"])
 def test_cache_folder_that_the_runtime_cannot_use(machine, fault):
     user = machine.add_user()
-    machine.sh(f"mkdir /home/{user}/.cache; {fault}")
+    machine.sh(f"rm -r /home/{user}/.cache; mkdir /home/{user}/.cache; {fault}")
     assert f"/home/{user}/.cache" in machine.assert_explains("cache-unusable", user=user)
     assert machine.check(f"--user {user}").ids() == ["cache-unusable"]
     assert machine.sh("find /tmp -name 'opencl-setup-*'") == ""

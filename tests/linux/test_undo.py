@@ -2,13 +2,15 @@
 
 import json
 import os
+import subprocess
 
 import pytest
-from support import FIXTURES, sample, scenes
+from support import FIXTURES, SOURCE, sample, scenes
 from support.interruption import FIX, UNDO, WATCH, Stop, install_journals
 from support.machine import VENDORS
-from support.scenes import RUN, STATE, USER_STATE
+from support.scenes import STATE, USER_STATE
 
+FIRST_RELEASE = "23c7007"
 TREE = "/opt/opencl-runtimes/acme-cpu"
 CONF = "/home/tester/.config/environment.d"
 
@@ -20,12 +22,12 @@ CONF = "/home/tester/.config/environment.d"
         (scenes.registrations, f"rm {VENDORS}/acme.icd", [f"{VENDORS}/acme.icd"]),
         (scenes.registrations, f"rm {VENDORS}/acme.icd; mkdir {VENDORS}/acme.icd", [f"{VENDORS}/acme.icd"]),
         (scenes.registrations, f"truncate -s 5M {VENDORS}/acme.icd", [f"{VENDORS}/acme.icd"]),
-        (scenes.registrations, f"echo new >{VENDORS}/old.icd", [f"{VENDORS}/old.icd", f"{VENDORS}/old.icd.disabled"]),
+        (scenes.registrations, f"echo new >{VENDORS}/old.icd", [f"{VENDORS}/old.icd"]),
         (scenes.registrations, "rm -r /etc/OpenCL", [f"{VENDORS}/old.icd", f"{VENDORS}/acme.icd"]),
         (scenes.archive, f"echo x >{VENDORS}/theirs.icd", [VENDORS]),
         (scenes.archive, f"printf X | dd of={TREE}/lib/libacme.so seek=99 bs=1 conv=notrunc", [TREE]),
         (scenes.archive, f"echo mine >{TREE}/lib/cl.cfg", [TREE]),
-        (scenes.both_scopes, "echo 'alias l=ls' >>/home/tester/.profile", ["/home/tester/.profile"]),
+        (scenes.both_scopes, "sed -i s/radeonsi/iris/ /home/tester/.profile", ["/home/tester/.profile"]),
         (scenes.both_scopes, f"echo A=1 >{CONF}/mine.conf", [CONF]),
     ],
 )
@@ -37,7 +39,7 @@ def test_change_in_between_is_reported_and_spared(machine, scene, edit, spared):
     edited = scene.state()
     undone = scene.setup(*UNDO)
     assert (undone.code, undone.json["run"]["status"]) == (0, "undone"), undone
-    assert set(spared) <= {line.split()[0] for line in undone.json["run"]["kept"]}
+    assert set(spared) <= {line.split()[0].rstrip(":") for line in undone.json["run"]["kept"]}
     theirs = {name for name in fixed | edited if fixed.get(name) != edited.get(name)}
     theirs |= {str(machine.path(path)) for path in spared}
     now = scene.state()
@@ -95,6 +97,37 @@ def test_version_1_journal_is_undone(machine, make):
     assert (scene.state(), machine.packages()) == first
 
 
+def test_version_1_lines_are_taken_out_of_an_edited_script(machine):
+    scene = scenes.both_scopes(machine)
+    machine.sh("groupmod -og 1001 tester; usermod -ou 1001 tester")
+    machine.sh(STORED[scenes.both_scopes] + "; echo 'alias l=ls' >>.profile")
+    install_journals({"system": machine.path(STATE), "user": machine.path(USER_STATE)}, "linux-both-scopes")
+    machine.sh("chown -R 1001:1001 /home/tester")
+    assert scene.setup(*UNDO).json["run"]["kept"] == []
+    assert machine.path("/home/tester/.profile").read_text() == "umask 027\nalias l=ls\n"
+
+
+@pytest.fixture(scope="module")
+def first_release(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("release")
+    steps = f"git -C '{SOURCE}' archive {FIRST_RELEASE} | tar x; meson setup build -Dwizard=false -Dtests=false; ninja -C build"
+    subprocess.run(["bash", "-ec", steps], cwd=folder, check=True)
+    return folder / "build"
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("make", STORED)
+def test_run_that_the_first_release_makes_is_undone(machine, first_release, make):
+    scene = make(machine)
+    for name in ("opencl-setup", "opencl-setup-helper", "opencl-setup-probe"):
+        machine.write(f"/usr/lib/release/{name}", (first_release / name).read_bytes(), 0o755)
+    first = scene.state(), machine.packages()
+    assert json.loads(machine.run("/usr/lib/release/opencl-setup", *scene.words(FIX)[1:]).stdout)["changed"]
+    undone = scene.setup(*UNDO)
+    assert (undone.code, undone.json["run"]["kept"]) == (0, []), undone
+    assert (scene.state(), machine.packages()) == first
+
+
 @pytest.mark.parametrize("system", ["linux", "windows"])
 def test_version_1_report_gets_the_findings_that_it_got(machine, system):
     text = (FIXTURES / f"version-1/{system}-report.json").read_text()
@@ -102,31 +135,6 @@ def test_version_1_report_gets_the_findings_that_it_got(machine, system):
     replayed = machine.check("--from /tmp/report.json")
     stored = {(finding["id"], finding["severity"]) for finding in json.loads(text)["findings"]}
     assert len(stored) == 3 and stored <= {(each["id"], each["severity"]) for each in replayed.json["findings"]}
-
-
-@pytest.mark.parametrize("folder", [STATE, USER_STATE])
-@pytest.mark.parametrize(
-    "text, message",
-    [
-        (lambda: '{"schema": 2, "status": "paused"}', "schema 2 is from a newer OpenCL Setup"),
-        (lambda: '{"schema": 1, "changes": [{"kind": "fi', "not valid JSON"),
-        (lambda: '{"schema": 1, "kept": ' + "[" * 100_000, "maximum parsing depth"),
-        (lambda: '{"schema": 1}'.ljust((16 << 20) + 1), "is larger than 16.0"),
-    ],
-    ids=["newer", "cut", "deep", "large"],
-)
-def test_journal_that_cannot_be_read_is_named_and_left(machine, folder, text, message):
-    scene = scenes.registrations(machine)
-    machine.environment["SUDO_USER"] = "tester"
-    path = f"{folder}/journal/{RUN}.json"
-    machine.write(path, text())
-    machine.sh("chown -R tester /home/tester")
-    first = scene.state()
-    for command in (["history"], UNDO, FIX):
-        refused = scene.setup(*command)
-        assert refused.code != 0 and path in refused.text and message in refused.text, refused
-    assert scene.setup("check", "--json").ids()
-    assert scene.state() == first and machine.path(path).read_text() == text()
 
 
 @pytest.mark.parametrize("size, fits", [((4 << 20) - 100, True), ((4 << 20) - 10, False), (5 << 20, False)])

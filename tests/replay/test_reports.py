@@ -1,5 +1,8 @@
 """Reports of a real NVIDIA H200 with CUDA's loader, and reports as people save them."""
 
+import json
+import textwrap
+
 import pytest
 from support import FIXTURES
 from support.facts import replay
@@ -30,6 +33,26 @@ def test_gpu_that_nothing_registers():
 def test_report_saved_on_windows(tmp_path, encoding):
     (tmp_path / "é.json").write_text(UNREGISTERED.read_text(), encoding=encoding, newline="\r\n")
     assert replay(tmp_path / "é.json").out == replay(UNREGISTERED).out
+
+
+PASTED = {
+    "fenced": lambda text: f"Here it is:\n\n```json\n{text}\n```\nThanks! {{sic}}",
+    "quoted": lambda text: "You wrote:\n" + textwrap.indent(f"```\n{text}\n```", "> > "),
+    "indented": lambda text: textwrap.indent(text, "    "),
+    "prompt": lambda text: f"me@box:${{HOME}}$ opencl-setup report\n{text}\nme@box:~$ ",
+    "in-a-line": lambda text: f"It says '{json.dumps(json.loads(text))}' here",
+    "sorted": lambda text: "PS C:\\> " + json.dumps(json.loads(text), sort_keys=True, indent=1),
+    "after-other-json": lambda text: 'My settings are {"gpu": true}, {"schema": 1, "error": null} and {"cut\n' + text,
+    "wrapped-and-quoted": lambda text: textwrap.indent(
+        textwrap.fill(json.dumps(json.loads(text), separators=",:").replace(" ", "\\u0020"), 70), "> "
+    ),
+}
+
+
+@pytest.mark.parametrize("way", PASTED)
+def test_report_as_people_paste_it(tmp_path, way):
+    (tmp_path / "pasted").write_text(PASTED[way](UNREGISTERED.read_text()))
+    assert replay(tmp_path / "pasted").out == replay(UNREGISTERED).out
 
 
 @pytest.mark.parametrize(

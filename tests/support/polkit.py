@@ -30,8 +30,9 @@ class Terminal:
             pass  # The program has closed its end.
         return self.text
 
-    def answer(self, prompt, line, occurrence=1):
+    def answer(self, prompt, line, occurrence=1, meanwhile=lambda: None):
         wait_for(lambda: self.read().count(prompt) >= occurrence, lambda: f"{prompt!r} in {self.text!r}")
+        meanwhile()
         # A password prompt discards what is typed before echo is off.
         select.select([], [], [], 0.5)
         os.write(self.master, f"{line}\n".encode())

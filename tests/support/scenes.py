@@ -141,6 +141,15 @@ def both_scopes(machine):
     return scene
 
 
+def hard_links(machine):
+    """Files that have other names, and so are written in place: one that shrinks, and one that grows."""
+    scene = both_scopes(machine)
+    machine.write(f"{VENDORS}/rusticl.icd", "# Mesa\n/opt/mesa/libRusticlOpenCL.so.1\n", 0o640)
+    machine.sh(f"chmod 666 /dev/dri/*; ln {VENDORS}/rusticl.icd /etc/OpenCL/twin")
+    machine.sh("cd /home/tester; printf : >>.profile; chown tester: .profile; ln .profile twin")
+    return scene
+
+
 def package(machine, **scripts):
     """A runtime for the real apt to install."""
     scene = Scene(machine, with_apt=True)
