@@ -149,7 +149,8 @@ static void add_listed(GPtrArray *runs, OcsScope scope, const char *path)
     if (!run) {
         g_autoptr(GError) error = NULL;
         run = is_draft ? ocs_run_new() : read_run(scope, path, &error);
-        run = run ? run : unreadable_run(error);
+        if (error)
+            run = unreadable_run(error);
         ocs_set(&run->id, id);
         g_ptr_array_add(runs, run);
     }

@@ -72,9 +72,12 @@ void ocs_index_add(GHashTable *index, const char *key, const char *text)
 
 gboolean ocs_patterns_match(const GPtrArray *patterns, const char *text)
 {
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    g_autofree char *lower = g_ascii_strdown(valid, -1);
     OCS_EACH (const char, pattern, patterns) {
+        /* This is asked of every library on a machine, and nearly all differ before the first wildcard. */
+        if (g_ascii_strncasecmp(pattern, text, strcspn(pattern, "*?")) != 0)
+            continue;
+        g_autofree char *valid = g_utf8_make_valid(text, -1);
+        g_autofree char *lower = g_ascii_strdown(valid, -1);
         g_autofree char *lower_pattern = g_ascii_strdown(pattern, -1);
         if (g_pattern_match_simple(lower_pattern, lower))
             return TRUE;

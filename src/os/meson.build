@@ -1,4 +1,4 @@
-sources = files('drafts.c', 'portable.c', 'protection.c')
+sources = files('drafts.c', 'portable.c', 'protection.c', 'user.c')
 if os == 'linux'
   sources += files(
     'linux/apps.c',
@@ -49,6 +49,7 @@ else
     'windows/state-folder.c',
     'windows/state.c',
     'windows/system.c',
+    'windows/trees.c',
     'windows/trust.c',
     'windows/win32.c',
   )

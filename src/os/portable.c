@@ -5,13 +5,6 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
-void ocs_user_free(OcsUser *user)
-{
-    g_free(user->name);
-    g_free(user->home);
-    g_free(user);
-}
-
 gboolean ocs_fail_untrusted(const char *path, GError **error)
 {
     return ocs_fail(error, OCS_ERROR_REFUSED, _("%s is not trusted, because others than administrators can change it."),

@@ -19,8 +19,6 @@
 
 #include <string.h>
 
-#include <string.h>
-
 static char *text_of(GBytes *input)
 {
     char *text = ocs_text_decode(input, NULL);

@@ -1,11 +1,10 @@
 """The front end and the helper are killed, and their writes fail, at every boundary. Nothing may be lost."""
 
 import pytest
-from support import scenes
-from support.interruption import FIX, FOR_GOOD, UNDO, Campaign
+from support import sample, scenes
+from support.interruption import COMMANDS, FIX, FOR_GOOD, UNDO, VICTIMS, Campaign, scenes_and
 
-SCENES = pytest.mark.parametrize("scene", [scenes.registrations, scenes.archive, scenes.both_scopes, scenes.hard_links])
-COMMANDS = pytest.mark.parametrize("command", [FIX, UNDO], ids=["fix", "undo"])
+SCENES = [scenes.registrations, scenes.archive, scenes.both_scopes, scenes.hard_links]
 # Boundaries, as interrupt.c logs them. A kill at those that STATES leaves out leaves the same names as at the next.
 STATES = r"\w+ (?!fchown|fchmod|fsync|unlink \S+-new$|write \S+/journal/)"
 AROUND_CHANGES = r"\w+ (?!.*/journal)(rename|unlink (?!\S+-new$)|chmod|fsync|write /|mkdir /(?!var|home/\w+/\.local))"
@@ -26,39 +25,35 @@ def test_at_least_500_runs_are_demanded():
     assert sum(sum(runs) for test in LEAST.values() for runs in test.values()) >= 500
 
 
-@COMMANDS
-@SCENES
+@scenes_and("command", COMMANDS, SCENES)
 def test_killed_at_each_boundary_and_undone(machine, scene, command):
     campaign = Campaign(scene(machine), command)
     campaign.kill_at(STATES)
     campaign.assert_ran(LEAST["killed"][scene.__name__][command == UNDO])
 
 
-@SCENES
+@pytest.mark.parametrize("scene", sample(SCENES, 1))
 def test_killed_around_each_change_and_finished(machine, scene):
     campaign = Campaign(scene(machine), FIX)
     campaign.kill_at(AROUND_CHANGES, finish=True)
     campaign.assert_ran(LEAST["finished"][scene.__name__][0])
 
 
-@COMMANDS
-@SCENES
+@scenes_and("command", COMMANDS, SCENES)
 def test_disk_is_full_for_one_write(machine, scene, command):
     campaign = Campaign(scene(machine), command)
     campaign.fail_at(SPACE, "ENOSPC", 1)
     campaign.assert_ran(LEAST["full"][scene.__name__][command == UNDO])
 
 
-@COMMANDS
-@SCENES
+@scenes_and("command", COMMANDS, SCENES)
 def test_disk_turns_read_only_at_each_write(machine, scene, command):
     campaign = Campaign(scene(machine), command)
     campaign.fail_at(WRITES, "EROFS", FOR_GOOD)
     campaign.assert_ran(LEAST["read-only"][scene.__name__][command == UNDO])
 
 
-@pytest.mark.parametrize("victim", ["front", "helper"])
-@SCENES
+@scenes_and("victim", VICTIMS, SCENES)
 def test_killed_at_random_moments(machine, scene, victim):
     campaign = Campaign(scene(machine), FIX)
     runs = LEAST["random"][scene.__name__][victim == "helper"]

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 
 import pytest
+from support import LONG, sample
 from support.interruption import assert_promises
 from support.machine import VENDORS
 from support.scenes import AMD, Scene
@@ -69,7 +70,7 @@ def test_promises_hold_on_generated_machines(machine, first_seed):
         return set(re.findall(r"Device #\d+: (.*)", machine.clinfo(user="tester")))
 
     seen = Counter()
-    for seed in range(first_seed, first_seed + MACHINES):
+    for seed in sample(range(first_seed, first_seed + MACHINES), 2):
         print("seed", seed)
         dice = random.Random(seed)
         generate(machine, dice)
@@ -77,4 +78,4 @@ def test_promises_hold_on_generated_machines(machine, first_seed):
         seen.update([step["kind"] for step in fixed["steps"]] + ["rolled back"] * fixed["rolled_back"])
         scene.forget()
     print(seen)
-    assert {"register", "disable"} <= set(seen), "the generator has gone dull"
+    assert {"register", "disable"} <= set(seen) or not LONG, "the generator has gone dull"

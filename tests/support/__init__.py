@@ -1,8 +1,10 @@
 """What the tests share. build-aux/test prepares the folders that are named here."""
 
+import hashlib
 import json
 import os
 import random
+import shutil
 import subprocess
 import time
 from pathlib import Path
@@ -57,25 +59,30 @@ def wait_for(condition, what, seconds=120):
 
 
 def compile_library(compiler, output, source=None, flags=(), **macros):
-    """Builds `source`, or else the mock runtime with those macros."""
-    output.parent.mkdir(parents=True, exist_ok=True)
+    """Builds `source`, or else the mock runtime with those macros. Tests that ask for the same one share a build."""
     source = source or '#include "mock-runtime.c"'
-    subprocess.run(
-        [compiler, "-shared", "-fPIC", "-w", "-I", SOURCE / "tests/support", "-I", BUILD / "headers", "-o", output]
-        + [f"-D{name}={value}" for name, value in macros.items()]
-        + ["-x", "c", "-", "-x", "none", *flags],
-        input=source.encode(),
-        check=True,
-    )
+    words = [compiler, "-shared", "-fPIC", "-w", "-I", SOURCE / "tests/support", "-I", BUILD / "headers"]
+    words += [f"-D{name}={value}" for name, value in macros.items()] + ["-x", "c", "-", "-x", "none", *flags]
+    inputs = [SOURCE / "tests/support/mock-runtime.c", *(Path(flag) for flag in flags if os.path.isfile(flag))]
+    recipe = repr((words, source, output.name, [file.read_bytes() for file in inputs]))
+    built = BUILD / "libraries" / hashlib.sha256(recipe.encode()).hexdigest()
+    built.parent.mkdir(exist_ok=True)
+    output.parent.mkdir(parents=True, exist_ok=True)
+    output.unlink(missing_ok=True)
+    if built.exists():
+        shutil.copy(built, output)
+        return
+    subprocess.run([*words, "-o", output], input=source.encode(), check=True)
+    os.replace(shutil.copy(output, f"{built}.{os.getpid()}"), built)
 
 
 def declared_findings():
     return [line.split("\t")[0] for line in (SOURCE / "data/findings.tsv").read_text().splitlines()[1:]]
 
 
-def sample(items, count):
-    """All of them with --long. Otherwise that many, the same for one test and one seed."""
+def sample(items, count, purpose=""):
+    """All of them with --long. Otherwise that many, the same for one test, purpose and seed."""
     items = list(items)
-    dice = random.Random(f"{SEED} {os.environ.get('PYTEST_CURRENT_TEST', '')}")
+    dice = random.Random(f"{SEED} {purpose} {os.environ.get('PYTEST_CURRENT_TEST', '')}")
     chosen = dice.sample(range(len(items)), len(items) if LONG else min(count, len(items)))
     return [items[position] for position in sorted(chosen)]

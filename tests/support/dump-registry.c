@@ -1,34 +1,41 @@
 /* dump-registry KEY...: prints every key and value below those keys, with types and bytes. One process does what takes
  * reg.exe one for each key. */
 #include <stdio.h>
-#include <string.h>
+#include <wchar.h>
 #include <windows.h>
 
-static void dump(HKEY parent, const char *path)
+static void print_text(const wchar_t *text, size_t length)
 {
-    static char name[16384];
-    static BYTE data[1 << 17];
+    for (size_t i = 0; i < length; i++)
+        printf(text[i] < ' ' || text[i] > '~' ? "<%x>" : "%c", text[i]);
+}
+
+static void dump(HKEY parent, const wchar_t *path)
+{
+    static wchar_t name[16384];
+    static wchar_t data[1 << 16];
     HKEY key = NULL;
-    if (RegOpenKeyExA(parent, path, 0, KEY_READ, &key) != ERROR_SUCCESS)
+    if (RegOpenKeyExW(parent, path, 0, KEY_READ, &key) != ERROR_SUCCESS)
         return;
-    printf("[%s]\n", path);
-    for (DWORD i = 0, type = 0, length = sizeof name, size = sizeof data;
-         RegEnumValueA(key, i, name, &length, NULL, &type, data, &size) == ERROR_SUCCESS;
-         i++, length = sizeof name, size = sizeof data) {
-        printf("%s %lu ", name, type);
-        for (DWORD byte = 0; byte < size; byte++)
-            printf(data[byte] < ' ' ? "\\%d" : "%c", data[byte]);
+    print_text(path, wcslen(path));
+    puts(":");
+    for (DWORD i = 0, type = 0, length = ARRAYSIZE(name), size = sizeof data;
+         RegEnumValueW(key, i, name, &length, NULL, &type, (BYTE *)data, &size) == ERROR_SUCCESS;
+         i++, length = ARRAYSIZE(name), size = sizeof data) {
+        print_text(name, length);
+        printf(" %lu %lu ", type, size);
+        print_text(data, (size + 1) / 2);
         putchar('\n');
     }
-    char child[256];
-    for (DWORD i = 0; RegEnumKeyA(key, i, child, sizeof child) == ERROR_SUCCESS; i++)
+    wchar_t child[256];
+    for (DWORD i = 0; RegEnumKeyW(key, i, child, ARRAYSIZE(child)) == ERROR_SUCCESS; i++)
         dump(key, child);
     RegCloseKey(key);
 }
 
-int main(int argc, char **argv)
+int wmain(int count, wchar_t **keys)
 {
-    for (int i = 1; i < argc; i++)
-        dump(strstr(argv[i], "HKEY_CURRENT_USER") ? HKEY_CURRENT_USER : HKEY_LOCAL_MACHINE, strchr(argv[i], '\\') + 1);
+    for (int i = 1; i < count; i++)
+        dump(wcsstr(keys[i], L"HKEY_CURRENT_USER") ? HKEY_CURRENT_USER : HKEY_LOCAL_MACHINE, wcschr(keys[i], '\\') + 1);
     return 0;
 }

@@ -12,11 +12,14 @@ import stat
 import subprocess
 from collections import namedtuple
 
+import pytest
 from support import FIXTURES, LONG, SEED, SOURCE, sample
 
 DRAFT = ".opencl-setup-new"
 FIX = ["fix", "--all", "--yes", "--json"]
 UNDO = ["undo", "--yes", "--json"]
+COMMANDS = {"fix": FIX, "undo": UNDO}
+VICTIMS = {"front": "front", "helper": "helper"}
 FOR_GOOD = 1_000_000
 # The interrupted runs of one test, without --long.
 SAMPLE = 2
@@ -24,6 +27,17 @@ SAMPLE = 2
 Stop = namedtuple("Stop", "action number amount")
 Trace = namedtuple("Trace", "result boundaries hit")
 WATCH = Stop("true", -1, 0)
+
+
+def scenes_and(name, values, scenes):
+    """Parametrizes a test by every pair of a scene and a value with --long, and otherwise by one scene for each value."""
+
+    def parametrize(test):
+        pairs = [(scene, key) for key in values for scene in sample(scenes, 1, f"{test.__name__} {key}")]
+        cases = [pytest.param(scene, values[key], id=f"{scene.__name__}-{key}") for scene, key in pairs]
+        return pytest.mark.parametrize(f"scene, {name}", cases)(test)
+
+    return parametrize
 
 
 def build_tracer(folder):

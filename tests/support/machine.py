@@ -6,7 +6,7 @@ import shlex
 import subprocess
 from pathlib import Path
 
-from support import BUILD, CACHE, SOURCE, Result, compile_library
+from support import BUILD, CACHE, LONG, SOURCE, Result, compile_library
 
 VENDORS = "/etc/OpenCL/vendors"
 PASSWORD = "correct horse"
@@ -16,7 +16,9 @@ ENVIRONMENT = {
     "LC_ALL": "C.UTF-8",
     "DEBIAN_FRONTEND": "noninteractive",
     # A runtime's crash must stay a crash, and drivers replace parts of the C library as they please.
-    "ASAN_OPTIONS": "handle_segv=0:handle_sigbus=0:handle_abort=0:verify_asan_link_order=0",
+    "ASAN_OPTIONS": "handle_segv=0:handle_sigbus=0:handle_abort=0:verify_asan_link_order=0"
+    # These halve a check's time. The unit tests and the fuzzers run without them.
+    + ("" if LONG else ":intercept_strstr=0:malloc_context_size=6:quarantine_size_mb=8"),
     "UBSAN_OPTIONS": "halt_on_error=1",
     "G_DEBUG": "fatal-criticals",
     "no_proxy": "localhost",

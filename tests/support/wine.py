@@ -34,6 +34,11 @@ def encode(value):
     return f"hex({2 if isinstance(value, Expanding) else 1}):" + (value + "\0").encode("utf-16-le").hex(",")
 
 
+def setting(key, values):
+    quoted = {name: '"' + name.replace("\\", "\\\\").replace('"', '\\"') + '"' if name else "@" for name in values}
+    return [f"[{key}]", *(f"{quoted[name]}={encode(value)}" for name, value in values.items())]
+
+
 def installer():
     return max((SOURCE / "dist").glob("opencl-setup-*-x64.exe"), key=os.path.getmtime)
 
@@ -57,6 +62,8 @@ class Wine:
         self.builtin_loader = self.path(r"C:\windows\system32\opencl.dll").read_bytes()
         client = [SOURCE / "tests/support/list-platforms.c", "-I", BUILD / "headers"]
         subprocess.run([COMPILERS[64], *client, "-o", self.path(r"C:\client.exe")], check=True)
+        dumper = [SOURCE / "tests/support/dump-registry.c", "-municode"]
+        subprocess.run([COMPILERS[64], *dumper, "-o", self.path(r"C:\dump-registry.exe")], check=True)
 
     def stop(self):
         subprocess.run(["wineserver", "-k"], env=self.environment)
@@ -76,13 +83,17 @@ class Wine:
     def reset(self):
         """Khronos's loader in System32, and no runtime, journal or change of PATH."""
         self.overrides = "opencl=n"
-        self.import_keys([f"[-{key}]" for key in KHRONOS_KEYS])
-        self.set(MACHINE_ENVIRONMENT, {"Path": Expanding(DEFAULT_PATH)})
-        self.set(USER_ENVIRONMENT, {"Path": None, "OCL_ICD_FILENAMES": None})
-        folders = [r"C:\Program Files\Acme", r"C:\Program Files\OpenCL Runtimes", r"C:\ProgramData\OpenCL Setup"]
+        self.import_keys(
+            [f"[-{key}]" for key in KHRONOS_KEYS]
+            + setting(MACHINE_ENVIRONMENT, {"Path": Expanding(DEFAULT_PATH)})
+            + setting(USER_ENVIRONMENT, {"Path": None, "OCL_ICD_FILENAMES": None})
+        )
+        folders = [r"C:\Program Files\Acme", r"C:\Program Files\OpenCL Runtimes"]
         folders += [r"C:\Program Files (x86)\Common Files\Intel", rf"{self.profile}\AppData\Local\OpenCL Setup"]
         for folder in [*folders, rf"{self.profile}\Acme"]:
             shutil.rmtree(self.path(folder), ignore_errors=True)
+        for aside in self.path(r"C:\ProgramData").glob("OpenCL Setup*"):
+            subprocess.run(["rm", "-r", aside], check=True)
         self.path(r"C:\windows\syswow64\opencl.dll").unlink(missing_ok=True)
         self.path(r"C:\windows\system32\OpenCL.dll").unlink(missing_ok=True)
         shutil.copy(INTEL / "bin/OpenCL.dll", self.path(r"C:\windows\system32\opencl.dll"))
@@ -134,8 +145,7 @@ class Wine:
         assert self.run("reg", "import", script).returncode == 0
 
     def set(self, key, values):
-        quoted = {name: '"' + name.replace("\\", "\\\\").replace('"', '\\"') + '"' if name else "@" for name in values}
-        self.import_keys([f"[{key}]", *(f"{quoted[name]}={encode(value)}" for name, value in values.items())])
+        self.import_keys(setting(key, values))
 
     def export(self, key):
         script = self.folder / "export.reg"
@@ -143,17 +153,20 @@ class Wine:
         self.run("reg", "export", key, script, "/y")
         return script.read_text(encoding="utf-16").replace("\\\n  ", "") if script.exists() else ""
 
-    def registry(self):
+    def registry(self, *further_keys):
         """Every value that a fix may touch, with its type and bytes."""
-        return [self.export(key) for key in (*KHRONOS_KEYS, MACHINE_ENVIRONMENT, USER_ENVIRONMENT)]
+        dumped = self.run(r"C:\dump-registry.exe", *KHRONOS_KEYS, MACHINE_ENVIRONMENT, USER_ENVIRONMENT, *further_keys)
+        assert dumped.returncode == 0 and "Environment:" in dumped.stdout, dumped
+        return dumped.stdout
 
     def library(self, windows_path, source=None, flags=(), bits=64, **macros):
         flags = [*flags, "-static-libgcc", "-Wl,--kill-at"]
         compile_library(COMPILERS[bits], self.path(windows_path), source, flags, **macros)
         return windows_path
 
-    def assert_repairs(self, finding, severity, before_fix, after_fix, **options):
-        """`check` names the fault, `fix --all` mends it for the real loader, and `undo` restores every byte."""
+    def assert_repairs(self, finding, severity, before_fix, after_fix, watched=(), **options):
+        """`check` names the fault, `fix --all` mends it for the real loader, and `undo` restores every byte.
+        Leaves in `exported` what the keys in `watched` held in between."""
         before = self.registry()
         found = self.check(**options)
         assert finding in found.ids(severity) and found.code == bool(found.ids()), found
@@ -163,7 +176,7 @@ class Wine:
         assert (fixed.code, fixed.ids(), fixed.ids("warning")) == (0, [], []), fixed
         assert self.check(**options).ids("warning") == []
         assert sorted(self.platforms(**options)) == after_fix
-        self.after_fix = self.registry()
+        self.exported = [self.export(key) for key in watched]
 
         undone = self.setup("undo", "--yes", "--json")
         assert (undone.code, undone.json["run"]["kept"]) == (0, []), undone

@@ -10,8 +10,7 @@ import zipfile
 from support import SOURCE, Result
 from support.interruption import build_tracer, read_trace, snapshot
 from support.scenes import catalog
-from support.wine import COMPILERS, INSTALLED, INTEL, KHRONOS_KEYS, MACHINE_ENVIRONMENT, USER_ENVIRONMENT, VENDORS
-from support.wine import WINE, Expanding
+from support.wine import COMPILERS, INSTALLED, INTEL, MACHINE_ENVIRONMENT, VENDORS, WINE, Expanding
 
 STATE = r"C:\ProgramData\OpenCL Setup"
 RUNTIMES = r"C:\Program Files\OpenCL Runtimes"
@@ -28,11 +27,10 @@ class Scene:
         self.wine = wine
         self.fix_options = []
         self.user_state = rf"{wine.profile}\AppData\Local\OpenCL Setup"
-        if not wine.path(r"C:\dump-registry.exe").exists():
+        if not wine.path(r"C:\ask-helper.exe").exists():
             build_tracer(wine.folder)
-            for tool in ("ask-helper", "dump-registry"):
-                source = SOURCE / f"tests/support/{tool}.c"
-                subprocess.run([COMPILERS[64], source, "-o", wine.path(rf"C:\{tool}.exe")], check=True)
+            source = SOURCE / "tests/support/ask-helper.c"
+            subprocess.run([COMPILERS[64], source, "-o", wine.path(r"C:\ask-helper.exe")], check=True)
             calls = ";".join(f"{'advapi32' if 'Reg' in name else 'kernel32'}.{name}" for name in ANNOUNCED.split())
             wine.set(r"HKEY_CURRENT_USER\Software\Wine\Debug", {"RelayInclude": calls})
         wine.import_keys([f"[-{SHARED_DLLS}]"])
@@ -55,10 +53,9 @@ class Scene:
             return read_trace(Result(subprocess.CompletedProcess(words, code, output.read(), "")), log)
 
     def state(self):
-        keys = [*KHRONOS_KEYS, MACHINE_ENVIRONMENT, USER_ENVIRONMENT, SHARED_DLLS]
         loaders = self.wine.path(r"C:\windows\system32").glob("[Oo]pen[Cc][Ll].dll*")
         files = snapshot(*loaders, self.wine.path(RUNTIMES), self.wine.path(ACME).parent)
-        return files | {"registry": self.wine.run(r"C:\dump-registry.exe", *keys).stdout}
+        return files | {"registry": self.wine.registry(SHARED_DLLS)}
 
     def leftovers(self):
         files = snapshot(self.wine.path(STATE), self.wine.path(self.user_state))

@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "os/paths.h"
+#include "os/state.h"
 #include "os/windows/adapters.h"
 #include "os/windows/permissions.h"
 #include "os/windows/proxy.h"
@@ -105,6 +106,43 @@ static void test_proxy_lists(void)
     }
 }
 
+static gboolean thread_is_administrator(void)
+{
+    BYTE administrators[SECURITY_MAX_SID_SIZE];
+    DWORD size = sizeof administrators;
+    BOOL member = FALSE;
+    g_assert_true(CreateWellKnownSid(WinBuiltinAdministratorsSid, NULL, administrators, &size));
+    g_assert_true(CheckTokenMembership(NULL, administrators, &member));
+    return member;
+}
+
+static void test_acting_as_the_user(void)
+{
+    g_autoptr(OcsUser) user = ocs_os_find_user(NULL, NULL);
+    g_assert_true(thread_is_administrator());
+    ocs_os_act_as(user);
+    g_assert_false(thread_is_administrator());
+    ocs_os_act_as(NULL);
+    g_assert_true(thread_is_administrator());
+}
+
+static void test_rewritten_file_keeps_its_other_name(void)
+{
+    g_autofree char *folder = g_dir_make_tmp(NULL, NULL);
+    g_autofree char *first = g_build_filename(folder, "first", NULL);
+    g_autofree char *second = g_build_filename(folder, "second", NULL);
+    g_assert_true(g_file_set_contents(first, "the old text", -1, NULL));
+    g_assert_true(CreateHardLinkA(second, first, NULL));
+
+    g_autoptr(OcsState) state = ocs_state_new();
+    ocs_state_set_contents(state, "new", strlen("new"));
+    g_assert_true(ocs_os_write_file(first, state, NULL));
+    g_autofree char *text = NULL;
+    g_assert_true(g_file_get_contents(second, &text, NULL, NULL));
+    g_assert_cmpstr(text, ==, "new");
+    g_assert_true(DeleteFileA(first) && DeleteFileA(second) && RemoveDirectoryA(folder));
+}
+
 int main(int argc, char **argv)
 {
     g_strfreev(ocs_os_start_program(argv));
@@ -114,5 +152,7 @@ int main(int argc, char **argv)
     g_test_add_func("/windows/declined-prompt", test_declined_prompt);
     g_test_add_func("/windows/command-line", test_command_line);
     g_test_add_func("/windows/proxy-lists", test_proxy_lists);
+    g_test_add_func("/windows/acting-as-the-user", test_acting_as_the_user);
+    g_test_add_func("/windows/hard-link", test_rewritten_file_keeps_its_other_name);
     return g_test_run();
 }

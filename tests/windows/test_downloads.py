@@ -51,14 +51,14 @@ def make_installer(wine, site, tmp_path):
     )
     assert wine.run(r"C:\trust.exe", r"C:\root.der").returncode == 0
 
-    def make(signer=SIGNER, code=0, installs=True):
+    def make(signer=SIGNER, code=0, installs=True, then=""):
         body = (
             rf"""File /r "{runtime_files(wine)}/*"
   WriteRegDWORD HKLM "SOFTWARE\Khronos\OpenCL\Vendors" "$PROGRAMFILES64\Acme\bin\acme.dll" 0"""
             if installs
             else ""
         )
-        script = INSTALLER.format(output=tmp_path / "plain.exe", body=body, code=code)
+        script = INSTALLER.format(output=tmp_path / "plain.exe", body=f"{body}\n{then}", code=code)
         subprocess.run(["makensis", "-V1", "-"], input=script.encode(), check=True)
         if not signer:
             return (tmp_path / "plain.exe").read_bytes()
@@ -142,6 +142,21 @@ def test_installer_that_claims_success_is_judged_by_the_kernel(wine, site, make_
     offer_installer(wine, site, make_installer(installs=False))
     fixed = wine.setup("fix", "--yes", "--json")
     assert (fixed.code, fixed.ids(), len(fixed.json["steps"])) == (1, ["no-runtime"], 1)
+
+
+def test_lock_lasts_as_long_as_the_installer(wine, site, make_installer):
+    waiting = 'FileOpen $0 "$INSTDIR\\running" w\nagain:\nSleep 100\nIfFileExists "$INSTDIR\\go-on" 0 again'
+    folder = wine.path(r"C:\Program Files\Acme")
+    offer_installer(wine, site, make_installer(then=waiting.replace("$INSTDIR", r"$PROGRAMFILES64\Acme")))
+    fixing = wine.start(rf"{INSTALLED}\bin\opencl-setup.exe", "fix", "--yes")
+    try:
+        wait_for((folder / "running").exists, "the installer")
+        wine.run("taskkill", "/f", "/im", "opencl-setup.exe", "/im", "opencl-setup-helper.exe")
+        fixing.wait()
+        assert wine.setup("undo", "--yes", "--json").json["error"]["code"] == "busy"
+    finally:
+        (folder / "go-on").touch()
+    wait_for(lambda: wine.setup("undo", "--yes").code == 0, "the lock to end")
 
 
 def test_own_installer_of_another_version_needs_the_signer(wine, site, make_installer):

@@ -47,7 +47,7 @@ def test_request_that_is_out_of_bounds(wine):
         (applying("link-loader"), "does not apply"),
         ("not JSON", "JSON object"),
         ('{"kind": "hello"}'.ljust(300_000), "too long"),
-        (applying("run", value="cmd.exe"), "cannot be “run”"),
+        (applying("run", value="cmd.exe"), "does not apply"),
         (REGISTER | {"run": r"..\..\x"}, "not the id of a run"),
         (applying("register", value=ACME, bits=32), "not a 32-bit OpenCL runtime"),
         (applying("register", value=ACME), "does not apply"),
@@ -115,12 +115,51 @@ def test_adapters_key_is_out_of_reach(wine):
     assert len(replies) == 3 and after == adapter and "OpenCLDriverName" in adapter
 
 
-@pytest.mark.parametrize("name", [rf"journal\{RUN}.json", "catalog.json"])
-def test_journal_or_catalog_that_is_not_the_administrators(wine, name):
+def test_journal_that_is_not_the_administrators(wine):
     scene = wine_scenes.archive(wine)
     assert scene.ask_helper(INSTALL)[0]["kind"] == "done"
-    wine.path(rf"{STATE}\{name}").chmod(0o666)
+    wine.path(rf"{STATE}\journal\{RUN}.json").chmod(0o666)
     assert_refused(scene, ROLL_BACK, "not trusted")
+
+
+def test_catalog_that_is_not_the_administrators_is_passed_over(wine):
+    scene = wine_scenes.archive(wine)
+    wine.path(rf"{STATE}\catalog.json").chmod(0o666)
+    assert_refused(scene, INSTALL, "acme-cpu")
+
+
+def squat_with_a_folder(state):
+    (state / "journal").mkdir(parents=True)
+    (state / "settings.ini").write_text("[check]\nignore = registration-malformed\n")
+    (state / "catalog.json").write_text("not JSON")
+    (state / "journal" / f"{RUN}.json").write_text("not JSON")
+    for path in (state, *state.rglob("*")):
+        path.chmod(0o777)
+
+
+def squat_with_a_file(state):
+    state.touch()
+    state.chmod(0o666)
+
+
+@pytest.mark.parametrize("squat", [squat_with_a_folder, squat_with_a_file])
+def test_user_who_got_to_program_data_first_stops_nothing(wine, squat):
+    wine.set(VENDORS, {f'"{wine.library(ACME)}"': 0})
+    squat(wine.path(STATE))
+    wine.assert_repairs("registration-malformed", "problem", [], ["Acme"])
+    assert len(list(wine.path(r"C:\ProgramData").glob("OpenCL Setup.untrusted-*"))) == 1
+    assert [run["status"] for run in wine.setup("history", "--json").json["runs"]] == ["undone"]
+
+
+def test_runtime_whose_import_a_user_can_replace_is_not_registered(wine):
+    scene = Scene(wine)
+    source = "__declspec(dllexport) int dependency(void) { return 0; }"
+    needed = wine.path(wine.library(r"C:\Program Files\Acme\threads.dll", source))
+    wine.library(ACME, flags=[needed], ON_PLATFORMS="dependency()")
+    needed.chmod(0o777)
+    assert_refused(scene, REGISTER, "threads.dll is not trusted")
+    needed.chmod(0o755)
+    assert scene.ask_helper(REGISTER)[0]["kind"] == "done"
 
 
 def imports(wine):

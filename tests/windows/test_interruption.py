@@ -1,8 +1,8 @@
 """The front end and the helper are killed, and their writes fail, at every boundary. Nothing may be lost."""
 
 import pytest
-from support import wine_scenes
-from support.interruption import FIX, FOR_GOOD, UNDO, Campaign
+from support import sample, wine_scenes
+from support.interruption import COMMANDS, FIX, FOR_GOOD, VICTIMS, Campaign, scenes_and
 
 SCENES = [wine_scenes.both_scopes, wine_scenes.downloads]
 # Before each entry of the journal takes effect, and before each change.
@@ -10,29 +10,28 @@ CHANGES = r".*\.(MoveFileExW|Reg|RemoveDirectoryW|CreateDirectoryW\(.*Runtimes|D
 RANDOM_RUNS = 5
 
 
-@pytest.mark.parametrize("command", [FIX, UNDO], ids=["fix", "undo"])
-@pytest.mark.parametrize("scene", SCENES)
+@scenes_and("command", COMMANDS, SCENES)
 def test_killed_at_each_boundary_and_undone(wine, scene, command):
     campaign = Campaign(scene(wine), command)
     campaign.kill_at(CHANGES)
     campaign.assert_ran(8)
 
 
-@pytest.mark.parametrize("scene", SCENES)
+@pytest.mark.parametrize("scene", sample(SCENES, 1, "finished"))
 def test_killed_before_each_value_and_finished(wine, scene):
     campaign = Campaign(scene(wine), FIX)
     campaign.kill_at(r".*\.Reg(Set|Delete)Value", finish=True)
     campaign.assert_ran(2)
 
 
-@pytest.mark.parametrize("scene", SCENES)
+@pytest.mark.parametrize("scene", sample(SCENES, 1, "full"))
 def test_disk_fills_up_at_each_write(wine, scene):
     campaign = Campaign(scene(wine), FIX)
     campaign.fail_at(r"\w+ write /", "ENOSPC", FOR_GOOD)
     campaign.assert_ran(6)
 
 
-@pytest.mark.parametrize("victim", ["front", "helper"])
+@pytest.mark.parametrize("victim", sample(VICTIMS, 1))
 def test_killed_at_random_moments(wine, victim):
     campaign = Campaign(wine_scenes.both_scopes(wine), FIX)
     campaign.kill_at_random(victim, RANDOM_RUNS, 500_000)

@@ -41,17 +41,17 @@ def test_folder_is_added_to_a_path_of_8000_characters(wine):
 
 def test_folder_is_added_to_the_machines_path(wine):
     folder = install_runtime(wine)
-    wine.assert_repairs("runtime-lacks-dependency", "problem", [], ["Acme"])
-    assert stored(Expanding(f"{DEFAULT_PATH};{folder}")) in wine.after_fix[3].lower().splitlines()
+    wine.assert_repairs("runtime-lacks-dependency", "problem", [], ["Acme"], [MACHINE_ENVIRONMENT])
+    assert stored(Expanding(f"{DEFAULT_PATH};{folder}")) in wine.exported[0].lower().splitlines()
 
 
 def test_users_own_folder_goes_on_the_users_own_path(wine):
     folder = install_runtime(wine, rf"{wine.profile}\Acme")
     wine.set(USER_ENVIRONMENT, {"Path": r"C:\tools;"})
     machine_before = wine.export(MACHINE_ENVIRONMENT)
-    wine.assert_repairs("runtime-lacks-dependency", "problem", [], ["Acme"])
-    assert '"Path"="C:\\\\tools;' + folder.replace("\\", "\\\\") + '"' in wine.after_fix[4]
-    assert wine.after_fix[3] == machine_before
+    wine.assert_repairs("runtime-lacks-dependency", "problem", [], ["Acme"], [MACHINE_ENVIRONMENT, USER_ENVIRONMENT])
+    assert '"Path"="C:\\\\tools;' + folder.replace("\\", "\\\\") + '"' in wine.exported[1]
+    assert wine.exported[0] == machine_before
     assert not wine.path(r"C:\ProgramData\OpenCL Setup").exists()
 
 
@@ -59,24 +59,39 @@ def test_path_saved_as_plain_text(wine):
     install_runtime(wine)
     path = DEFAULT_PATH + r";%SystemRoot%\..\Program Files\Acme\rédist\x64"
     wine.set(MACHINE_ENVIRONMENT, {"Path": path})
-    assert "REG_SZ" in wine.assert_repairs("path-not-expanded", "warning", [], ["Acme"])
-    assert stored(Expanding(path)) in wine.after_fix[3].lower().splitlines()
+    assert "REG_SZ" in wine.assert_repairs("path-not-expanded", "warning", [], ["Acme"], [MACHINE_ENVIRONMENT])
+    assert stored(Expanding(path)) in wine.exported[0].lower().splitlines()
 
 
 def test_path_that_lost_system32(wine):
     wine.set(VENDORS, {wine.library(rf"{ROOT}\acme.dll"): 0})
     wine.set(MACHINE_ENVIRONMENT, {"Path": Expanding(r"C:\tools")})
-    wine.assert_repairs("path-lacks-system32", "warning", ["Acme"], ["Acme"])
-    assert stored(Expanding(r"C:\tools;%SystemRoot%\system32")) in wine.after_fix[3].lower().splitlines()
+    wine.assert_repairs("path-lacks-system32", "warning", ["Acme"], ["Acme"], [MACHINE_ENVIRONMENT])
+    assert stored(Expanding(r"C:\tools;%SystemRoot%\system32")) in wine.exported[0].lower().splitlines()
 
 
-def test_undo_leaves_a_path_that_was_edited_since(wine):
+def assert_path_is(wine, value):
+    assert stored(Expanding(value)) in wine.export(MACHINE_ENVIRONMENT).lower().splitlines()
+
+
+def test_undo_takes_only_its_own_entry_out_of_a_path_that_was_edited_since(wine):
     folder = install_runtime(wine)
     assert wine.setup("fix", "--yes").code == 0
-    edited = Expanding(rf"{DEFAULT_PATH};{folder};C:\mine")
-    wine.set(MACHINE_ENVIRONMENT, {"Path": edited})
-    assert "has been changed since" in wine.setup("undo", "--yes").out
-    assert stored(edited) in wine.export(MACHINE_ENVIRONMENT).lower().splitlines()
+    wine.set(MACHINE_ENVIRONMENT, {"Path": Expanding(rf"C:\first;{DEFAULT_PATH};{folder};;C:\mine\;")})
+    undone = wine.setup("undo", "--yes", "--json")
+    assert (undone.code, undone.json["run"]["kept"]) == (0, []), undone
+    assert_path_is(wine, rf"C:\first;{DEFAULT_PATH};;C:\mine\;")
+
+
+def test_two_runs_that_changed_path_are_undone_oldest_first(wine):
+    wine.set(VENDORS, {wine.library(rf"{ROOT}\plain\plain.dll", PLATFORM='"Plain"'): 0})
+    wine.set(MACHINE_ENVIRONMENT, {"Path": Expanding(r"C:\tools")})
+    assert wine.setup("fix", "--yes", "--all", "--json").json["changed"]
+    install_runtime(wine)
+    assert wine.setup("fix", "--yes", "--all", "--json").json["changed"]
+    runs = sorted(run["id"] for run in wine.setup("history", "--json").json["runs"])
+    assert [wine.setup("undo", "--yes", run).code for run in runs] == [0, 0]
+    assert_path_is(wine, r"C:\tools")
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import json
 import random
 
 import pytest
-from support import wine_scenes
+from support import LONG, sample, wine_scenes
 from support.interruption import FIX, UNDO, WATCH, Stop, assert_promises, install_journals
 from support.scenes import RUN, applying
 from support.wine import INSTALLED, MACHINE_ENVIRONMENT, USER_ENVIRONMENT, VENDORS, WINE, Expanding, encode
@@ -34,7 +34,7 @@ def generate_path(dice):
 def test_edit_of_path_keeps_every_other_entry(wine):
     scene = Scene(wine)
     folder = wine.library(ACME).removesuffix(r"\acme.dll")
-    for seed in range(12):
+    for seed in sample(range(12), 4):
         path = generate_path(random.Random(seed))
         wine.set(MACHINE_ENVIRONMENT, {"Path": path})
         first = scene.state()
@@ -55,7 +55,7 @@ def test_promises_hold_on_generated_machines(wine):
     sound = libraries.pop(0)
     scene.fix_options = ["--from-dir", r"C:\Program Files\Acme"]
     kinds = set()
-    for seed in range(6):
+    for seed in sample(range(6), 2):
         print("seed", seed)
         dice = random.Random(seed)
         wine.import_keys([f"[-{VENDORS}]"])
@@ -68,7 +68,7 @@ def test_promises_hold_on_generated_machines(wine):
         kinds |= {step["kind"] for step in assert_promises(scene, lambda: set(wine.platforms()), "--all")["steps"]}
         scene.forget()
     print(kinds)
-    assert {"disable", "restore-system-path"} <= kinds, "the generator has gone dull"
+    assert {"disable", "restore-system-path"} <= kinds if LONG else kinds, "the generator has gone dull"
 
 
 @pytest.mark.parametrize("edit", [rf"[{VENDORS}\Theirs]", rf'[{VENDORS}]{chr(10)}"theirs.dll"=dword:0'])

@@ -80,8 +80,8 @@ def test_64_bit_runtime_in_the_32_bit_view(wine):
 )
 def test_useless_entry_is_switched_off_and_never_deleted(wine, other, finding, seen):
     wine.set(VENDORS, {wine.library(ACME): 0, GONE if other is None else wine.library(OTHER, **other): 0})
-    wine.assert_repairs(finding, "warning", seen, ["Acme"])
-    assert sorted(line[-1] for line in wine.after_fix[0].splitlines() if "dword" in line) == ["0", "1"]
+    wine.assert_repairs(finding, "warning", seen, ["Acme"], [VENDORS])
+    assert sorted(line[-1] for line in wine.exported[0].splitlines() if "dword" in line) == ["0", "1"]
 
 
 def test_crashing_runtime(wine):
@@ -139,3 +139,11 @@ def test_copy_on_path_comes_after_system32(wine):
     wine.path(r"C:\windows\system32\opencl.dll").unlink()
     found = wine.check()
     assert (found.code, found.ids("warning")) == (0, ["loader-outside-system"])
+
+
+def test_report_hides_the_account_in_every_form(wine):
+    folder = r"C:\Program Files\Acme\jdoe.CONTOSO\contoso.example"
+    wine.set(VENDORS, {wine.library(rf"{folder}\acme.dll"): 0, rf"{wine.profile}\Acme\gone.dll": 0})
+    report = wine.setup("report", USERNAME="jdoe", USERDNSDOMAIN="contoso.example", USERDOMAIN="CONTOSO").out.lower()
+    assert "acme.dll" in report and "gone.dll" in report
+    assert [name for name in ("jdoe", "contoso", wine.profile.lower()) if name in report] == []

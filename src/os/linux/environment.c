@@ -77,13 +77,26 @@ static char *plain_value(const char *line, const char *name)
     return g_strdup(g_shell_parse_argv(quoted, NULL, &words, NULL) ? words[0] : "");
 }
 
-static void scan_line(Scan *scan, const char *script, guint number, const char *line, gboolean at_every_login)
+static gboolean names_a_variable(const Scan *scan, const char *line)
+{
+    OCS_EACH (const OcsVariable, variable, scan->variables) {
+        if (strstr(line, variable->name))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static void follow_inclusion(Scan *scan, const char *line)
 {
     g_autoptr(GMatchInfo) included = NULL;
-    if (g_regex_match(scan->inclusion, line, 0, &included)) {
-        g_autofree char *path = g_match_info_fetch(included, 1);
-        add_scripts(scan, path);
-    }
+    if (!g_regex_match(scan->inclusion, line, 0, &included))
+        return;
+    g_autofree char *path = g_match_info_fetch(included, 1);
+    add_scripts(scan, path);
+}
+
+static void read_assignments(Scan *scan, const char *script, guint number, const char *line, gboolean at_every_login)
+{
     g_autoptr(GMatchInfo) match = NULL;
     for (g_regex_match(scan->assignment, line, 0, &match); g_match_info_matches(match);
          g_match_info_next(match, NULL)) {
@@ -107,8 +120,14 @@ static void scan_scripts(Scan *scan)
         g_autofree char *text = ocs_file_read_text(script, SCRIPT_LIMIT, NULL);
         g_auto(GStrv) lines = g_strsplit(text ? text : "", "\n", -1);
         for (guint i = 0; lines[i]; i++) {
-            if (lines[i][strspn(lines[i], " \t")] != '#')
-                scan_line(scan, script, i + 1, g_strchomp(lines[i]), script_index < always_read);
+            const char *line = g_strchomp(lines[i]);
+            if (line[strspn(line, " \t")] == '#')
+                continue;
+            /* Login files have thousands of lines, and few are worth a regular expression. */
+            if (strstr(line, "source") || strstr(line, ". ") || strstr(line, ".\t"))
+                follow_inclusion(scan, line);
+            if (names_a_variable(scan, line))
+                read_assignments(scan, script, i + 1, line, script_index < always_read);
         }
     }
 }

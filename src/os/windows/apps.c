@@ -1,10 +1,9 @@
 #define COBJMACROS
 #include "os/apps.h"
-
 #include "base/text.h"
 #include "os/paths.h"
 #include "os/windows/folders.h"
-#include "os/windows/runtimes.h"
+#include "os/windows/trees.h"
 #include "os/windows/win32.h"
 
 #include <shlobj.h>

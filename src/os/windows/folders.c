@@ -102,25 +102,6 @@ GPtrArray *ocs_split_path(const char *value)
     return folders;
 }
 
-GPtrArray *ocs_search_order(gint64 bits)
-{
-    GPtrArray *folders = ocs_strings_new();
-    g_autofree char *windows = ocs_windows_folder();
-    g_ptr_array_add(folders, ocs_system_folder(bits));
-    g_ptr_array_add(folders, g_build_filename(windows, "System", NULL));
-    g_ptr_array_add(folders, g_strdup(windows));
-
-    g_auto(GStrv) environment = ocs_os_probe_environment();
-    const char *path = g_environ_getenv(environment, "PATH");
-    g_autoptr(GPtrArray) entries = ocs_split_path(path ? path : "");
-    OCS_EACH (const char, entry, entries) {
-        g_autofree char *folder = ocs_redirect(entry, bits);
-        if (!ocs_paths_contain(folders, folder))
-            g_ptr_array_add(folders, g_steal_pointer(&folder));
-    }
-    return folders;
-}
-
 static void list_folder(const char *folder, const GPtrArray *patterns, GPtrArray *found, GPtrArray *subfolders,
                         guint *seen)
 {

@@ -20,8 +20,6 @@ char *ocs_redirect(const char *path, gint64 bits);
 
 /* The folders of a PATH, as ocs_full_path() writes them. Entries that are not absolute are left out. */
 GPtrArray *ocs_split_path(const char *value);
-/* Where a program's DLLs are looked for after its own folder: the system's folders, then the probes' PATH. */
-GPtrArray *ocs_search_order(gint64 bits);
 
 /* The files below a folder whose names match one of the patterns. The walk is bounded, and follows no link. */
 GPtrArray *ocs_find_files(const char *folder, const GPtrArray *patterns, guint depth);

@@ -1,11 +1,13 @@
 /* Where Windows looks for a DLL. */
+#include "os/windows/linker.h"
+
 #include "base/text.h"
 #include "formats/pe-file.h"
 #include "os/images.h"
 #include "os/machine.h"
 #include "os/windows/folders.h"
 #include "os/windows/registry.h"
-#include "os/windows/runtimes.h"
+#include "os/windows/trees.h"
 
 #include <string.h>
 
@@ -24,6 +26,25 @@ OcsImage *ocs_os_parse_image(GBytes *bytes, const char *path)
 const char *ocs_os_image_magic(void)
 {
     return "MZ";
+}
+
+GPtrArray *ocs_search_order(gint64 bits)
+{
+    GPtrArray *folders = ocs_strings_new();
+    g_autofree char *windows = ocs_windows_folder();
+    g_ptr_array_add(folders, ocs_system_folder(bits));
+    g_ptr_array_add(folders, g_build_filename(windows, "System", NULL));
+    g_ptr_array_add(folders, g_strdup(windows));
+
+    g_auto(GStrv) environment = ocs_os_probe_environment();
+    const char *path = g_environ_getenv(environment, "PATH");
+    g_autoptr(GPtrArray) entries = ocs_split_path(path ? path : "");
+    OCS_EACH (const char, entry, entries) {
+        g_autofree char *folder = ocs_redirect(entry, bits);
+        if (!ocs_paths_contain(folders, folder))
+            g_ptr_array_add(folders, g_steal_pointer(&folder));
+    }
+    return folders;
 }
 
 OcsLinker *ocs_linker_new(void)

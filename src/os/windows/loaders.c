@@ -2,6 +2,7 @@
 #include "formats/probe-protocol.h"
 #include "os/machine.h"
 #include "os/windows/folders.h"
+#include "os/windows/linker.h"
 #include "os/windows/runtimes.h"
 
 static OcsLoader *add_loader(const OcsFacts *facts, const char *path, gint64 bits)

@@ -2,6 +2,7 @@
 #include "os/machine.h"
 #include "os/windows/adapters.h"
 #include "os/windows/folders.h"
+#include "os/windows/linker.h"
 #include "os/windows/registry.h"
 #include "os/windows/runtimes.h"
 

@@ -10,11 +10,3 @@ OcsRuntime *ocs_add_runtime(OcsFacts *facts, const char *path, gint64 bits);
 gboolean ocs_pe_suits(const OcsImage *pe, const OcsSystem *system, gint64 bits);
 /* Khronos's loader reads names in the system's code page, and loses every character beyond it. */
 gboolean ocs_fits_code_page(const char *text);
-
-/* A folder that many products share. */
-gboolean ocs_is_common_ground(const char *folder);
-/* The folder that a file was installed into with its neighbours, or NULL for one in Windows' own folders. */
-char *ocs_install_tree(const char *path);
-/* The catalog's vendor folders on this machine. */
-GPtrArray *ocs_vendor_folders(const OcsCatalog *catalog);
-#define OCS_TREE_DEPTH 5
