@@ -3,7 +3,7 @@
 import shutil
 
 import pytest
-from support.wine import INTEL, USER_ENVIRONMENT, USER_VENDORS, VENDORS, VENDORS_32
+from support.wine import INSTALLED, INTEL, USER_ENVIRONMENT, USER_VENDORS, VENDORS, VENDORS_32
 
 ACME = r"C:\Program Files\Acme\Rüntime\acme.dll"
 OTHER = r"C:\Program Files\Acme\Other\other.dll"
@@ -144,6 +144,9 @@ def test_copy_on_path_comes_after_system32(wine):
 def test_report_hides_the_account_in_every_form(wine):
     folder = r"C:\Program Files\Acme\jdoe.CONTOSO\contoso.example"
     wine.set(VENDORS, {wine.library(rf"{folder}\acme.dll"): 0, rf"{wine.profile}\Acme\gone.dll": 0})
-    report = wine.setup("report", USERNAME="jdoe", USERDNSDOMAIN="contoso.example", USERDOMAIN="CONTOSO").out.lower()
+    # Wine gives a first process its own USERNAME.
+    script = ["@echo off", "set USERNAME=jdoe", "set USERDOMAIN=CONTOSO", "set USERDNSDOMAIN=contoso.example"]
+    wine.path(r"C:\report.bat").write_text("\n".join([*script, rf'"{INSTALLED}\bin\opencl-setup.exe" report']))
+    report = wine.run("cmd", "/c", r"C:\report.bat").stdout.lower()
     assert "acme.dll" in report and "gone.dll" in report
     assert [name for name in ("jdoe", "contoso", wine.profile.lower()) if name in report] == []

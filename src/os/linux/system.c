@@ -13,19 +13,6 @@ static gboolean exists(const char *path)
     return g_file_test(path, G_FILE_TEST_EXISTS);
 }
 
-void ocs_read_distribution(OcsSystem *system)
-{
-    const char *file = exists("/etc/os-release") ? "/etc/os-release" : "/usr/lib/os-release";
-    g_autofree char *id = ocs_read_setting(file, "ID");
-    g_autofree char *like = ocs_read_setting(file, "ID_LIKE");
-    g_autofree char *all = g_strjoin(" ", id, like, NULL);
-    g_auto(GStrv) ids = g_strsplit(g_strstrip(all), " ", -1);
-    for (guint i = 0; ids[i]; i++)
-        ocs_strings_add(system->distributions, ids[i]);
-    ocs_take(&system->name, ocs_read_setting(file, "PRETTY_NAME"));
-    ocs_take(&system->release, ocs_read_setting(file, "VERSION_ID"));
-}
-
 static const char *find_container(void)
 {
     if (exists("/.flatpak-info"))
@@ -68,9 +55,4 @@ void ocs_os_read_system(OcsSystem *system)
     system->elevated = geteuid() == 0;
     ocs_take(&system->nvidia_module, read_nvidia_version());
     system->nvidia_uvm_loaded = exists("/sys/module/nvidia_uvm");
-}
-
-char *ocs_os_boot_id(void)
-{
-    return ocs_read_line("/proc/sys/kernel/random", "boot_id");
 }

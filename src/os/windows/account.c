@@ -1,13 +1,10 @@
-/* The user's account: its names, and its rights without elevation. */
+/* The user's account, and its rights without elevation. */
 #include "base/error.h"
-#include "base/text.h"
 #include "os/machine.h"
 #include "os/windows/folders.h"
 
 #include <glib/gi18n.h>
 
-#define SECURITY_WIN32
-#include <security.h>
 #include <shlobj.h>
 
 OcsUser *ocs_os_find_user(const char *name, GError **error)
@@ -20,36 +17,6 @@ OcsUser *ocs_os_find_user(const char *name, GError **error)
     user->name = g_strdup(g_get_user_name());
     user->home = ocs_in_known_folder(&FOLDERID_Profile, NULL);
     return user;
-}
-
-static void add_variable(GPtrArray *list, const char *name)
-{
-    if (g_getenv(name))
-        ocs_strings_add(list, g_getenv(name));
-}
-
-void ocs_os_list_names(const OcsUser *user, const OcsPersonal *personal)
-{
-    static const EXTENDED_NAME_FORMAT formats[] = {NameSamCompatible, NameDisplay, NameUserPrincipal};
-    g_autofree wchar_t *home = ocs_wide(user->home);
-    wchar_t text[1024];
-    ocs_strings_add(personal->homes, user->home);
-    add_variable(personal->homes, "USERPROFILE");
-    add_variable(personal->homes, "HOMESHARE");
-    const DWORD length = GetShortPathNameW(home, text, G_N_ELEMENTS(text));
-    if (length && length < G_N_ELEMENTS(text))
-        g_ptr_array_add(personal->homes, ocs_narrow(text));
-    ocs_strings_add(personal->names, user->name);
-    add_variable(personal->names, "USERNAME");
-    for (gsize i = 0; i < G_N_ELEMENTS(formats); i++) {
-        ULONG size = G_N_ELEMENTS(text);
-        if (GetUserNameExW(formats[i], text, &size))
-            g_ptr_array_add(personal->names, ocs_narrow(text));
-    }
-    ocs_strings_add(personal->hosts, g_get_host_name());
-    add_variable(personal->hosts, "COMPUTERNAME");
-    add_variable(personal->hosts, "USERDOMAIN");
-    add_variable(personal->hosts, "USERDNSDOMAIN");
 }
 
 /* What it creates is the user's, as the Administrators group is no longer its to give things to. */

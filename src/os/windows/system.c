@@ -2,7 +2,6 @@
 #include "os/windows/registry.h"
 
 #include <powrprof.h>
-#include <winternl.h>
 
 #define FIRST_BUILD_OF_11 22000
 
@@ -37,18 +36,4 @@ void ocs_os_read_system(OcsSystem *system)
     ocs_set(&system->architecture, native_architecture());
     system->laptop = role == PlatformRoleMobile || role == PlatformRoleSlate;
     system->elevated = ocs_is_elevated();
-}
-
-char *ocs_os_boot_id(void)
-{
-    /* Setting the clock moves the boot time, and the bias by as much. */
-    struct {
-        gint64 boot_time;
-        gint64 unused[3];
-        gint64 boot_time_bias;
-        gint64 sleep_time_bias;
-    } times = {0};
-    if (NtQuerySystemInformation(SystemTimeOfDayInformation, &times, sizeof times, NULL) < 0)
-        return g_strdup("");
-    return g_strdup_printf("%" G_GINT64_FORMAT, times.boot_time - times.boot_time_bias);
 }
