@@ -6,6 +6,7 @@ import pytest
 from support.machine import PASSWORD, VENDORS
 from support.polkit import Terminal, start_polkit
 
+pytestmark = pytest.mark.quick
 POCL = f"{VENDORS}/pocl.icd"
 
 

@@ -3,6 +3,7 @@
 import pytest
 from support.machine import VENDORS
 
+pytestmark = pytest.mark.quick
 NVIDIA = {"TYPE": "CL_DEVICE_TYPE_GPU", "VENDOR": "0x10de", "PCI_BUS": 1}
 AMD = {"TYPE": "CL_DEVICE_TYPE_GPU", "VENDOR": "0x1002"}
 

@@ -3,6 +3,7 @@
 import pytest
 from support.machine import VENDORS
 
+pytestmark = pytest.mark.quick
 POCL = f"{VENDORS}/pocl.icd"
 
 

@@ -7,8 +7,6 @@ from support.interruption import FIX, UNDO
 from support.machine import VENDORS
 from support.scenes import RUN, STATE, USER_STATE
 
-pytestmark = pytest.mark.quick
-
 READ_ONLY = "mount --bind -o ro {0} {0}"
 HOLD_LOCK = "mv /usr/bin/apt-get{,.real}; printf '#!/bin/sh\\necho Could not get lock; exit 100' >/usr/bin/apt-get"
 

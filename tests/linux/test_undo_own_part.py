@@ -9,8 +9,6 @@ from support.interruption import FIX, UNDO
 from support.machine import VENDORS
 from support.scenes import STATE, applying, make_deb
 
-pytestmark = pytest.mark.quick
-
 CONF = ".config/environment.d/90-opencl-setup.conf"
 
 

@@ -1,5 +1,6 @@
 """A private Wine prefix with the product installed, its real registry, and Khronos's real OpenCL.dll."""
 
+import ctypes
 import os
 import shutil
 import subprocess
@@ -19,6 +20,7 @@ INSTALLED = r"C:\Program Files\OpenCL Setup"
 INTEL = CACHE / "intel-windows/root/Library"
 # Debian's "wine" starts 32-bit tools where it can, and those see the other view of the registry.
 WINE = "/usr/lib/wine/wine64"
+ADDR_NO_RANDOMIZE = 0x40000
 COMPILERS = {64: "x86_64-w64-mingw32-gcc-posix", 32: "i686-w64-mingw32-gcc-posix"}
 
 
@@ -45,6 +47,8 @@ def installer():
 
 class Wine:
     def __init__(self, folder, display):
+        # Debian's Wine cannot start a program whose heap chance has put where Windows keeps its shared data.
+        ctypes.CDLL(None).personality(ADDR_NO_RANDOMIZE)
         self.folder = folder
         self.environment = {
             "PATH": os.environ["PATH"],
