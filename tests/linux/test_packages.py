@@ -87,7 +87,7 @@ def test_clone_is_built_and_installed_and_repairs(machine, tmp_path):
     machine.path(f"{VENDORS}/pocl.icd").unlink()
 
     machine.sh("git clone file:///srv/origin.git /srv/clone")
-    first = machine.run("/srv/clone/build-aux/run")
+    first = machine.run("/srv/clone/build-aux/run", CFLAGS="-O0 -g0")
     assert first.returncode == 1 and "OpenCL does not work" in first.stdout, first.stdout + first.stderr
     machine.sh("meson install -C /srv/clone/build; rm -r /srv/clone")
     machine.environment["PATH"] += ":/usr/local/bin"

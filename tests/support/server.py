@@ -1,5 +1,6 @@
 """An HTTPS server on the loopback address, with its own certificate authority and a repertoire of faults."""
 
+import functools
 import hashlib
 import http.server
 import json
@@ -8,12 +9,18 @@ import subprocess
 import threading
 
 
+@functools.cache
+def private_key(name):
+    return subprocess.check_output(["openssl", "genrsa", "2048"])
+
+
 def issue_certificate(folder, name, subject, extension, authority=None):
     key, certificate = folder / f"{name}.key", folder / f"{name}.pem"
+    key.write_bytes(private_key(name))
     signer = ["-CA", authority, "-CAkey", authority.with_suffix(".key")] if authority else []
     subprocess.run(
-        ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-noenc", "-days", "30", "-config", "/dev/null", *signer]
-        + ["-subj", f"/CN={subject}", "-addext", extension, "-keyout", key, "-out", certificate],
+        ["openssl", "req", "-x509", "-key", key, "-days", "30", "-config", "/dev/null", *signer]
+        + ["-subj", f"/CN={subject}", "-addext", extension, "-out", certificate],
         check=True,
         capture_output=True,
     )

@@ -57,6 +57,8 @@ class Wine:
             "WINEPREFIX": str(folder / "prefix"),
             "WINEDEBUG": "-all",
             "DISPLAY": display,
+            # Khronos's loader asks DXGI for adapters, for which Wine would start a software renderer every time.
+            "WINE_D3D_CONFIG": "renderer=no3d",
         }
         self.overrides = "opencl=n"
         (folder / "prefix").mkdir()
