@@ -67,6 +67,19 @@ if get_option('probe_only')
   subdir_done()
 endif
 
+# It goes into other people's programs, and brings no library or sanitizer along.
+shared_module(
+  'opencl-setup-witness',
+  witness_sources,
+  name_prefix: '',
+  dependencies: source_root,
+  c_args: header_arguments + '-DCL_TARGET_OPENCL_VERSION=300',
+  link_args: os == 'windows' ? '-static' : '-static-libgcc',
+  gnu_symbol_visibility: 'hidden',
+  override_options: ['b_sanitize=none', 'optimization=2'],
+  install: true,
+  install_dir: os == 'windows' ? get_option('bindir') / 'probe' : libexec,
+)
 executable(
   'opencl-setup-helper',
   helper_sources,

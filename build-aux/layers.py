@@ -13,15 +13,16 @@ from pathlib import Path
 PURE = {"formats", "model", "report", "diagnose", "explain"}
 MACHINE = re.compile(r"(os|packages|collect|programs|fetch)/|apply/(?!action\.h)")
 FRONT_ENDS = {"helper", "cli", "wizard"}
-PROBE_MAY_INCLUDE = "formats/probe-protocol.h"
+# These share a process with drivers, and nothing with the rest but a protocol.
+APART = {"probe": "formats/probe-protocol.h", "witness": "formats/watch-protocol.h"}
 
 
 def may_include(layers: list[str], layer: str, header: str) -> bool:
     other = header.partition("/")[0]
     if other in (layer, "generated", ".."):
         return True
-    if layer == "probe":
-        return header == PROBE_MAY_INCLUDE
+    if layer in APART:
+        return header == APART[layer]
     if other not in layers or other in FRONT_ENDS or (layer in PURE and MACHINE.match(header)):
         return False
     return layers.index(other) < layers.index(layer)

@@ -3,6 +3,7 @@ jansson = dependency('jansson', version: '>= 2.13')
 
 subdir('generated')
 subdir('probe')
+subdir('witness')
 if get_option('probe_only')
   subdir_done()
 endif

@@ -16,6 +16,7 @@ typedef enum {
     OCS_PHASE_ACCESS,
     OCS_PHASE_ENVIRONMENT,
     OCS_PHASE_PROGRAM,
+    OCS_PHASE_RESTARTS,
 } OcsPhase;
 
 typedef enum {

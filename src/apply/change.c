@@ -33,12 +33,23 @@ gboolean ocs_change_touches(const OcsChange *change, const char *path)
 }
 
 #ifdef G_OS_WIN32
-static gboolean is_own_loader(const char *path)
+#include "os/windows/folders.h"
+
+static gboolean is_program_data(const char *path)
+{
+    g_autofree char *plain = g_canonicalize_filename(path, NULL);
+    g_autofree char *roaming = ocs_in_known_folder(&FOLDERID_RoamingAppData, NULL);
+    return g_str_equal(plain, path) &&
+           (ocs_target_is_within(path, roaming) || ocs_target_is_within(path, g_get_user_data_dir()));
+}
+
+static gboolean is_own_file(const char *path)
 {
     g_autofree char *folder = g_path_get_dirname(path);
     g_autofree char *real = ocs_os_is_local(path) ? ocs_real_path(folder) : NULL;
-    return g_regex_match_simple("^OpenCL(-[0-9a-f]{32})?\\.dll(\\.disabled(-\\d+)?)?$", ocs_base_name(path),
-                                G_REGEX_CASELESS | G_REGEX_DOLLAR_ENDONLY, 0) &&
+    return (is_program_data(path) ||
+            g_regex_match_simple("^OpenCL(-[0-9a-f]{32})?\\.dll(\\.disabled(-\\d+)?)?$", ocs_base_name(path),
+                                 G_REGEX_CASELESS | G_REGEX_DOLLAR_ENDONLY, 0)) &&
            ocs_os_is_local(path) &&
            (!real || (!ocs_os_is_system_folder(real) && !ocs_os_is_admin_only(real, OCS_GUARD_FOLDER)));
 }
@@ -47,7 +58,7 @@ static gboolean is_own_loader(const char *path)
  * to. */
 gboolean ocs_change_is_of_own_file(const OcsChange *change)
 {
-    return is_own_loader(change->target) && (!*change->destination || is_own_loader(change->destination));
+    return is_own_file(change->target) && (!*change->destination || is_own_file(change->destination));
 }
 #else
 /* The user's own rights are the guard. */

@@ -42,6 +42,15 @@ void ocs_add_new_folder(GPtrArray *changes, const char *folder)
     after->mode = OCS_NEW_FOLDER_MODE;
 }
 
+void ocs_add_folders_for(GPtrArray *changes, const char *file)
+{
+    g_autofree char *folder = g_path_get_dirname(file);
+    if (g_file_test(folder, G_FILE_TEST_EXISTS) || g_str_equal(folder, file))
+        return;
+    ocs_add_folders_for(changes, folder);
+    ocs_add_new_folder(changes, folder);
+}
+
 OcsChange *ocs_add_text_file(GPtrArray *changes, const char *path, const char *text, const OcsUser *user)
 {
     OcsChange *change = ocs_changes_add(changes, &ocs_change_file, path);

@@ -23,6 +23,8 @@ OcsChange *ocs_add_edit(GPtrArray *changes, const OcsChangeClass *class, const c
                         gint64 bits, GError **error);
 /* Nothing, where it is there. */
 void ocs_add_new_folder(GPtrArray *changes, const char *folder);
+/* The same for every folder that a file needs. */
+void ocs_add_folders_for(GPtrArray *changes, const char *file);
 /* `user` is NULL for the system. */
 OcsChange *ocs_add_text_file(GPtrArray *changes, const char *path, const char *text, const OcsUser *user);
 /* Only a link that leads nowhere is replaced. */
@@ -34,5 +36,5 @@ gboolean ocs_add_moving_aside(GPtrArray *changes, const char *path, GError **err
 /* These two edit the file that a link leads to, and make one where there is none. */
 gboolean ocs_add_line(GPtrArray *changes, const char *path, const char *word, const char *line, const OcsUser *user,
                       GError **error);
-gboolean ocs_add_key(GPtrArray *changes, const char *path, const char *key, const char *value, const OcsUser *user,
-                     GError **error);
+gboolean ocs_add_key(GPtrArray *changes, const char *path, OcsSyntax syntax, const char *key, const char *value,
+                     const OcsUser *user, GError **error);

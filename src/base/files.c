@@ -132,3 +132,25 @@ gboolean ocs_folder_remove(const char *folder, GError **error)
         g_remove(paths->pdata[i]);
     return ocs_file_remove(folder, error);
 }
+
+GPtrArray *ocs_paths_matching(const char *pattern)
+{
+    GPtrArray *paths = ocs_strings_new();
+    if (!strchr(pattern, '*')) {
+        if (g_file_test(pattern, G_FILE_TEST_EXISTS))
+            ocs_strings_add(paths, pattern);
+        return paths;
+    }
+    g_autofree char *parent = g_path_get_dirname(pattern);
+    g_autoptr(GPtrArray) folders = ocs_paths_matching(parent);
+    const char *wanted = ocs_base_name(pattern);
+    OCS_EACH (const char, folder, folders) {
+        g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+        for (const char *name; listing && (name = g_dir_read_name(listing));) {
+            if (g_pattern_match_simple(wanted, name))
+                g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
+        }
+    }
+    ocs_strings_sort(paths);
+    return paths;
+}

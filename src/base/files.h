@@ -15,6 +15,8 @@ gboolean ocs_file_copy(const char *from, const char *to, GError **error);
 gint64 ocs_file_size(const char *path);
 /* The full paths in a folder, sorted. Empty where it cannot be read. */
 GPtrArray *ocs_folder_list(const char *folder);
+/* The paths that exist, for one whose parts may have a "*". Sorted. */
+GPtrArray *ocs_paths_matching(const char *pattern);
 /* The folder and all that is in it, each folder before its contents. Links are not followed. */
 GPtrArray *ocs_folder_walk(const char *folder);
 /* A file, link or empty folder. What is not there counts as removed. */

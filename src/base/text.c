@@ -186,3 +186,28 @@ void ocs_collect_matches(const char *pattern, const char *text, GPtrArray *found
     for (g_regex_match(regex, text, 0, &match); g_match_info_matches(match); g_match_info_next(match, NULL))
         g_ptr_array_add(found, g_match_info_fetch(match, 1));
 }
+
+gboolean ocs_text_matches(const char *text, const char *pattern)
+{
+    return g_regex_match_simple(pattern, text, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+}
+
+char *ocs_text_fill(const char *text, char *(*look_up)(const char *name, const void *data), const void *data)
+{
+    g_autoptr(GString) filled = g_string_new(NULL);
+    for (const char *at = text; *at; at++) {
+        const gboolean opens = *at == '{' && (g_ascii_isalpha(at[1]) || at[1] == '$');
+        const gsize length = opens ? strspn(at + 1, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_$:") : 0;
+        if (!opens || at[length + 1] != '}') {
+            g_string_append_c(filled, *at);
+            continue;
+        }
+        g_autofree char *name = g_strndup(at + 1, length);
+        g_autofree char *value = look_up(name, data);
+        if (!value)
+            return NULL;
+        g_string_append(filled, value);
+        at += length + 1;
+    }
+    return g_strdup(filled->str);
+}

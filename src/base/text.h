@@ -26,6 +26,10 @@ char *ocs_first_match(const char *text, const char *pattern);
 /* Adds the first group of every match. */
 void ocs_collect_matches(const char *pattern, const char *text, GPtrArray *found);
 
+/* Whether a regular expression matches, in any letter case. */
+gboolean ocs_text_matches(const char *text, const char *pattern);
+/* Replaces each {name} with what `look_up` allocates for it. NULL where that gives NULL. */
+char *ocs_text_fill(const char *text, char *(*look_up)(const char *name, const void *data), const void *data);
 /* The position in a NULL-terminated list, or -1. */
 int ocs_name_index(const char *const *names, const char *name);
 

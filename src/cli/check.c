@@ -5,6 +5,7 @@
 #include "cli/print.h"
 #include "report/markdown.h"
 
+#include "report/standing.h"
 #include <errno.h>
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
@@ -18,7 +19,7 @@ int cli_conclude(const OcsReport *report, const CliOptions *options, OcsSeverity
         cli_print_findings(stdout, report, mildest);
         cli_print_verdict(report);
         if (!options->from)
-            cli_print_next_command(report);
+            cli_print_next_command(stdout, report);
     }
     return ocs_report_works(report) ? EXIT_WORKS : EXIT_PROBLEM;
 }
@@ -31,11 +32,14 @@ int cli_check(const OcsEngine *engine, const CliOptions *options, GError **error
         return EXIT_PROBLEM;
     if (!options->json)
         cli_print_checklist(report);
-    return cli_conclude(report, options, OCS_NOTE);
+    const int code = cli_conclude(report, options, OCS_NOTE);
+    g_autofree char *programs = options->json ? NULL : ocs_report_mention_programs(report);
+    if (programs)
+        cli_line(stdout, 0, "%s", programs);
+    return code;
 }
 
-/* As a shell's ">" does: in place, through a link, and to a pipe or a device too. */
-static gboolean write_output(const char *path, const char *text, GError **error)
+gboolean cli_write_file(const char *path, const char *text, GError **error)
 {
     FILE *file = g_fopen(path, "wb");
     const gboolean written = file && fputs(text, file) != EOF && fflush(file) == 0;
@@ -54,7 +58,7 @@ int cli_report(const OcsEngine *engine, const CliOptions *options, GError **erro
     g_autoptr(OcsReport) anonymous = ocs_engine_anonymize(engine, report);
     g_autoptr(json_t) document = ocs_report_to_document(anonymous);
     g_autofree char *text = options->markdown ? ocs_report_to_markdown(anonymous) : ocs_document_format(document);
-    if (options->output && !write_output(options->output, text, error))
+    if (options->output && !cli_write_file(options->output, text, error))
         return EXIT_PROBLEM;
     if (options->output)
         cli_line(stderr, 0, _("Wrote %s, without your user and host names."), options->output);

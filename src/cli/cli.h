@@ -20,6 +20,7 @@ typedef struct {
     gboolean allow_driver;
     gboolean bench;
     gboolean markdown;
+    gboolean self_test;
     char *user;
     char **ignore;
     char **only;
@@ -33,11 +34,14 @@ typedef struct {
     char *gpu;
     char *os;
     char **operands;
+    char **command; /* the one to watch */
 } CliOptions;
 
 /* Each returns its exit code. With an error, the caller reports it and picks the code. */
 int cli_check(const OcsEngine *engine, const CliOptions *options, GError **error);
 int cli_verify(const OcsEngine *engine, const CliOptions *options, GError **error);
+int cli_programs(const OcsEngine *engine, const CliOptions *options, GError **error);
+int cli_watch(const OcsEngine *engine, const CliOptions *options, GError **error);
 int cli_explain(const OcsEngine *engine, const CliOptions *options, GError **error);
 int cli_report(const OcsEngine *engine, const CliOptions *options, GError **error);
 int cli_fix(const OcsEngine *engine, const CliOptions *options, GError **error);
@@ -49,3 +53,5 @@ int cli_history(const OcsEngine *engine, const CliOptions *options, GError **err
 
 /* Prints the report as JSON, or else its findings and verdict. Returns the exit code. */
 int cli_conclude(const OcsReport *report, const CliOptions *options, OcsSeverity mildest);
+/* As a shell's ">" does: in place, through a link, and to a pipe or a device too. */
+gboolean cli_write_file(const char *path, const char *text, GError **error);

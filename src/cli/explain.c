@@ -90,7 +90,7 @@ int cli_explain(const OcsEngine *engine, const CliOptions *options, GError **err
         cli_print_verdict(explanation->report);
     }
     if (!options->from)
-        cli_print_next_command(explanation->report);
+        cli_print_next_command(stdout, explanation->report);
     if (ocs_explanation_wants_program(explanation))
         cli_line(stdout, 0, "%s", _("To narrow it down, add --app with the program's path."));
     return EXIT_WORKS;

@@ -4,16 +4,29 @@
 #include "cli/print.h"
 #include "engine/runs.h"
 
+#include "report/standing.h"
 #include <glib/gi18n.h>
+
+typedef struct {
+    const CliOptions *options;
+    gboolean proves;
+} Consent;
 
 static gboolean confirm_round(const OcsReport *report, GPtrArray *steps, guint round, void *data)
 {
-    const CliOptions *options = data;
+    Consent *consent = data;
+    const CliOptions *options = consent->options;
     FILE *stream = options->json ? stderr : stdout;
+    g_autofree char *test = options->yes || options->self_test || round > 1 ? NULL : ocs_report_offer_self_test(report);
     cli_print_findings(stream, report, options->all ? OCS_WARNING : OCS_PROBLEM);
     cli_write(stream, CLI_STRONG, "\n%s\n", round == 1 ? _("Changes:") : _("Further changes:"));
     cli_print_steps(stream, steps);
-    return options->yes || cli_confirm(_("Make these changes?"));
+    if (test)
+        cli_line(stream, 2, "%u. %s", steps->len + 1, test);
+    if (!options->yes && !cli_confirm(_("Make these changes?")))
+        return FALSE;
+    consent->proves |= test && cli_confirm(_("Run the program's test afterwards?"));
+    return TRUE;
 }
 
 static void print_withheld(const GPtrArray *withheld)
@@ -93,9 +106,11 @@ int cli_fix(const OcsEngine *engine, const CliOptions *options, GError **error)
             return EXIT_USAGE;
         ocs_strings_add(only, options->only[i]);
     }
+    Consent consent = {options, FALSE};
     const OcsFixOptions fix = {.selection = {options->all, options->allow_driver, only},
                                .confirm = confirm_round,
-                               .data = (void *)options,
+                               .data = &consent,
+                               .proves = &consent.proves,
                                .own_file = options->file};
     g_autoptr(OcsReport) report = ocs_engine_check(engine, error);
     if (!report)

@@ -25,13 +25,17 @@ typedef struct {
 } Command;
 
 static const Command commands[] = {
-    {"check", cli_check, NEEDS_SETTINGS, " from app ", NULL,
+    {"check", cli_check, NEEDS_SETTINGS, " from app self-test ", NULL,
      N_("Look for problems and run a kernel; change nothing (the default)"),
-     "--app /opt/app/bin/app;--json --ignore 8086:9a49"},
-    {"fix", cli_fix, NEEDS_SETTINGS, " yes dry-run all only allow-driver from-dir file app ", NULL,
+     "--app darktable --self-test;--json --ignore 8086:9a49"},
+    {"fix", cli_fix, NEEDS_SETTINGS, " yes dry-run all only allow-driver from-dir file app self-test ", NULL,
      N_("Repair the problems, after showing the plan"), "--dry-run;--yes --allow-driver"},
     {"verify", cli_verify, NEEDS_SETTINGS, " device bench ", NULL, N_("Prove each device with a kernel"),
      "--bench;--device 0 --json"},
+    {"programs", cli_programs, NEEDS_SETTINGS, "", NULL,
+     N_("List the installed programs that use OpenCL, and how each fares"), "--json"},
+    {"watch", cli_watch, NEEDS_SETTINGS, " output ", "-- COMMAND [ARGUMENT…]",
+     N_("Run a command, and say what it did with OpenCL"), "-- python3 train.py;-o watch.json -- ./solver"},
     {"explain", cli_explain, NEEDS_SETTINGS, " app from ", "[TEXT|FILE|-]",
      N_("Say what an error message or a log means on this computer"), "\"Number of platforms 0\";-1001;error.log"},
     {"undo", cli_undo, NEEDS_NO_FILE, " yes ", "[RUN]", N_("Take back a fix, by default the last"), "--yes"},
@@ -42,7 +46,7 @@ static const Command commands[] = {
      N_("Fetch runtimes for a machine without a network"), "--for 8086:9a49 --os windows --dir runtimes"},
     {"check-catalog", cli_check_catalog, NEEDS_CATALOG, " only ", NULL,
      N_("For maintainers: fetch every link of the catalog and check its hash"), "--only pocl"},
-    {"report", cli_report, NEEDS_SETTINGS, " output app markdown ", NULL,
+    {"report", cli_report, NEEDS_SETTINGS, " output app self-test markdown ", NULL,
      N_("Write the facts and findings, without user and host names"), "--markdown -o report.md"},
 };
 
@@ -61,7 +65,9 @@ static void add_options(GOptionContext *context, const Command *command, CliOpti
         {"from", 0, 0, G_OPTION_ARG_FILENAME, &options->from, N_("Judge a saved report, not this computer"),
          N_("REPORT")},
         {"app", 0, 0, G_OPTION_ARG_FILENAME, &options->app,
-         N_("Look at this program, library, JAR, folder or Python environment too"), N_("PATH")},
+         N_("Look at this program, library, JAR, folder or Python environment too"), N_("NAME|PATH")},
+        {"self-test", 0, 0, G_OPTION_ARG_NONE, &options->self_test,
+         N_("Run that program's own test, on a copy of its settings"), NULL},
         {"yes", 'y', 0, G_OPTION_ARG_NONE, &options->yes, N_("Do not ask"), NULL},
         {"dry-run", 0, 0, G_OPTION_ARG_NONE, &options->dry_run, N_("Show the plan and change nothing"), NULL},
         {"all", 0, 0, G_OPTION_ARG_NONE, &options->all, N_("Fix warnings too"), NULL},
@@ -123,7 +129,7 @@ static char *describe_use(const Command *named)
 /* The command is the first word that names one, so that options may stand before it. */
 static const Command *take_command(char **arguments)
 {
-    for (guint i = 1; arguments[i]; i++) {
+    for (guint i = 1; arguments[i] && !g_str_equal(arguments[i], "--"); i++) {
         const Command *command = find_command(arguments[i]);
         if (command) {
             g_free(arguments[i]);
@@ -141,6 +147,19 @@ static void shield_messages(char **arguments)
         if (g_regex_match_simple("^-(\\d|[^=]*\\s)", arguments[i], G_REGEX_RAW, 0))
             ocs_take(&arguments[i], g_strconcat(" ", arguments[i], NULL));
     }
+}
+
+/* What follows "--" is the command's own, whatever it looks like. */
+static char **take_watched(char **arguments)
+{
+    for (guint i = 1; arguments[i]; i++) {
+        if (!g_str_equal(arguments[i], "--"))
+            continue;
+        char **command = g_memdup2(arguments + i + 1, g_strv_length(arguments + i) * sizeof *arguments);
+        g_clear_pointer(&arguments[i], g_free);
+        return command;
+    }
+    return NULL;
 }
 
 static gboolean load_settings(OcsEngine *engine, Needs needs, const CliOptions *options, GError **error)
@@ -170,9 +189,11 @@ static int run(char ***arguments, CliOptions *options, GError **error)
     add_options(context, command, options, &version);
     if (command->run == cli_explain)
         shield_messages(*arguments);
+    if (command->run == cli_watch)
+        options->command = take_watched(*arguments);
     if (!g_option_context_parse_strv(context, arguments, &misuse))
         return ocs_fail(error, OCS_ERROR_INPUT, _("%s. See “%s --help”."), misuse->message, program);
-    const guint allowed = command->run == cli_explain ? G_MAXUINT : command->operand != NULL;
+    const guint allowed = command->run == cli_explain ? G_MAXUINT : command->operand && command->run != cli_watch;
     if (options->operands && g_strv_length(options->operands) > allowed)
         return ocs_fail(error, OCS_ERROR_INPUT, _("“%s” is not understood. See “%s --help”."),
                         options->operands[allowed], program);
@@ -190,8 +211,12 @@ static int run(char ***arguments, CliOptions *options, GError **error)
         return ocs_fail(error, OCS_ERROR_INPUT, _("%s is not a file that can be read."), options->file);
     if (options->from && options->app)
         return ocs_fail(error, OCS_ERROR_INPUT, _("--from and --app cannot be used together."));
+    if (options->self_test && !options->app)
+        return ocs_fail(error, OCS_ERROR_INPUT, _("--self-test needs --app."));
     engine->supply_folder = options->from_dir;
     engine->app = options->app;
+    engine->self_test = options->self_test;
+    engine->survey = command->run == cli_programs || command->run == cli_check;
     if (command->run == cli_verify)
         engine->depth = options->bench ? OCS_DEPTH_SPEED : OCS_DEPTH_FUNCTIONS;
     return command->run(engine, options, error);
@@ -212,13 +237,16 @@ static void clear_options(const CliOptions *options)
     g_free(options->gpu);
     g_free(options->os);
     g_strfreev(options->operands);
+    g_strfreev(options->command);
 }
 
 int main(int argc G_GNUC_UNUSED, char **argv)
 {
     g_auto(GStrv) arguments = ocs_os_start_program(argv);
     cli_watch_output();
-    const gboolean wants_json = g_strv_contains((const char *const *)arguments, "--json");
+    gboolean wants_json = FALSE;
+    for (guint i = 0; arguments[i] && !g_str_equal(arguments[i], "--"); i++)
+        wants_json |= g_str_equal(arguments[i], "--json");
     g_autoptr(GError) error = NULL;
     CliOptions options = {0};
     const int code = run(&arguments, &options, &error);

@@ -6,7 +6,9 @@ sources = files(
   'history.c',
   'main.c',
   'print.c',
+  'programs.c',
   'sdk.c',
   'terminal.c',
   'verify.c',
+  'watch.c',
 )

@@ -3,6 +3,8 @@
 #include "diagnose/diagnose.h"
 #include "report/summary.h"
 
+#include "base/text.h"
+#include "report/standing.h"
 #include <glib/gi18n.h>
 
 static CliStyle style_of(OcsSeverity severity)
@@ -32,8 +34,13 @@ void cli_print_checklist(const OcsReport *report)
     OCS_EACH (const OcsDevice, device, report->facts->probe->devices)
         cli_line(stdout, 4, "%d. %s (%s): %s", (int)device->index, device->name, device->platform,
                  ocs_test_describe(device->test));
-    if (ocs_facts_cover(report->facts, OCS_SUBJECT_PROGRAM))
-        print_row(report, OCS_SUBJECT_PROGRAM);
+    if (!ocs_facts_cover(report->facts, OCS_SUBJECT_PROGRAM))
+        return;
+    print_row(report, OCS_SUBJECT_PROGRAM);
+    OCS_EACH (const OcsStanding, standing, report->programs) {
+        g_autofree char *words = ocs_standing_describe(standing);
+        cli_line(stdout, 4, "%s", words);
+    }
 }
 
 void cli_print_finding_details(FILE *stream, const OcsFinding *finding)
@@ -66,11 +73,19 @@ void cli_print_findings(FILE *stream, const OcsReport *report, OcsSeverity milde
 void cli_print_verdict(const OcsReport *report)
 {
     const CliStyle unhappy = report->verdict == OCS_VERDICT_FAILING ? CLI_BAD : CLI_WARNING;
-    cli_write(stdout, ocs_report_works(report) ? CLI_GOOD : unhappy, "\n%s. ", ocs_report_headline(report));
+    cli_write(stdout, ocs_report_works(report) && !ocs_report_is_unproved(report) ? CLI_GOOD : unhappy, "\n%s. ",
+              ocs_report_headline(report));
     cli_line(stdout, 0, "%s", ocs_report_advice(report));
 }
 
-void cli_print_next_command(const OcsReport *report)
+char *cli_quote(const OcsFacts *facts, const char *path)
+{
+    if (ocs_text_matches(path, "^[\\w./-]+\\z"))
+        return g_strdup(path);
+    return facts->system->os == OCS_OS_LINUX ? g_shell_quote(path) : g_strdup_printf("\"%s\"", path);
+}
+
+void cli_print_next_command(FILE *stream, const OcsReport *report)
 {
     for (gboolean all = FALSE; all <= TRUE; all++) {
         g_autoptr(GPtrArray) drivers = ocs_records_new();
@@ -78,11 +93,11 @@ void cli_print_next_command(const OcsReport *report)
         if (steps->len + drivers->len == 0)
             continue;
         const char *app = report->facts->app->path;
-        g_autofree char *quoted =
-            report->facts->system->os == OCS_OS_LINUX ? g_shell_quote(app) : g_strdup_printf("\"%s\"", app);
-        g_autofree char *options =
-            g_strconcat(drivers->len ? " --allow-driver" : "", *app ? " --app " : "", *app ? quoted : "", NULL);
-        cli_line(stdout, 0,
+        g_autofree char *quoted = cli_quote(report->facts, app);
+        g_autofree char *options = g_strconcat(
+            drivers->len ? " --allow-driver" : "", *app ? " --app " : "", *app ? quoted : "",
+            ocs_findings_contain(report->findings, OCS_FINDING_APP_CACHE_DAMAGED) ? " --self-test" : "", NULL);
+        cli_line(stream, 0,
                  all ? _("To mend the warnings too, run: opencl-setup fix --all%s")
                      : _("To repair it, run: opencl-setup fix%s"),
                  options);

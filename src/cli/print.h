@@ -13,5 +13,6 @@ void cli_print_finding_details(FILE *stream, const OcsFinding *finding);
 void cli_print_findings(FILE *stream, const OcsReport *report, OcsSeverity mildest);
 void cli_print_verdict(const OcsReport *report);
 /* The command that would fix what is left, if one would. */
-void cli_print_next_command(const OcsReport *report);
+char *cli_quote(const OcsFacts *facts, const char *path);
+void cli_print_next_command(FILE *stream, const OcsReport *report);
 void cli_print_steps(FILE *stream, const GPtrArray *steps);

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 
+#include "model/known-program.h"
 #include <string.h>
 
 #define PICTURE_BYTES ((gsize)3 * OCS_PICTURE_SIDE * OCS_PICTURE_SIDE)
@@ -64,16 +65,31 @@ static void read_unlisted(OcsAnswers *answers, const json_t *error)
         ocs_set(&((OcsPlatform *)platforms->pdata[platforms->len - 1])->error, plain_text(error));
 }
 
+/* A device has hundreds of extensions, and a report should stay short enough to paste. */
+static char *choose_features(const char *all)
+{
+    g_auto(GStrv) words = g_strsplit(all, " ", -1);
+    g_autoptr(GPtrArray) chosen = ocs_strings_new();
+    for (guint i = 0; words[i]; i++) {
+        if (*words[i] && ocs_known_programs_mention(words[i]))
+            ocs_strings_add(chosen, words[i]);
+    }
+    return ocs_strings_join(chosen, " ");
+}
+
 static void read_found(OcsAnswers *answers, const json_t *description)
 {
-    static const char *const members[] = {"name",           "type",         "platform",  "library",     "version",
-                                          "driver_version", "memory_bytes", "vendor_id", "pci_address", NULL};
+    static const char *const members[] = {
+        "name",         "type",         "platform",    "library",           "version", "driver_version",
+        "memory_bytes", "vendor_id",    "pci_address", "own_name",          "vendor",  "platform_vendor",
+        "features",     "constant_kib", "local_kib",   "nvidia_generation", NULL};
     GPtrArray *devices = answers->probe->devices;
     OcsDevice *device =
         devices->len < PROBE_MAX_DEVICES ? read_description(&ocs_device_type, description, members) : NULL;
     if (!device)
         return;
     device->index = devices->len;
+    ocs_take(&device->features, choose_features(device->features));
     g_ptr_array_add(devices, device);
 }
 

@@ -1,6 +1,7 @@
 #include "diagnose/diagnose.h"
 
 #include "diagnose/rules.h"
+#include "diagnose/standings.h"
 
 /* Causes come before symptoms, so that a later rule can leave out what an earlier one has explained. */
 #define RULE(name) ocs_check_##name,
@@ -30,7 +31,14 @@ static void apply_ignores(const OcsDiagnosis *diagnosis, const GPtrArray *ignore
 
 static OcsVerdict judge(const OcsReport *report)
 {
-    OcsVerdict verdict = ocs_probe_passed_on_gpu(report->facts->probe) ? OCS_VERDICT_GPU : OCS_VERDICT_CPU_ONLY;
+    if (ocs_watch_was_served(report->facts->watch))
+        return report->facts->watch->on_gpu                ? OCS_VERDICT_GPU
+               : report->facts->watch->kernel_devices->len ? OCS_VERDICT_CPU_ONLY
+                                                           : OCS_VERDICT_UNCHECKED;
+    const OcsStanding *program = ocs_report_find_worst(report);
+    const gboolean has_device = program && program->state >= OCS_PROGRAM_SHOULD_WORK;
+    const gboolean on_gpu = has_device ? program->on_gpu : ocs_probe_passed_on_gpu(report->facts->probe);
+    OcsVerdict verdict = on_gpu ? OCS_VERDICT_GPU : OCS_VERDICT_CPU_ONLY;
     OCS_EACH (const OcsFinding, finding, report->findings) {
         if (finding->severity != OCS_PROBLEM)
             continue;
@@ -42,7 +50,7 @@ static OcsVerdict judge(const OcsReport *report)
             verdict = OCS_VERDICT_UNCHECKED;
     }
     /* Ignoring every problem does not make a kernel pass. */
-    const gboolean proved = ocs_probe_count_passed(report->facts->probe) > 0;
+    const gboolean proved = has_device || ocs_probe_count_passed(report->facts->probe) > 0;
     return verdict == OCS_VERDICT_CPU_ONLY && !proved ? OCS_VERDICT_UNCHECKED : verdict;
 }
 
@@ -62,16 +70,21 @@ OcsReport *ocs_diagnose(OcsFacts *facts, const OcsCatalog *catalog, const GPtrAr
     g_autoptr(OcsProbe) promised_32 = ocs_probe_new();
     g_autoptr(GPtrArray) mended = ocs_strings_new();
     g_autoptr(GPtrArray) blamed = ocs_strings_new();
-    OcsDiagnosis diagnosis = {facts, catalog, report->findings, {promised, promised_32}, mended, blamed};
+    OcsDiagnosis diagnosis = {facts, catalog, report->findings, {promised, promised_32}, mended, blamed, report};
     OCS_EACH (const OcsRuntime, runtime, facts->runtimes) {
         const OcsRegistration *registration = ocs_facts_find_registration(facts, runtime);
         if (registration && registration->source != OCS_SOURCE_VARIABLE)
             ocs_promise(&diagnosis, runtime);
     }
+    /* The machine is not looked at for a command that was served. */
+    const gboolean was_served = ocs_watch_was_served(facts->watch);
     for (gsize i = 0; i < G_N_ELEMENTS(rules); i++) {
+        if (was_served && rules[i] != ocs_check_watch)
+            continue;
         rules[i](&diagnosis);
         apply_ignores(&diagnosis, ignored);
     }
+    ocs_conclude_programs(&diagnosis);
     g_ptr_array_sort(report->findings, compare_severities);
     report->verdict = judge(report);
     return report;

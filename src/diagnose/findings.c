@@ -56,19 +56,23 @@ void ocs_finding_remedy(OcsFinding *finding, const char *format, ...)
     ocs_take(&finding->remedy, g_strconcat(finding->remedy, *finding->remedy && *sentence ? " " : "", sentence, NULL));
 }
 
-void ocs_finding_cite_variable(const OcsDiagnosis *diagnosis, OcsFinding *finding, const char *name)
+void ocs_finding_cite_setting_of(OcsFinding *finding, const OcsVariable *variable)
 {
-    const OcsVariable *variable = ocs_facts_find_variable(diagnosis->facts, name);
-    if (!variable)
-        return;
-    ocs_strings_add_printf(finding->evidence, "%s=%s", name,
-                           variable->present ? variable->value : variable->login_value);
+    const char *name = variable->name;
+    ocs_strings_add_printf(finding->evidence, "%s=%s", name, ocs_variable_value(variable));
     OCS_EACH (const char, place, variable->set_in)
         ocs_strings_add_printf(finding->evidence, _("%s is set in %s"), name, place);
     if (variable->set_in->len == 0)
         ocs_strings_add_printf(finding->evidence,
                                _("No login setting sets %s: it comes from this shell, a launcher or a container image"),
                                name);
+}
+
+void ocs_finding_cite_variable(const OcsDiagnosis *diagnosis, OcsFinding *finding, const char *name)
+{
+    const OcsVariable *variable = ocs_facts_find_variable(diagnosis->facts, name);
+    if (variable)
+        ocs_finding_cite_setting_of(finding, variable);
 }
 
 void ocs_finding_cite_registration(const OcsDiagnosis *diagnosis, OcsFinding *finding,

@@ -1,12 +1,17 @@
 sources = files(
   'blame.c',
+  'conditions.c',
   'diagnose.c',
   'findings.c',
   'gpu-access.c',
   'offer-step.c',
   'offer.c',
   'plan.c',
+  'program-choice.c',
+  'program-sandbox.c',
+  'program-service.c',
   'proposals.c',
+  'standings.c',
 )
 
 # The table of findings names the rules.

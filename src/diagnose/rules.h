@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "diagnose/diagnose.h"
 
+#include "model/report.h"
 #include <glib/gi18n.h>
 
 typedef struct {
@@ -12,9 +13,10 @@ typedef struct {
     const OcsCatalog *catalog;
     GPtrArray *findings;
 
-    OcsProbe *promised[2]; /* the devices that lasting registrations give, or will once the steps are applied */
-    GPtrArray *mended;     /* the paths of runtimes that a mended registration will name */
-    GPtrArray *blamed;     /* the addresses of GPUs whose trouble has a finding */
+    OcsProbe *promised[2];   /* the devices that lasting registrations give, or will once the steps are applied */
+    GPtrArray *mended;       /* the paths of runtimes that a mended registration will name */
+    GPtrArray *blamed;       /* the addresses of GPUs whose trouble has a finding */
+    const OcsReport *report; /* so far. The findings above are its own, or one program's */
 } OcsDiagnosis;
 
 /* Each is a file in rules/, named in data/findings.tsv. */
@@ -34,6 +36,7 @@ void ocs_finding_remedy(OcsFinding *finding, const char *format, ...) G_GNUC_PRI
 void ocs_finding_cite_registration(const OcsDiagnosis *diagnosis, OcsFinding *finding,
                                    const OcsRegistration *registration);
 void ocs_finding_cite_variable(const OcsDiagnosis *diagnosis, OcsFinding *finding, const char *name);
+void ocs_finding_cite_setting_of(OcsFinding *finding, const OcsVariable *variable);
 void ocs_finding_cite_probe(OcsFinding *finding, const OcsProbe *probe);
 
 void ocs_finding_cite_need(OcsFinding *finding, const OcsNeed *need);

@@ -12,6 +12,9 @@
 #include "report/pasted.h"
 #include "report/redact.h"
 
+#include "programs/self-test.h"
+#include "programs/service.h"
+#include "programs/survey.h"
 #include <glib/gi18n.h>
 
 /* Each may cost a probe. */
@@ -56,7 +59,19 @@ OcsCollector ocs_engine_collector(const OcsEngine *engine)
     return (OcsCollector){engine->catalog, engine->user, engine->progress, engine->depth, engine->hanging};
 }
 
-OcsReport *ocs_engine_check_with(const OcsEngine *engine, OcsReading *program, GError **error)
+static gboolean ask_programs(const OcsEngine *engine, const OcsFacts *facts, GError **error)
+{
+    const OcsCollector collector = ocs_engine_collector(engine);
+    OCS_EACH (const OcsProgram, program, facts->programs) {
+        if (*program->service->unit && !ocs_service_probe(program->service, facts, &collector, error))
+            return FALSE;
+        if (engine->self_test && *facts->app->path && !program->built_without)
+            ocs_self_test_run(program, facts, &collector);
+    }
+    return ocs_progress_go_on(engine->progress, error);
+}
+
+OcsFacts *ocs_engine_collect(const OcsEngine *engine, OcsReading *program, GError **error)
 {
     const OcsCollector collector = ocs_engine_collector(engine);
     const char *place = NULL;
@@ -67,13 +82,24 @@ OcsReport *ocs_engine_check_with(const OcsEngine *engine, OcsReading *program, G
         return NULL;
     }
 
+    OcsSurvey *survey = engine->survey && !program ? ocs_survey_start(&collector) : NULL;
     g_autoptr(OcsFacts) facts = ocs_collect(&collector, error);
+    g_autoptr(GPtrArray) installed = survey ? ocs_survey_finish(survey) : NULL;
     if (!facts || (program && !ocs_app_read(program, facts, error)))
         return NULL;
+    if (installed)
+        g_ptr_array_extend_and_steal(facts->programs, g_steal_pointer(&installed));
     ocs_read_runs(engine->user, facts);
     ocs_engine_list_supplied(engine, facts->supplied);
-    OcsReport *report = ocs_diagnose(facts, engine->catalog, engine->ignored);
-    measure_packages(report);
+    return ask_programs(engine, facts, error) ? g_steal_pointer(&facts) : NULL;
+}
+
+OcsReport *ocs_engine_check_with(const OcsEngine *engine, OcsReading *program, GError **error)
+{
+    g_autoptr(OcsFacts) facts = ocs_engine_collect(engine, program, error);
+    OcsReport *report = facts ? ocs_diagnose(facts, engine->catalog, engine->ignored) : NULL;
+    if (report)
+        measure_packages(report);
     return report;
 }
 

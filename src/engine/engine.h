@@ -19,6 +19,8 @@ typedef struct {
     OcsDepth depth;
     const GPtrArray *hanging; /* the runtimes that have had all their time already, or NULL */
     const char *app;          /* the program that every check reads too, or NULL */
+    gboolean self_test;       /* and whose own test it runs */
+    gboolean survey;          /* without such a program, checks look for the known ones */
 } OcsEngine;
 
 /* Enough for the history and for undo, which no bad file may stop. `user` may be NULL. */
@@ -38,6 +40,9 @@ OcsCollector ocs_engine_collector(const OcsEngine *engine);
 OcsReport *ocs_engine_check(const OcsEngine *engine, GError **error);
 /* With a program that has been located already, or NULL, in place of the engine's. */
 OcsReport *ocs_engine_check_with(const OcsEngine *engine, OcsReading *program, GError **error);
+OcsFacts *ocs_engine_collect(const OcsEngine *engine, OcsReading *program, GError **error);
+/* Runs a command under watch, and then checks this machine and that program. */
+OcsReport *ocs_engine_watch(const OcsEngine *engine, char *const *command, GError **error);
 OcsReport *ocs_engine_check_device(const OcsEngine *engine, gint64 device, GError **error);
 /* Judges the facts in a saved report, and looks at nothing else. */
 OcsReport *ocs_engine_replay(const OcsEngine *engine, const char *path, GError **error);
@@ -57,6 +62,7 @@ typedef struct {
     void *data;
     const char *own_file;    /* the user's file for the first download, or NULL */
     const char *own_product; /* for that product's instead, or NULL */
+    const gboolean *proves;  /* whether `confirm` has agreed to the program's own test, or NULL */
 } OcsFixOptions;
 
 typedef struct {

@@ -3,6 +3,7 @@
 #include "os/paths.h"
 #include "programs/app.h"
 
+#include "programs/installed.h"
 #include <glib/gi18n.h>
 #include <string.h>
 
@@ -11,21 +12,22 @@ static OcsReading *locate(const OcsCollector *collector, const char *name)
     return name && *name ? ocs_app_locate(collector, name, NULL) : NULL;
 }
 
-/* A path in the message says most, then the variable that names the program's folder, then its command. */
+/* A path in the message says most. */
 static OcsReading *find_program(const OcsCollector *collector, const OcsRecognition *recognition)
 {
     const OcsKnownProgram *program = recognition->program;
     OcsReading *found =
         recognition->path && ocs_os_is_local(recognition->path) ? locate(collector, recognition->path) : NULL;
-    for (guint i = 0; !found && program && i < program->variables->len; i++)
-        found = locate(collector, g_getenv(program->variables->pdata[i]));
-    for (guint i = 0; !found && program && i < program->commands->len; i++) {
-        g_autofree char *path = g_find_program_in_path(program->commands->pdata[i]);
-        const char *name = path ? path : program->commands->pdata[i];
-        if (path || !g_file_test(name, G_FILE_TEST_EXISTS))
-            found = locate(collector, name);
-    }
-    return found;
+    for (guint i = 0; !found && program && i < program->homes->len; i++)
+        found = locate(collector, g_getenv(program->homes->pdata[i]));
+    if (found || !program)
+        return found;
+    g_autoptr(OcsSystem) system = ocs_system_new();
+    g_autoptr(GPtrArray) installations = ocs_records_new();
+    ocs_os_act_as(collector->user);
+    ocs_find_installations(program, system, collector->user, installations);
+    ocs_os_act_as(NULL);
+    return installations->len ? locate(collector, ((const OcsProgram *)installations->pdata[0])->path) : NULL;
 }
 
 static OcsReport *check_for(const OcsEngine *engine, const OcsRecognition *recognition, GError **error)

@@ -23,7 +23,7 @@ typedef struct {
     const char *own_file; /* until it has been used */
 } Fix;
 
-static gboolean look(const Fix *fix, OcsDepth depth, GError **error)
+static gboolean look(const Fix *fix, OcsDepth depth, gboolean self_test, GError **error)
 {
     const OcsFacts *facts = fix->result->report->facts;
     OCS_EACH (const OcsRuntime, runtime, facts->runtimes) {
@@ -32,6 +32,7 @@ static gboolean look(const Fix *fix, OcsDepth depth, GError **error)
     }
     OcsEngine engine = *fix->engine;
     engine.depth = depth;
+    engine.self_test = self_test;
     engine.hanging = fix->hanging;
     OcsReport *report = ocs_engine_check(&engine, error);
     if (!report)
@@ -46,7 +47,8 @@ static gboolean look(const Fix *fix, OcsDepth depth, GError **error)
 static gboolean look_again(const Fix *fix, GError **error)
 {
     ocs_progress_activity(fix->engine->progress, _("Checking again"));
-    return look(fix, fix->engine->depth, error);
+    return look(fix, fix->engine->depth, fix->engine->self_test || (fix->options->proves && *fix->options->proves),
+                error);
 }
 
 /* The rollback is about to take the evidence away, so the message carries it. */
@@ -158,9 +160,11 @@ static gboolean apply_step(const Fix *fix, const OcsStep *step, GError **error)
 static gboolean apply_steps(const Fix *fix, const GPtrArray *steps, GPtrArray *before, GError **error)
 {
     g_autoptr(OcsReport) planned = ocs_record_ref(fix->result->report);
+    const gboolean rests_on_test = ocs_findings_contain(planned->findings, OCS_FINDING_APP_CACHE_DAMAGED);
     gboolean is_fresh = FALSE;
     OCS_EACH (OcsStep, step, steps) {
-        if (!ocs_progress_go_on(fix->engine->progress, error) || (!is_fresh && !look(fix, OCS_DEPTH_KERNEL, error)))
+        if (!ocs_progress_go_on(fix->engine->progress, error) ||
+            (!is_fresh && !look(fix, OCS_DEPTH_KERNEL, rests_on_test, error)))
             return FALSE;
         if (step_index == 0)
             ocs_devices_add_passed(fix->result->began ? before : fix->working,

@@ -7,4 +7,5 @@ sources = files(
   'runs.c',
   'settings.c',
   'undo.c',
+  'watch.c',
 )

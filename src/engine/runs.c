@@ -1,5 +1,6 @@
 #include "engine/runs.h"
 
+#include "apply/action.h"
 #include "apply/journal.h"
 #include "base/text.h"
 
@@ -39,6 +40,18 @@ GPtrArray *ocs_list_all_runs(const OcsUser *user)
     return runs;
 }
 
+/* Neither this session nor a running service has heard of these. */
+static void note_steps(const OcsRun *run, OcsFacts *facts)
+{
+    g_autoptr(GDateTime) started = g_date_time_new_from_iso8601(run->started, NULL);
+    OCS_EACH (const OcsStep, step, run->steps) {
+        if (ocs_action_of(step) == &ocs_action_unset_variable)
+            ocs_strings_add(facts->unset_variables, step->target);
+        else if (started && step->scope == OCS_SCOPE_SYSTEM && ocs_action_of(step) != &ocs_action_restart_service)
+            facts->repaired = MAX(facts->repaired, g_date_time_to_unix(started));
+    }
+}
+
 void ocs_read_runs(const OcsUser *user, OcsFacts *facts)
 {
     g_autoptr(GPtrArray) runs = ocs_list_all_runs(user);
@@ -48,5 +61,7 @@ void ocs_read_runs(const OcsUser *user, OcsFacts *facts)
         if (run->status == OCS_RUN_UNFINISHED && !*run->unreadable)
             ocs_set(&facts->unfinished_run, run->id);
         facts->restart_pending |= ocs_run_can_be_undone(run) && *boot && g_str_equal(run->restart_since, boot);
+        if (ocs_run_can_be_undone(run))
+            note_steps(run, facts);
     }
 }

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 
+#include "model/known-program.h"
 #include <string.h>
 
 /* A text this short is the error itself, so a number in it needs no mention of OpenCL. */
@@ -104,7 +105,7 @@ static void find_errors(OcsRecognition *recognition, const char *text, const cha
 
 static void find_program(OcsRecognition *recognition, const char *squeezed)
 {
-    OCS_EACH (const OcsKnownProgram, program, ocs_knowledge_get()->programs) {
+    OCS_EACH (const OcsKnownProgram, program, ocs_known_programs()) {
         gboolean found = find_phrase(squeezed, program->phrases) != NULL;
         OCS_EACH (const OcsMessage, message, recognition->messages)
             found |= g_str_equal(message->program, program->id);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/knowledge.h"
+#include "model/known-program.h"
 
 #define OCS_LOG_LIMIT ((gsize)64 << 20)
 

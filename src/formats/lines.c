@@ -74,31 +74,6 @@ gboolean ocs_lines_mention(GBytes *text, const char *first, const char *second)
     return FALSE;
 }
 
-gboolean ocs_lines_find_key(GBytes *text, const char *key, OcsLines *found)
-{
-    gboolean there = FALSE;
-    for (OcsLines line = {.next = first_line_start(text)}; line_at(text, line.next, &line);) {
-        g_autofree char *words = copy_line(text, &line);
-        char *equals = strchr(words, '=');
-        if (!equals)
-            continue;
-        *equals = '\0';
-        if (g_str_equal(g_strstrip(words), key)) {
-            *found = line;
-            there = TRUE;
-        }
-    }
-    return there;
-}
-
-char *ocs_line_value(GBytes *line)
-{
-    gsize size = 0;
-    const char *data = g_bytes_get_data(line, &size);
-    const char *equals = size ? memchr(data, '=', size) : NULL;
-    return equals ? g_strstrip(g_strndup(equals + 1, size - (gsize)(equals + 1 - data))) : g_strdup("");
-}
-
 gboolean ocs_lines_are_ended(GBytes *text)
 {
     gsize size = 0;

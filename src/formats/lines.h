@@ -1,4 +1,4 @@
-/* Finding and replacing lines and keys in a text file. Every other byte stays, whatever its encoding. */
+/* Finding and replacing lines in a text file. Every other byte stays, whatever its encoding. */
 #pragma once
 
 #include <glib.h>
@@ -13,10 +13,6 @@ typedef struct {
 gboolean ocs_lines_find(GBytes *text, const char *lines, OcsLines *found);
 /* Whether one line has both words. */
 gboolean ocs_lines_mention(GBytes *text, const char *first, const char *second);
-/* The last line that says KEY=VALUE, with or without spaces. */
-gboolean ocs_lines_find_key(GBytes *text, const char *key, OcsLines *found);
-/* The value in such a line. */
-char *ocs_line_value(GBytes *line);
 
 /* Whether a line can be added without joining the last. */
 gboolean ocs_lines_are_ended(GBytes *text);

@@ -1,4 +1,13 @@
-sources = files('icd-file.c', 'image.c', 'lines.c', 'pe-file.c', 'script.c', 'search-path.c')
+sources = files(
+  'assignment.c',
+  'icd-file.c',
+  'image.c',
+  'lines.c',
+  'pe-file.c',
+  'script.c',
+  'search-path.c',
+  'settings.c',
+)
 if os == 'linux'
   sources += files('elf-file.c')
   needs += dependency('libelf')

@@ -28,6 +28,13 @@ foreach group, paths : groups
   set_variable('embedded_' + group, headers)
 endforeach
 
+# A new file in the folder needs no line here.
+embedded_data += custom_target(
+  output: 'programs.json.h',
+  command: [embed, meson.project_source_root() / 'data' / 'programs', '@OUTPUT@'],
+  build_always_stale: true,
+)
+
 findings_table = meson.project_source_root() / 'data' / 'findings.tsv'
 generated_headers = embedded_data + custom_target(
   input: findings_table,

@@ -13,16 +13,18 @@ OCS_DEFINE_RECORD(OcsOwnLoader, ocs_own_loader, OCS_STRING(OcsOwnLoader, path), 
                   OCS_BOOLEAN(OcsOwnLoader, hollow), OCS_BOOLEAN(OcsOwnLoader, skips_adapters),
                   OCS_STRING(OcsOwnLoader, vendors), OCS_STRINGS(OcsOwnLoader, libraries),
                   OCS_BOOLEAN(OcsOwnLoader, of_conda), OCS_BOOLEAN(OcsOwnLoader, replaceable),
-                  OCS_BOOLEAN(OcsOwnLoader, user_may_change), OCS_BOOLEAN(OcsOwnLoader, admin_only));
+                  OCS_BOOLEAN(OcsOwnLoader, user_may_change), OCS_BOOLEAN(OcsOwnLoader, admin_only),
+                  OCS_BOOLEAN(OcsOwnLoader, skips_variable));
 
 OCS_DEFINE_RECORD(OcsClash, ocs_clash, OCS_STRING(OcsClash, runtime), OCS_RECORD(OcsClash, need, ocs_need),
                   OCS_STRING(OcsClash, system_copy));
 
 OCS_DEFINE_RECORD(OcsSandbox, ocs_sandbox, OCS_ENUM(OcsSandbox, kind, sandbox_names), OCS_STRING(OcsSandbox, id),
                   OCS_BOOLEAN(OcsSandbox, has_gpus), OCS_STRINGS(OcsSandbox, registrations),
-                  OCS_STRING(OcsSandbox, missing_extension));
+                  OCS_STRING(OcsSandbox, missing_extension), OCS_STRING(OcsSandbox, rusticl_drivers));
 
 OCS_DEFINE_RECORD(OcsApp, ocs_app, OCS_STRING(OcsApp, path), OCS_STRINGS(OcsApp, trail),
                   OCS_INTEGER(OcsApp, file_count), OCS_INTEGER(OcsApp, user_count),
                   OCS_RECORDS(OcsApp, parts, ocs_part), OCS_RECORDS(OcsApp, loaders, ocs_own_loader),
-                  OCS_RECORDS(OcsApp, clashes, ocs_clash), OCS_RECORD(OcsApp, sandbox, ocs_sandbox));
+                  OCS_RECORDS(OcsApp, clashes, ocs_clash), OCS_RECORD(OcsApp, sandbox, ocs_sandbox),
+                  OCS_STRINGS(OcsApp, runtimes), OCS_STRING(OcsApp, lost_python));

@@ -47,6 +47,7 @@ typedef struct {
     gboolean replaceable; /* it is the program's own, and the system's has every function that the program imports */
     gboolean user_may_change;
     gboolean admin_only;
+    gboolean skips_variable; /* it does not read OCL_ICD_FILENAMES */
 } OcsOwnLoader;
 OCS_DECLARE_RECORD(OcsOwnLoader, ocs_own_loader)
 
@@ -72,6 +73,7 @@ typedef struct {
     gboolean has_gpus;
     GPtrArray *registrations; /* the .icd files that it can see */
     char *missing_extension;  /* the one that would match the loaded NVIDIA driver */
+    char *rusticl_drivers;    /* RUSTICL_ENABLE, as its permissions and overrides set it */
 } OcsSandbox;
 OCS_DECLARE_RECORD(OcsSandbox, ocs_sandbox)
 
@@ -85,5 +87,7 @@ typedef struct {
     GPtrArray *loaders;
     GPtrArray *clashes;
     OcsSandbox *sandbox;
+    GPtrArray *runtimes; /* that lie among its files */
+    char *lost_python;   /* the interpreter that it needs, where that was not found */
 } OcsApp;
 OCS_DECLARE_RECORD(OcsApp, ocs_app)

@@ -1,13 +1,10 @@
 #include "model/facts.h"
 
+#include "base/text.h"
 #include <string.h>
 
 static const char *const trial_kind_names[] = {"without-variable", "with-variable", "login-variable", "without-runtime",
                                                "without-loader",   "fresh-login",   "fresh-cache",    NULL};
-
-OCS_DEFINE_RECORD(OcsVariable, ocs_variable, OCS_STRING(OcsVariable, name), OCS_STRING(OcsVariable, value),
-                  OCS_BOOLEAN(OcsVariable, present), OCS_BOOLEAN(OcsVariable, at_login),
-                  OCS_STRING(OcsVariable, login_value), OCS_STRINGS(OcsVariable, set_in));
 
 OCS_DEFINE_RECORD(OcsPackage, ocs_package, OCS_STRING(OcsPackage, name), OCS_STRING(OcsPackage, installed),
                   OCS_STRING(OcsPackage, available));
@@ -29,7 +26,9 @@ OCS_DEFINE_RECORD(OcsFacts, ocs_facts, OCS_RECORD(OcsFacts, system, ocs_system),
                   OCS_RECORDS(OcsFacts, packages, ocs_package), OCS_RECORD(OcsFacts, probe, ocs_probe),
                   OCS_RECORD(OcsFacts, probe_32, ocs_probe), OCS_RECORDS(OcsFacts, trials, ocs_trial),
                   OCS_STRINGS(OcsFacts, supplied), OCS_STRING(OcsFacts, unfinished_run),
-                  OCS_BOOLEAN(OcsFacts, restart_pending), OCS_RECORD(OcsFacts, app, ocs_app));
+                  OCS_BOOLEAN(OcsFacts, restart_pending), OCS_RECORD(OcsFacts, app, ocs_app),
+                  OCS_RECORDS(OcsFacts, programs, ocs_program), OCS_RECORD(OcsFacts, watch, ocs_watch),
+                  OCS_STRINGS(OcsFacts, unset_variables), OCS_INTEGER(OcsFacts, repaired));
 
 static gboolean claimed_by_platform(const OcsProbe *probe, const OcsDevice *device, const OcsGpu *gpu)
 {
@@ -110,11 +109,7 @@ OcsRuntime *ocs_facts_find_runtime(const OcsFacts *facts, const char *path)
 
 OcsVariable *ocs_facts_find_variable(const OcsFacts *facts, const char *name)
 {
-    OCS_EACH (OcsVariable, variable, facts->variables) {
-        if (g_str_equal(variable->name, name))
-            return variable;
-    }
-    return NULL;
+    return ocs_variables_find(facts->variables, name);
 }
 
 OcsPackage *ocs_facts_find_package(const OcsFacts *facts, const char *name)
@@ -199,4 +194,10 @@ gboolean ocs_facts_have_layers(const OcsFacts *facts)
             return TRUE;
     }
     return FALSE;
+}
+
+gboolean ocs_facts_have_unset(const OcsFacts *facts, const OcsVariable *variable)
+{
+    return variable->present && variable->set_in->len == 0 &&
+           ocs_strings_contain(facts->unset_variables, variable->name);
 }

@@ -4,18 +4,9 @@
 #include "model/app.h"
 #include "model/hardware.h"
 #include "model/installation.h"
+#include "model/program.h"
 #include "model/step.h"
-
-typedef struct {
-    OcsRecord record;
-    char *name;
-    char *value;
-    gboolean present;  /* in this process */
-    gboolean at_login; /* the next login sets it for certain, to login_value */
-    char *login_value;
-    GPtrArray *set_in; /* "file:line", or a registry key */
-} OcsVariable;
-OCS_DECLARE_RECORD(OcsVariable, ocs_variable)
+#include "model/watch.h"
 
 typedef struct {
     OcsRecord record;
@@ -79,6 +70,10 @@ typedef struct {
     char *unfinished_run;
     gboolean restart_pending; /* an installer of ours asked for one */
     OcsApp *app;
+    GPtrArray *programs; /* those of the app, or without one those that are installed, if they were looked for */
+    OcsWatch *watch;
+    GPtrArray *unset_variables; /* by the runs in force */
+    gint64 repaired;            /* when the last of those that changed the system began, in seconds since 1970 */
 } OcsFacts;
 OCS_DECLARE_RECORD(OcsFacts, ocs_facts)
 
@@ -99,6 +94,8 @@ gboolean ocs_facts_same_path(const OcsFacts *facts, const char *first, const cha
 gboolean ocs_facts_gpu_works(const OcsFacts *facts, const OcsGpu *gpu);
 /* It is registered and does not load, crashes or fails a kernel, or no runtime at all has a device. */
 gboolean ocs_facts_runtime_fails(const OcsFacts *facts, const OcsRuntime *runtime);
+/* A repair has switched it off, and this session still has it. */
+gboolean ocs_facts_have_unset(const OcsFacts *facts, const OcsVariable *variable);
 gboolean ocs_facts_have_layers(const OcsFacts *facts);
 /* No device passes, or a GPU that could compute has none that does. */
 gboolean ocs_facts_lack_device(const OcsFacts *facts);

@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-static const char *const severity_names[] = {"problem", "warning", "note", NULL};
+const char *const ocs_severity_names[] = {"problem", "warning", "note", NULL};
 static const char *const subject_names[] = {"hardware", "loader", "runtimes", "environment", "kernel", "program", NULL};
 static const char *const waits_names[] = {"nothing", "login", "restart", NULL};
 
@@ -12,7 +12,7 @@ const char *const ocs_finding_ids[] = {OCS_EACH_FINDING(ID_OF) NULL};
 static const OcsSubject subjects[] = {OCS_EACH_FINDING(SUBJECT_OF)};
 
 OCS_DEFINE_RECORD(OcsFinding, ocs_finding, {"id", OCS_FIELD_ENUM, offsetof(OcsFinding, kind), ocs_finding_ids},
-                  OCS_ENUM(OcsFinding, severity, severity_names), OCS_ENUM(OcsFinding, subject, subject_names),
+                  OCS_ENUM(OcsFinding, severity, ocs_severity_names), OCS_ENUM(OcsFinding, subject, subject_names),
                   OCS_STRING(OcsFinding, title), OCS_STRING(OcsFinding, consequence), OCS_STRINGS(OcsFinding, evidence),
                   OCS_STRING(OcsFinding, remedy), OCS_STRINGS(OcsFinding, packages), OCS_STRING(OcsFinding, link),
                   OCS_STRING(OcsFinding, gpu), OCS_STRING(OcsFinding, lacks), OCS_RECORDS(OcsFinding, steps, ocs_step),

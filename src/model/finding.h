@@ -8,6 +8,7 @@ typedef enum {
     OCS_WARNING,
     OCS_NOTE,
 } OcsSeverity;
+extern const char *const ocs_severity_names[];
 
 /* The rows of a check, in order. The last is there only where a program was checked. */
 typedef enum {

@@ -14,16 +14,12 @@ OCS_DEFINE_RECORD(OcsMessage, ocs_message, OCS_STRINGS(OcsMessage, phrases), OCS
                   OCS_STRINGS(OcsMessage, unless), OCS_STRING(OcsMessage, program), OCS_STRING(OcsMessage, meaning),
                   OCS_STRINGS(OcsMessage, proves), OCS_STRINGS(OcsMessage, causes));
 
-OCS_DEFINE_RECORD(OcsKnownProgram, ocs_known_program, OCS_STRING(OcsKnownProgram, id),
-                  OCS_STRINGS(OcsKnownProgram, phrases), OCS_STRINGS(OcsKnownProgram, variables),
-                  OCS_STRINGS(OcsKnownProgram, commands), OCS_STRING(OcsKnownProgram, libraries));
-
 OCS_DEFINE_RECORD(OcsKnownLibrary, ocs_known_library, OCS_STRINGS(OcsKnownLibrary, patterns),
                   OCS_STRING(OcsKnownLibrary, vendor), OCS_STRING(OcsKnownLibrary, advice));
 
 OCS_DEFINE_RECORD(OcsKnowledge, ocs_knowledge, OCS_RECORDS(OcsKnowledge, causes, ocs_cause),
                   OCS_RECORDS(OcsKnowledge, messages, ocs_message), OCS_RECORDS(OcsKnowledge, errors, ocs_message),
-                  OCS_RECORDS(OcsKnowledge, programs, ocs_known_program),
+
                   OCS_RECORDS(OcsKnowledge, libraries, ocs_known_library));
 
 static void *load(void *unused G_GNUC_UNUSED)
@@ -50,21 +46,20 @@ const OcsCause *ocs_knowledge_find_cause(const char *id)
     return NULL;
 }
 
-const OcsKnownProgram *ocs_knowledge_find_launcher(const char *file_name)
-{
-    g_autofree char *command = g_strndup(file_name, strcspn(file_name, "."));
-    OCS_EACH (const OcsKnownProgram, program, ocs_knowledge_get()->programs) {
-        if (*program->libraries && ocs_patterns_match(program->commands, command))
-            return program;
-    }
-    return NULL;
-}
-
 const OcsKnownLibrary *ocs_knowledge_find_library(const char *name)
 {
     OCS_EACH (const OcsKnownLibrary, library, ocs_knowledge_get()->libraries) {
         if (ocs_patterns_match(library->patterns, name))
             return library;
+    }
+    return NULL;
+}
+
+const OcsMessage *ocs_knowledge_find_error(gint64 code)
+{
+    OCS_EACH (const OcsMessage, error, ocs_knowledge_get()->errors) {
+        if (error->code == code)
+            return error;
     }
     return NULL;
 }

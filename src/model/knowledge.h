@@ -1,4 +1,4 @@
-/* What messages, programs and libraries mean, from data/knowledge.json. docs/programs.md describes the format. */
+/* What messages and libraries mean, from data/knowledge.json. docs/programs.md describes the format. */
 #pragma once
 
 #include "base/record.h"
@@ -31,16 +31,6 @@ OCS_DECLARE_RECORD(OcsMessage, ocs_message)
 
 typedef struct {
     OcsRecord record;
-    char *id;
-    GPtrArray *phrases;   /* that give it away in a log */
-    GPtrArray *variables; /* that name its folder */
-    GPtrArray *commands;
-    char *libraries; /* the folder in which its launcher has Java look */
-} OcsKnownProgram;
-OCS_DECLARE_RECORD(OcsKnownProgram, ocs_known_program)
-
-typedef struct {
-    OcsRecord record;
     GPtrArray *patterns;
     char *vendor; /* it comes only with the driver of this maker's GPUs */
     char *advice;
@@ -52,7 +42,6 @@ typedef struct {
     GPtrArray *causes;
     GPtrArray *messages;
     GPtrArray *errors;
-    GPtrArray *programs;
     GPtrArray *libraries;
 } OcsKnowledge;
 OCS_DECLARE_RECORD(OcsKnowledge, ocs_knowledge)
@@ -62,5 +51,5 @@ const OcsKnowledge *ocs_knowledge_get(void);
 
 /* Each returns NULL where there is none. */
 const OcsCause *ocs_knowledge_find_cause(const char *id);
-const OcsKnownProgram *ocs_knowledge_find_launcher(const char *file_name);
 const OcsKnownLibrary *ocs_knowledge_find_library(const char *name);
+const OcsMessage *ocs_knowledge_find_error(gint64 code);

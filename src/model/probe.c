@@ -18,7 +18,10 @@ OCS_DEFINE_RECORD(OcsDevice, ocs_device, OCS_INTEGER(OcsDevice, index), OCS_STRI
                   OCS_ENUM(OcsDevice, test, ocs_test_names), OCS_STRING(OcsDevice, stage), OCS_STRING(OcsDevice, error),
                   OCS_STRING(OcsDevice, log), OCS_RECORDS(OcsDevice, tests, ocs_proof),
                   OCS_REAL(OcsDevice, gflops_fp32), OCS_REAL(OcsDevice, bandwidth_gbps),
-                  OCS_UNSAVED(OcsDevice, picture));
+                  OCS_UNSAVED(OcsDevice, picture), OCS_STRING(OcsDevice, own_name), OCS_STRING(OcsDevice, vendor),
+                  OCS_STRING(OcsDevice, platform_vendor), OCS_STRING(OcsDevice, features),
+                  OCS_INTEGER(OcsDevice, constant_kib), OCS_INTEGER(OcsDevice, local_kib),
+                  OCS_INTEGER(OcsDevice, nvidia_generation));
 
 OCS_DEFINE_RECORD(OcsPlatform, ocs_platform, OCS_STRING(OcsPlatform, name), OCS_STRING(OcsPlatform, version),
                   OCS_STRING(OcsPlatform, library), OCS_STRING(OcsPlatform, error));
@@ -120,4 +123,22 @@ const char *ocs_stage_describe(const char *stage)
             return _(descriptions[i][1]);
     }
     return _("starting");
+}
+
+guint ocs_probe_platform_number(const OcsProbe *probe, const OcsDevice *device)
+{
+    OCS_EACH (const OcsPlatform, platform, probe->platforms) {
+        if (g_str_equal(platform->name, device->platform) && g_str_equal(platform->library, device->library))
+            return platform_index;
+    }
+    return 0;
+}
+
+guint ocs_probe_device_number(const OcsProbe *probe, const OcsDevice *device)
+{
+    guint number = 0;
+    OCS_EACH (const OcsDevice, other, probe->devices)
+        number += other->index < device->index && g_str_equal(other->platform, device->platform) &&
+                  g_str_equal(other->library, device->library);
+    return number;
 }

@@ -37,6 +37,13 @@ typedef struct {
     char *driver_version;
     gint64 memory_bytes;
     gint64 vendor_id;
+    char *own_name; /* as programs read it, which for AMD is a code */
+    char *vendor;
+    char *platform_vendor;
+    char *features;      /* what it lacks of the usual, and those of its extensions that known programs ask for */
+    gint64 constant_kib; /* these are 0 where they do not apply */
+    gint64 local_kib;
+    gint64 nvidia_generation;
     char *pci_address;
     char *gpu;    /* the address of the hardware that it was matched to */
     OcsTest test; /* the first kernel's, which is all that the choice of a fix rests on */
@@ -97,6 +104,9 @@ gboolean ocs_probe_serves(const OcsProbe *probe, const OcsDevice *device);
 const OcsDevice *ocs_probe_find_gpu(const OcsProbe *probe, const char *address);
 /* Adds a line for each platform that answered the question for its devices with an error. */
 void ocs_probe_list_errors(const OcsProbe *probe, GPtrArray *lines);
+/* As programs count them, from 0: a device's platform, and the device within that. */
+guint ocs_probe_platform_number(const OcsProbe *probe, const OcsDevice *device);
+guint ocs_probe_device_number(const OcsProbe *probe, const OcsDevice *device);
 /* Microsoft's mapping layer, which is not the vendor's own runtime. */
 gboolean ocs_device_is_mapped(const OcsDevice *device);
 /* A stage of the probe in words: "building the kernel". */

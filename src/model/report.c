@@ -9,7 +9,8 @@ static const char *const verdict_names[] = {"failing",        "gpu-works",      
                                             "restart-needed", "could-not-check", NULL};
 
 OCS_DEFINE_RECORD(OcsReport, ocs_report, OCS_ENUM(OcsReport, verdict, verdict_names),
-                  OCS_RECORDS(OcsReport, findings, ocs_finding), OCS_RECORD(OcsReport, facts, ocs_facts));
+                  OCS_RECORDS(OcsReport, findings, ocs_finding), OCS_RECORD(OcsReport, facts, ocs_facts),
+                  OCS_RECORDS(OcsReport, programs, ocs_standing));
 
 gboolean ocs_report_works(const OcsReport *report)
 {
@@ -24,13 +25,21 @@ guint ocs_report_count(const OcsReport *report, OcsSeverity severity)
     return count;
 }
 
+const OcsStanding *ocs_report_find_worst(const OcsReport *report)
+{
+    const OcsStanding *worst = NULL;
+    OCS_EACH (const OcsStanding, standing, report->programs)
+        worst = worst && worst->state <= standing->state ? worst : standing;
+    return *report->facts->app->path ? worst : NULL;
+}
+
 json_t *ocs_report_to_document(const OcsReport *report)
 {
     json_t *document = ocs_document_new();
-    json_object_update_new(document,
-                           json_pack("{s:s, s:s, s:o, s:o, s:o}", "version", PACKAGE_VERSION, "verdict",
-                                     verdict_names[report->verdict], "findings", ocs_records_to_json(report->findings),
-                                     "devices", ocs_devices_to_json(report->facts->probe), "facts",
-                                     ocs_record_to_json(report->facts)));
+    json_object_update_new(
+        document, json_pack("{s:s, s:s, s:o, s:o, s:o, s:o}", "version", PACKAGE_VERSION, "verdict",
+                            verdict_names[report->verdict], "findings", ocs_records_to_json(report->findings),
+                            "devices", ocs_devices_to_json(report->facts->probe), "programs",
+                            ocs_records_to_json(report->programs), "facts", ocs_record_to_json(report->facts)));
     return document;
 }

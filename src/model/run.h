@@ -1,6 +1,7 @@
 /* The journal's record of one `fix`: every change, with the state before it. */
 #pragma once
 
+#include "formats/settings.h"
 #include "model/probe.h"
 #include "model/state.h"
 #include "model/step.h"
@@ -32,6 +33,7 @@ typedef struct {
     gboolean undone;
     OcsRemains remains;
     GPtrArray *remarks; /* its lines of the run's `kept` */
+    OcsSyntax syntax;   /* of the file that holds a key */
 } OcsChange;
 OCS_DECLARE_RECORD(OcsChange, ocs_change)
 

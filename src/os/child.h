@@ -1,6 +1,7 @@
 /* Child processes: the probes, which may do anything, and the helper. */
 #pragma once
 
+#include "base/progress.h"
 #include "os/machine.h"
 
 typedef struct OcsChild OcsChild;
@@ -13,6 +14,11 @@ OcsChild *ocs_child_start(const char *program, const GPtrArray *arguments, char 
 OcsChild *ocs_child_start_tool(const char *program, const GPtrArray *arguments, char **environment, const char *folder,
                                const OcsUser *user, GError **error);
 
+/* The same, and on Windows never elevated. */
+OcsChild *ocs_child_start_unelevated(const char *program, const GPtrArray *arguments, char **environment,
+                                     const char *folder, const OcsUser *user, GError **error);
+/* Gathers what it prints, up to a limit, until it ends, is late or the work is cancelled. */
+char *ocs_child_gather(OcsChild *child, int seconds, const OcsProgress *progress);
 /* Waits a moment, and appends what has arrived on the channel and on the child's own output. FALSE once the child has
  * ended and nothing more is to be read. */
 gboolean ocs_child_read(OcsChild *child, GString *channel, GString *output);

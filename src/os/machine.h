@@ -12,6 +12,7 @@ typedef struct {
     gboolean is_other; /* not the account that this process runs under */
     guint uid;
     guint gid;
+    const GPtrArray *more_groups; /* borrowed: those that a service's unit adds, or NULL */
 } OcsUser;
 
 /* `name` may be NULL: whoever started this program, or called sudo. */
@@ -29,6 +30,8 @@ void ocs_os_read_system(OcsSystem *system);
 void ocs_os_read_hardware(OcsFacts *facts, const OcsUser *user);
 /* Fills the variables and search paths. */
 void ocs_os_read_environment(OcsFacts *facts, const OcsUser *user, const OcsCatalog *catalog);
+/* Adds those of the names that are set, here or at a login. */
+void ocs_os_read_variables(GPtrArray *found, const GPtrArray *names, const OcsUser *user);
 /* Fills the loaders. */
 void ocs_os_read_loaders(OcsFacts *facts);
 /* Fills the registrations, and the runtimes that they lead to. Needs the loaders. */

@@ -1,4 +1,11 @@
-sources = files('drafts.c', 'portable.c', 'protection.c', 'user.c')
+sources = files(
+  'child.c',
+  'drafts.c',
+  'places.c',
+  'portable.c',
+  'protection.c',
+  'user.c',
+)
 if os == 'linux'
   sources += files(
     'linux/apps.c',
@@ -13,18 +20,23 @@ if os == 'linux'
     'linux/install.c',
     'linux/linker.c',
     'linux/loaders.c',
+    'linux/login-files.c',
     'linux/names.c',
     'linux/network.c',
     'linux/paths.c',
     'linux/permissions.c',
+    'linux/processes.c',
     'linux/reach.c',
     'linux/registrations.c',
     'linux/runtimes.c',
     'linux/sandbox.c',
     'linux/sdk.c',
+    'linux/services.c',
     'linux/state.c',
     'linux/system.c',
+    'linux/units.c',
     'linux/user.c',
+    'linux/watched.c',
   )
   needs += dependency('nettle')
 else
@@ -43,18 +55,21 @@ else
     'windows/names.c',
     'windows/paths.c',
     'windows/permissions.c',
+    'windows/processes.c',
     'windows/proxy.c',
     'windows/reach.c',
     'windows/registrations.c',
     'windows/registry.c',
     'windows/runtimes.c',
     'windows/sdk.c',
+    'windows/services.c',
     'windows/state-folder.c',
     'windows/state.c',
     'windows/system-files.c',
     'windows/system.c',
     'windows/trees.c',
     'windows/trust.c',
+    'windows/watched.c',
     'windows/win32.c',
   )
   foreach name : 'bcrypt cfgmgr32 crypt32 ntdll powrprof secur32 setupapi userenv uuid winhttp wintrust'.split()

@@ -15,6 +15,7 @@ char *ocs_os_helper_path(void);
 /* NULL where there is no probe for programs of that word size. */
 char *ocs_os_probe_path(gint64 bits);
 
+char *ocs_os_witness_path(void);
 /* Journals and their lock. Only the user scope needs a user. */
 char *ocs_os_state_folder(OcsScope scope, const OcsUser *user);
 char *ocs_os_settings_folder(OcsScope scope, const OcsUser *user);

@@ -11,6 +11,7 @@
 /* Queries that older headers lack. */
 enum {
     QUERY_PCI_BUS_INFO_KHR = 0x410F,
+    QUERY_GENERATION_NV = 0x4000,
     QUERY_PCI_BUS_NV = 0x4008,
     QUERY_PCI_SLOT_NV = 0x4009,
     QUERY_PCI_DOMAIN_NV = 0x400A,
@@ -91,6 +92,34 @@ static json_t *device_name(const ProbeDevice *device, const char *extensions)
     return *board ? probe_text(board) : device_text(device, CL_DEVICE_NAME);
 }
 
+/* A query that is not answered is no "no". */
+static const char *word_if_denied(const ProbeDevice *device, cl_device_info name, const char *word)
+{
+    cl_bool answer = CL_TRUE;
+    return probe_query(device, name, sizeof answer, &answer) && !answer ? word : "";
+}
+
+/* What programs choose their devices by. */
+static json_t *describe_abilities(const ProbeDevice *device, const char *extensions)
+{
+    static char features[8192];
+    snprintf(features, sizeof features, "%s%s%s%s%s%.8000s",
+             word_if_denied(device, CL_DEVICE_IMAGE_SUPPORT, "no-images "),
+             word_if_denied(device, CL_DEVICE_AVAILABLE, "unavailable "),
+             word_if_denied(device, CL_DEVICE_ENDIAN_LITTLE, "big-endian "),
+             word_if_denied(device, CL_DEVICE_COMPILER_AVAILABLE, "no-compiler "),
+             probe_device_says(device, CL_DEVICE_PROFILE, "EMBEDDED") ? "embedded " : "", extensions);
+    const bool has_local = probe_device_number(device, CL_DEVICE_LOCAL_MEM_TYPE) == CL_LOCAL;
+    const bool is_nvidia = strstr(extensions, "cl_nv_device_attribute_query");
+    return json_pack(
+        "{s:o, s:o, s:o, s:o, s:I, s:I, s:I}", "own_name", device_text(device, CL_DEVICE_NAME), "vendor",
+        device_text(device, CL_DEVICE_VENDOR), "platform_vendor", platform_text(device->platform, CL_PLATFORM_VENDOR),
+        "features", probe_text(features), "constant_kib",
+        (json_int_t)(probe_device_number(device, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE) >> 10), "local_kib",
+        (json_int_t)(has_local ? probe_device_number(device, CL_DEVICE_LOCAL_MEM_SIZE) >> 10 : 0), "nvidia_generation",
+        (json_int_t)(is_nvidia ? probe_device_number(device, QUERY_GENERATION_NV) : 0));
+}
+
 static void describe_device(const ProbeDevice *device, const char *library)
 {
     static char extensions[EXTENSIONS_SIZE];
@@ -111,12 +140,13 @@ static void describe_device(const ProbeDevice *device, const char *library)
     const char *kind = "other";
     if (type & (CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU))
         kind = type & CL_DEVICE_TYPE_CPU ? "cpu" : "gpu";
-    probe_send("found",
-               json_pack("{s:o, s:s, s:o, s:o, s:o, s:o, s:I, s:I, s:s}", "name", device_name(device, extensions),
-                         "type", kind, "platform", platform_text(device->platform, CL_PLATFORM_NAME), "library",
-                         probe_text(library), "version", device_text(device, CL_DEVICE_VERSION), "driver_version",
-                         device_text(device, CL_DRIVER_VERSION), "memory_bytes", (json_int_t)memory, "vendor_id",
-                         (json_int_t)vendor, "pci_address", address));
+    json_t *description = json_pack(
+        "{s:o, s:s, s:o, s:o, s:o, s:o, s:I, s:I, s:s}", "name", device_name(device, extensions), "type", kind,
+        "platform", platform_text(device->platform, CL_PLATFORM_NAME), "library", probe_text(library), "version",
+        device_text(device, CL_DEVICE_VERSION), "driver_version", device_text(device, CL_DRIVER_VERSION),
+        "memory_bytes", (json_int_t)memory, "vendor_id", (json_int_t)vendor, "pci_address", address);
+    json_object_update_new(description, describe_abilities(device, extensions));
+    probe_send("found", description);
 }
 
 /* Only a platform that declares cl_khr_icd is known to start with a table of its own functions. */

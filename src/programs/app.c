@@ -1,6 +1,8 @@
 #include "programs/app.h"
 
 #include "base/text.h"
+#include "programs/describe.h"
+#include "programs/python.h"
 #include "programs/reading.h"
 
 static OcsReading *reading_new(const OcsCollector *collector)
@@ -16,6 +18,9 @@ static OcsReading *reading_new(const OcsCollector *collector)
                             .places = ocs_strings_new(),
                             .library_folders = ocs_strings_new(),
                             .tree = g_strdup(""),
+                            .python = g_strdup(""),
+                            .imports = ocs_strings_new(),
+                            .programs = ocs_records_new(),
                             .hosts = {g_strdup(""), g_strdup(""), g_strdup("")},
                             .candidates = g_ptr_array_new_with_free_func(ocs_candidate_free),
                             .scanned = ocs_set_new(),
@@ -34,6 +39,9 @@ void ocs_reading_free(OcsReading *reading)
     g_ptr_array_unref(reading->places);
     g_ptr_array_unref(reading->library_folders);
     g_free(reading->tree);
+    g_free(reading->python);
+    g_ptr_array_unref(reading->imports);
+    g_ptr_array_unref(reading->programs);
     for (gsize i = 0; i < G_N_ELEMENTS(reading->hosts); i++)
         g_free(reading->hosts[i]);
     g_ptr_array_unref(reading->candidates);
@@ -113,6 +121,41 @@ static void add_importers(const OcsReading *reading, const char *name, GPtrArray
     g_hash_table_remove(reading->importers, key);
 }
 
+static gboolean is_part_of_known(const OcsReading *reading, const OcsCandidate *candidate)
+{
+    OCS_EACH (const OcsProgram, program, reading->programs) {
+        if (ocs_strings_contain(program->parts, candidate->path))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* Of a known program, only its known parts use OpenCL for it: FFmpeg's x264 does not. */
+static void keep_to_known_parts(const OcsReading *reading)
+{
+    const OcsProgram *program = reading->programs->pdata[0];
+    const OcsKnownProgram *known = ocs_known_program(program->id);
+    if (program->parts->len == 0 || *known->module || *known->libraries ||
+        g_file_test(reading->app->path, G_FILE_TEST_IS_DIR))
+        return;
+    OCS_EACH (OcsCandidate, candidate, reading->candidates) {
+        candidate->uses_opencl &= is_part_of_known(reading, candidate) && !program->built_without;
+        candidate->mentions = known->opens->len ? candidate->mentions : 0;
+    }
+}
+
+/* Python loads modules, and they their imports. Windows' debug builds lie beside the ones in use. */
+static gboolean is_never_loaded(const OcsReading *reading, const OcsCandidate *library)
+{
+    if (library->host != OCS_HOST_NATIVE || is_part_of_known(reading, library))
+        return FALSE;
+    g_autofree char *stem = ocs_first_match(library->path, "(?i)^(.*?)_?d\\.dll$");
+    g_autofree char *twin = g_strconcat(stem, ".dll", NULL);
+    g_autofree char *environment =
+        *reading->python && reading->named->len == 0 ? ocs_python_find_environment(library->path) : NULL;
+    return environment || (*stem && g_hash_table_contains(reading->scanned, twin));
+}
+
 /* The files to load: those that use OpenCL, and what loads them. Importers come first, since they decide the search. */
 static GPtrArray *choose_roots(const OcsReading *reading)
 {
@@ -141,7 +184,8 @@ static GPtrArray *choose_roots(const OcsReading *reading)
     for (guint i = users->len; i-- > 0;) {
         OcsCandidate *user = users->pdata[i];
         /* A plug-in that only links to its program's core is optional, as far as OpenCL goes. */
-        if (!user->named && !user->executable && (i < direct || !has_program || user->host != OCS_HOST_NATIVE))
+        if (!user->named && !user->executable && !is_never_loaded(reading, user) &&
+            (i < direct || !has_program || user->host != OCS_HOST_NATIVE))
             g_ptr_array_add(roots, user);
     }
     for (guint i = roots->len; i-- > 0;) {
@@ -156,6 +200,8 @@ OcsReading *ocs_app_locate(const OcsCollector *collector, const char *name, GErr
     ocs_os_act_as(collector->user);
     g_autoptr(OcsReading) reading = reading_new(collector);
     const gboolean found = ocs_reading_locate(reading, name, error);
+    if (found)
+        ocs_reading_identify(reading);
     ocs_os_act_as(NULL);
     return found ? g_steal_pointer(&reading) : NULL;
 }
@@ -172,9 +218,28 @@ static gboolean read_files(OcsReading *reading, GError **error)
     if (is_sandboxed && !has_user(reading))
         return TRUE;
     reading->app->sandbox->kind = OCS_SANDBOX_NONE;
+    keep_to_known_parts(reading);
     g_autoptr(GPtrArray) roots = choose_roots(reading);
     ocs_reading_load(reading, roots);
     return ocs_progress_go_on(reading->collector->progress, error);
+}
+
+/* The whole reading knows the launchers, and what could replace a loader. */
+static void describe_programs(const OcsReading *reading)
+{
+    ocs_programs_describe(reading->programs, reading->resolver, reading->collector->user);
+    OCS_EACH (OcsProgram, program, reading->programs) {
+        OCS_EACH (const OcsOwnLoader, loader, reading->app->loaders) {
+            const gboolean comes_by_launcher =
+                *program->id && reading->library_folders->len && reading->programs->len == 1;
+            if (!g_str_equal(loader->path, program->loader->path) && !comes_by_launcher)
+                continue;
+            ocs_record_unref(program->loader);
+            program->loader = ocs_record_ref(loader);
+            program->lacks_loader = FALSE;
+        }
+        g_ptr_array_add(reading->facts->programs, ocs_record_ref(program));
+    }
 }
 
 gboolean ocs_app_read(OcsReading *reading, OcsFacts *facts, GError **error)
@@ -185,6 +250,8 @@ gboolean ocs_app_read(OcsReading *reading, OcsFacts *facts, GError **error)
     facts->app = ocs_record_ref(reading->app);
     ocs_os_act_as(reading->collector->user);
     const gboolean read = read_files(reading, error);
+    if (read)
+        describe_programs(reading);
     ocs_os_act_as(NULL);
     return read;
 }

@@ -59,6 +59,9 @@ static void describe(const OcsReading *reading, OcsCandidate *candidate, const O
         candidate->uses_opencl |= ocs_is_loader_name(import->library);
     }
     candidate->uses_opencl &= !is_part_of_opencl(image);
+    if (is_part_of_opencl(image) && !ocs_is_loader_name(ocs_base_name(image->path)) &&
+        ocs_catalog_recognize(reading->collector->catalog, image->path))
+        ocs_strings_add(reading->app->runtimes, image->path);
 }
 
 OcsCandidate *ocs_reading_scan_binary(OcsReading *reading, const char *path, GBytes *bytes, gboolean in_archive)

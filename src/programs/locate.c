@@ -8,16 +8,13 @@
 #include "os/paths.h"
 #include "programs/reading.h"
 
+#include "programs/installed.h"
+#include "programs/python.h"
 #include <glib/gi18n.h>
 #include <string.h>
 
 #define SCRIPT_LIMIT ((gsize)1 << 20)
 #define MAX_LAUNCHERS 64
-
-static gboolean matches(const char *pattern, const char *text)
-{
-    return g_regex_match_simple(pattern, text, G_REGEX_CASELESS | G_REGEX_RAW, 0);
-}
 
 static char *find_below(const char *folder, const char *const *names)
 {
@@ -29,42 +26,20 @@ static char *find_below(const char *folder, const char *const *names)
     return NULL;
 }
 
-/* The virtual or conda environment that holds a path, or NULL. */
-static char *find_environment(const char *path)
+static void adopt_python(OcsReading *reading, const char *interpreter)
 {
-    g_autofree char *folder = g_strdup(path);
-    for (gsize length = 0; length != strlen(folder); ocs_take(&folder, g_path_get_dirname(folder))) {
-        g_autofree char *mark = find_below(folder, (const char *const[]){"pyvenv.cfg", "conda-meta", NULL});
-        if (mark)
-            return g_steal_pointer(&folder);
-        length = strlen(folder);
-    }
-    return NULL;
-}
-
-/* On Windows, a virtual environment's python.exe only starts the one that pyvenv.cfg names. */
-static void adopt_python(OcsReading *reading, const char *environment)
-{
-    g_autofree char *file = g_build_filename(environment, "pyvenv.cfg", NULL);
-    g_autofree char *settings = ocs_file_read_text(file, SCRIPT_LIMIT, NULL);
-    g_autofree char *home = ocs_first_match(settings ? settings : "", "^home *= *(.*?)\\s*$");
-    g_autofree char *base =
-        *home && ocs_os_is_local(home) ? find_below(home, (const char *const[]){"python.exe", NULL}) : NULL;
-    g_autofree char *own = find_below(environment, (const char *const[]){"bin/python", "python.exe", NULL});
-    ocs_take(&reading->hosts[OCS_HOST_PYTHON], base || own ? ocs_real_path(base ? base : own) : NULL);
+    ocs_set(&reading->python, interpreter);
+    ocs_take(&reading->hosts[OCS_HOST_PYTHON], ocs_python_find_host(interpreter));
 }
 
 static void add_python(OcsReading *reading, const char *interpreter)
 {
-    g_autofree char *environment = find_environment(interpreter);
-    g_autofree char *real = ocs_real_path(interpreter);
+    g_autofree char *environment = ocs_python_find_environment(interpreter);
     g_autoptr(GPtrArray) folders =
-        environment || !real ? ocs_strings_new() : ocs_os_python_folders(real, reading->collector->user);
-    ocs_set(&reading->hosts[OCS_HOST_PYTHON], real);
-    if (environment) {
-        adopt_python(reading, environment);
+        environment ? ocs_strings_new() : ocs_python_list_folders(interpreter, reading->collector->user);
+    adopt_python(reading, interpreter);
+    if (environment)
         ocs_strings_add(folders, environment);
-    }
     ocs_strings_add_all(reading->places, folders);
 }
 
@@ -73,7 +48,7 @@ static char *find_tree(const OcsReading *reading, const char *file)
     g_autofree char *folder = g_path_get_dirname(file);
     g_autofree char *parent = g_path_get_dirname(folder);
     const OcsUser *user = reading->collector->user;
-    if (matches("^(bin|lib)(32|64)?$", ocs_base_name(folder)))
+    if (ocs_text_matches(ocs_base_name(folder), "^(bin|lib)(32|64)?$"))
         return ocs_os_is_common_ground(parent, user) ? NULL : g_steal_pointer(&parent);
     return ocs_os_is_common_ground(folder, user) ? NULL : g_steal_pointer(&folder);
 }
@@ -82,8 +57,8 @@ static char *find_tree(const OcsReading *reading, const char *file)
 static void add_known_program(OcsReading *reading, const OcsKnownProgram *program, const char *launcher)
 {
     g_autofree char *home = g_canonicalize_filename("../..", launcher);
-    for (guint i = program->variables->len; i-- > 0;) {
-        const char *value = g_getenv(program->variables->pdata[i]);
+    for (guint i = program->homes->len; i-- > 0;) {
+        const char *value = g_getenv(program->homes->pdata[i]);
         if (value && *value)
             ocs_take(&home, g_canonicalize_filename(value, NULL));
     }
@@ -120,20 +95,29 @@ static void follow_script(OcsReading *reading, const char *path, const char *tex
 static char *read_launcher(const char *path)
 {
     g_autoptr(GBytes) bytes = ocs_file_map(path);
-    if (bytes && (ocs_bytes_begin(bytes, "#!") || matches("\\.(sh|bat|cmd|py)$", path)))
+    if (bytes && (ocs_bytes_begin(bytes, "#!") || ocs_text_matches(path, "\\.(sh|bat|cmd|py)$")))
         return g_bytes_get_size(bytes) <= SCRIPT_LIMIT ? ocs_text_decode(bytes, NULL) : g_strdup("");
     return ocs_os_read_shortcut(path);
 }
 
-static void follow_python_script(OcsReading *reading, const char *path, const char *text)
+/* `named` is the interpreter that it asks for, or "". */
+static void follow_python_script(OcsReading *reading, const char *path, const char *text, const char *named)
 {
-    g_autofree char *interpreter = ocs_first_match(text, "\\A#! *(/\\S*/python\\S*)");
-    if (!*interpreter)
-        ocs_take(&interpreter, g_find_program_in_path(*path == '/' ? "python3" : "python"));
+    g_autofree char *environment = ocs_python_find_beside(path);
+    g_autofree char *interpreter = *named        ? g_strdup(named)
+                                   : environment ? ocs_python_of_environment(environment)
+                                                 : ocs_python_find_default();
     g_autoptr(GBytes) bytes = g_bytes_new_static(text, strlen(text));
     ocs_reading_add_caller(reading, path, ocs_find_mentions(bytes), OCS_HOST_PYTHON);
-    if (*interpreter)
+    g_autoptr(GPtrArray) statements = ocs_strings_new();
+    ocs_collect_matches("^\\s*(?|import ([\\w., ]+)|from (\\w+))", text, statements);
+    OCS_EACH (const char, statement, statements)
+        ocs_collect_matches("(?:^|, *)(\\w+)", statement, reading->imports);
+    if (interpreter && (*interpreter == '/' || ocs_os_is_local(interpreter)) &&
+        g_file_test(interpreter, G_FILE_TEST_EXISTS))
         add_python(reading, interpreter);
+    else
+        ocs_set(&reading->app->lost_python, interpreter ? interpreter : environment ? environment : "python");
 }
 
 static void follow_folder(OcsReading *reading, const char *folder)
@@ -146,7 +130,7 @@ static void follow_folder(OcsReading *reading, const char *folder)
     guint count = 0;
     OCS_EACH (const char, path, paths) {
         g_autofree char *text = count < MAX_LAUNCHERS ? read_launcher(path) : NULL;
-        if (text && !matches("\\A#!.*python", text)) {
+        if (text && !ocs_text_matches(text, "\\A#!.*python")) {
             follow_script(reading, path, text, TRUE);
             count++;
         }
@@ -158,8 +142,9 @@ static void follow_launcher(OcsReading *reading, const char *path, const char *t
     if (ocs_strings_contain(reading->app->trail, path) || reading->app->trail->len >= MAX_LAUNCHERS)
         return;
     ocs_strings_add(reading->app->trail, path);
-    if (matches("\\A#!.*python", text) || g_str_has_suffix(path, ".py"))
-        follow_python_script(reading, path, text);
+    g_autofree char *named = ocs_first_match(text, "\\A#! *(/\\S*/python\\S*)");
+    if (ocs_text_matches(text, "\\A#!.*python") || g_str_has_suffix(path, ".py"))
+        follow_python_script(reading, path, text, named);
     else
         follow_script(reading, path, text, FALSE);
 }
@@ -170,7 +155,7 @@ static gboolean follow(OcsReading *reading, const char *path, gboolean named)
     g_autofree char *real = ocs_real_path(path);
     if (!real || ocs_os_read_sandbox(path, reading->facts->system, reading->collector->user, reading->app->sandbox))
         return real != NULL;
-    const OcsKnownProgram *known = ocs_knowledge_find_launcher(ocs_base_name(path));
+    const OcsKnownProgram *known = ocs_known_by_file(path);
     g_autofree char *text = read_launcher(real);
     g_autoptr(GBytes) bytes = ocs_file_map(real);
     const gboolean is_binary =
@@ -179,28 +164,36 @@ static gboolean follow(OcsReading *reading, const char *path, gboolean named)
         follow_folder(reading, real);
         return TRUE;
     }
-    if (known && (text || is_binary))
+    g_autofree char *script = NULL;
+    g_autofree char *launched = is_binary ? ocs_python_read_launcher(bytes, &script) : NULL;
+    if (known && reading->programs->len == 0 && (text || is_binary) && (named || *known->libraries || is_binary))
+        ocs_programs_add(reading->programs, known->id, path);
+    if (known && *known->libraries && (text || is_binary))
         add_known_program(reading, known, real);
+    else if (launched)
+        follow_python_script(reading, real, script, launched);
     else if (text)
         follow_launcher(reading, real, text);
-    else if (is_binary && matches("^python[0-9.]*w?(\\.exe)?$", ocs_base_name(path)))
+    else if (is_binary && ocs_text_matches(ocs_base_name(path), "^python[0-9.]*w?(\\.exe)?$"))
         add_python(reading, path);
-    else if (is_binary && !named && matches("^javaw?(\\.exe)?$", ocs_base_name(path)))
+    else if (is_binary && !named && ocs_text_matches(ocs_base_name(path), "^javaw?(\\.exe)?$"))
         ocs_set(&reading->hosts[OCS_HOST_JAVA], real);
     else if (is_binary)
         ocs_strings_add(named ? reading->named : reading->places, real);
     else
         return FALSE;
-    if (!*reading->tree && !matches("^(python|javaw?(\\.exe)?$)|\\.(lnk|desktop|py)$", ocs_base_name(real)))
+    if (!*reading->tree && !launched &&
+        !ocs_text_matches(ocs_base_name(real), "^(python|javaw?(\\.exe)?$)|\\.(lnk|desktop|py)$"))
         ocs_take(&reading->tree, find_tree(reading, real));
     return TRUE;
 }
 
 static void find_hosts(OcsReading *reading, const char *path)
 {
-    g_autofree char *environment = *reading->hosts[OCS_HOST_PYTHON] ? NULL : find_environment(path);
-    if (environment)
-        adopt_python(reading, environment);
+    g_autofree char *environment = *reading->python ? NULL : ocs_python_find_environment(path);
+    g_autofree char *python = environment ? ocs_python_of_environment(environment) : NULL;
+    if (python)
+        adopt_python(reading, python);
     if (*reading->hosts[OCS_HOST_JAVA])
         return;
     /* A program's own Java comes first. */
@@ -228,15 +221,34 @@ static gboolean refuse(const char *path, GError **error)
                     _("%s is no program, library, JAR, script or shortcut, or it is empty or damaged."), path);
 }
 
-gboolean ocs_reading_locate(OcsReading *reading, const char *name, GError **error)
+/* A command on PATH, or else a known program's first installation. NULL for a path, and for what is not installed. */
+static char *find_by_name(OcsReading *reading, const char *name)
 {
-    g_autofree char *command =
-        g_file_test(name, G_FILE_TEST_EXISTS) || strpbrk(name, "/\\") ? NULL : g_find_program_in_path(name);
-    g_autofree char *path = g_canonicalize_filename(command ? command : name, NULL);
+    const OcsKnownProgram *known = ocs_known_by_name(name);
+    /* A folder of that name, as of photographs, is not the program. */
+    if (strpbrk(name, "/\\") || g_file_test(name, known ? G_FILE_TEST_IS_REGULAR : G_FILE_TEST_EXISTS))
+        return NULL;
+    char *command = g_find_program_in_path(name);
+    if (command || !known || g_str_equal(name, known->flatpak))
+        return command;
+    g_autoptr(GPtrArray) installations = ocs_records_new();
+    ocs_find_installations(known, reading->facts->system, reading->collector->user, installations);
+    return installations->len ? g_strdup(((const OcsProgram *)installations->pdata[0])->path) : NULL;
+}
+
+gboolean ocs_reading_locate(OcsReading *reading, const char *given, GError **error)
+{
+    g_autofree char *found = find_by_name(reading, given);
+    const char *name = found ? found : given;
+    g_autofree char *path = g_canonicalize_filename(name, NULL);
     const gboolean exists = *name && g_file_test(path, G_FILE_TEST_EXISTS);
     ocs_set(&reading->app->path, exists ? path : name);
     if (!exists && ocs_os_read_sandbox(name, reading->facts->system, reading->collector->user, reading->app->sandbox))
         return TRUE;
+    if (!exists && ocs_known_by_name(name))
+        return ocs_fail(error, OCS_ERROR_INPUT,
+                        _("%s was not found. Give the path of its file, or of its Python environment."),
+                        ocs_known_by_name(name)->name);
     if (!exists || !follow(reading, path, TRUE))
         return refuse(exists ? path : name, error);
     find_hosts(reading, path);

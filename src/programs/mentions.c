@@ -1,6 +1,7 @@
-/* Searching files for the names by which programs reach OpenCL at run time. */
-#include "programs/reading.h"
+#include "programs/mentions.h"
 
+#include "model/app.h"
+#include "os/machine.h"
 #include <string.h>
 
 /* Horspool's search: a program's libraries can be gigabytes. */

@@ -3,12 +3,7 @@
 
 #include "collect/imports.h"
 #include "programs/app.h"
-
-typedef enum {
-    OCS_MENTIONS_OPENCL = 1 << 0,
-    OCS_MENTIONS_UNVERSIONED = 1 << 1, /* libOpenCL.so */
-    OCS_MENTIONS_VERSIONED = 1 << 2,   /* libOpenCL.so.1, or OpenCL.dll */
-} OcsMentions;
+#include "programs/mentions.h"
 
 /* A program, a library, or a JAR or script that opens the loader by name. */
 typedef struct {
@@ -38,6 +33,9 @@ struct OcsReading {
     char *tree;                 /* the program's own folder, or "" */
     char *hosts[3];             /* by OcsHost; "" where unknown */
     gboolean names_vendors;
+    char *python;        /* the interpreter as it is started, or "" */
+    GPtrArray *imports;  /* the packages that its scripts import */
+    GPtrArray *programs; /* the known ones among its files, or else itself */
 
     /* The scan. */
     GPtrArray *candidates;
@@ -48,8 +46,10 @@ struct OcsReading {
 };
 
 /* Follows shortcuts and launchers. */
-gboolean ocs_reading_locate(OcsReading *reading, const char *name, GError **error);
+gboolean ocs_reading_locate(OcsReading *reading, const char *given, GError **error);
 
+/* Fills the programs, and narrows the places down to theirs where only those will be loaded. */
+void ocs_reading_identify(OcsReading *reading);
 gboolean ocs_reading_scan(OcsReading *reading, const char *path, gboolean named, GError **error);
 gboolean ocs_reading_scan_archive(OcsReading *reading, const char *path, GBytes *bytes, GError **error);
 /* Returns the candidate, or NULL where the bytes are none. */
@@ -63,10 +63,3 @@ void ocs_candidate_free(void *candidate);
 void ocs_reading_load(const OcsReading *reading, const GPtrArray *roots);
 /* Describes the loader at `path`, unless it is the system's or has been described. */
 void ocs_reading_note_loader(const OcsReading *reading, const OcsProcess *process, const char *path);
-
-guint ocs_find_mentions(GBytes *bytes);
-/* In any letter case, as bytes or as UTF-16. */
-gboolean ocs_bytes_mention(GBytes *bytes, const char *word);
-/* The offset of the next occurrence in any letter case, or the size. */
-gsize ocs_bytes_find(GBytes *bytes, gsize from, const char *word, gsize length);
-gboolean ocs_bytes_begin(GBytes *bytes, const char *magic);

@@ -36,6 +36,16 @@ static gboolean is_set_apart(const char *folder)
            ((g_str_equal(name, "pkgs") || g_str_equal(name, "envs")) && g_file_test(mark, G_FILE_TEST_IS_DIR));
 }
 
+/* Nine in ten of an environment's files, which are not even looked at. What a repair has moved aside is not loaded. */
+static gboolean holds_no_code(const char *path)
+{
+    static const char *const suffixes[] = {".py",  ".pyc", ".pyi",  ".h",    ".hpp", ".cuh",  ".txt",
+                                           ".md",  ".rst", ".json", ".yaml", ".xml", ".html", ".png",
+                                           ".svg", ".csv", ".mo",   ".gz",   NULL};
+    const char *suffix = strrchr(path, '.');
+    return suffix && (ocs_name_index(suffixes, suffix) >= 0 || g_str_has_prefix(suffix, OCS_DISABLED_SUFFIX));
+}
+
 /* Links are passed over: what they lead to is in the folder too, or is not the program's. */
 static gboolean scan_folder(OcsReading *reading, const char *folder, GError **error)
 {
@@ -46,6 +56,10 @@ static gboolean scan_folder(OcsReading *reading, const char *folder, GError **er
                             folder, MAX_FILES);
         if (!ocs_progress_go_on(reading->collector->progress, error))
             return FALSE;
+        if (holds_no_code(path)) {
+            reading->app->file_count++;
+            continue;
+        }
         const gboolean is_link = g_file_test(path, G_FILE_TEST_IS_SYMLINK);
         if (!is_link && g_file_test(path, G_FILE_TEST_IS_DIR)) {
             if (g_regex_match_simple("\\.libs$|Library.bin$", path, G_REGEX_RAW, 0))

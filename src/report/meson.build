@@ -1,1 +1,8 @@
-sources = files('markdown.c', 'pasted.c', 'redact.c', 'summary.c')
+sources = files(
+  'markdown.c',
+  'pasted.c',
+  'redact.c',
+  'standing.c',
+  'summary.c',
+  'watch.c',
+)

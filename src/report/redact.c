@@ -72,7 +72,7 @@ static gboolean is_named_after_user(const char *home)
 static gboolean may_be_personal(const char *key, const char *text)
 {
     static const char *const free_text[] = {"user", "group", "value",           "login_value", "output",
-                                            "log",  "error", "package_failure", NULL};
+                                            "log",  "error", "package_failure", "account",     NULL};
     return strpbrk(text, "/\\") || ocs_name_index(free_text, key) >= 0;
 }
 

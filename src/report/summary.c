@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "model/proof.h"
 
+#include "report/standing.h"
 #include <glib/gi18n.h>
 #include <string.h>
 
@@ -16,6 +17,12 @@ static char *summarize_app(const OcsApp *app)
                            app->path, count);
 }
 
+gboolean ocs_report_is_unproved(const OcsReport *report)
+{
+    const OcsStanding *program = ocs_report_find_worst(report);
+    return program ? program->state == OCS_PROGRAM_NOTHING_FOUND : *report->facts->app->path != '\0';
+}
+
 OcsSeverity ocs_report_rate(const OcsReport *report, OcsSubject subject)
 {
     /* A row with nothing to show is no success, even where the finding sits on another. */
@@ -23,7 +30,10 @@ OcsSeverity ocs_report_rate(const OcsReport *report, OcsSubject subject)
     if ((subject == OCS_SUBJECT_KERNEL && ocs_probe_count_passed(probe) == 0) ||
         (subject == OCS_SUBJECT_RUNTIMES && probe->platforms->len == 0))
         return report->verdict == OCS_VERDICT_FAILING ? OCS_PROBLEM : OCS_WARNING;
-    OcsSeverity severity = OCS_NOTE;
+    const OcsStanding *program = subject == OCS_SUBJECT_PROGRAM ? ocs_report_find_worst(report) : NULL;
+    if (program && program->state == OCS_PROGRAM_FAILS)
+        return OCS_PROBLEM;
+    OcsSeverity severity = subject == OCS_SUBJECT_PROGRAM && ocs_report_is_unproved(report) ? OCS_WARNING : OCS_NOTE;
     OCS_EACH (const OcsFinding, finding, report->findings) {
         if (finding->subject == subject)
             severity = MIN(severity, finding->severity);
@@ -51,6 +61,11 @@ static gboolean only_program_fails(const OcsReport *report)
 
 const char *ocs_report_headline(const OcsReport *report)
 {
+    const OcsStanding *program = ocs_report_find_worst(report);
+    if (program && program->state != OCS_PROGRAM_FAILS && ocs_report_works(report)) {
+        g_autofree char *words = ocs_standing_describe(program);
+        return g_intern_string(words);
+    }
     switch (report->verdict) {
     case OCS_VERDICT_GPU:
         return _("OpenCL works");
@@ -70,6 +85,13 @@ const char *ocs_report_headline(const OcsReport *report)
 
 const char *ocs_report_advice(const OcsReport *report)
 {
+    const OcsStanding *program = ocs_report_works(report) ? ocs_report_find_worst(report) : NULL;
+    if (program && program->state == OCS_PROGRAM_USES)
+        return _("The program itself showed that.");
+    if (program && program->state == OCS_PROGRAM_SHOULD_WORK)
+        return _("Its loader, demands and settings are in order. The program itself was not run.");
+    if (program && ocs_probe_count_passed(report->facts->probe))
+        return _("OpenCL works on this computer, but only running the program can show that it uses it.");
     switch (report->verdict) {
     case OCS_VERDICT_GPU:
         return _("A test kernel computed the right answer on the GPU.");

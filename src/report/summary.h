@@ -5,6 +5,8 @@
 
 /* The gravest that can be said of a subject; a note where all is well. */
 OcsSeverity ocs_report_rate(const OcsReport *report, OcsSubject subject);
+/* Whether a program was asked about, and no more is known than that its files show no fault. */
+gboolean ocs_report_is_unproved(const OcsReport *report);
 const char *ocs_report_headline(const OcsReport *report);
 const char *ocs_report_advice(const OcsReport *report);
 gboolean ocs_facts_cover(const OcsFacts *facts, OcsSubject subject);

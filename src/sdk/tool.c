@@ -4,8 +4,6 @@
 
 #include <glib/gi18n.h>
 
-#define OUTPUT_LIMIT ((gsize)1 << 20)
-
 char **ocs_tool_environment(const char *compiler)
 {
     /* Its answers are read by their English words. */
@@ -23,11 +21,8 @@ gboolean ocs_tool_run(const OcsToolbox *toolbox, const char *program, const GPtr
         ocs_set(output, error->message);
         return FALSE;
     }
-    g_autoptr(GString) printed = g_string_new(NULL);
-    const gint64 deadline = g_get_monotonic_time() + (gint64)toolbox->seconds * G_USEC_PER_SEC;
-    while (ocs_child_read(child, printed, printed) && g_get_monotonic_time() < deadline &&
-           !ocs_progress_is_cancelled(engine->progress))
-        g_string_truncate(printed, MIN(printed->len, OUTPUT_LIMIT));
+    g_autofree char *gathered = ocs_child_gather(child, toolbox->seconds, engine->progress);
+    g_autoptr(GString) printed = g_string_new(gathered);
 
     const gint64 status = ocs_child_status(child);
     g_autofree char *ending = ocs_child_finish(child);
@@ -36,7 +31,6 @@ gboolean ocs_tool_run(const OcsToolbox *toolbox, const char *program, const GPtr
         g_string_append_printf(printed, _("no answer after %d seconds"), toolbox->seconds);
     else if (status < 0 || (status > 0 && printed->len == 0))
         g_string_append(printed, meaning ? meaning : ending);
-    g_string_replace(printed, "\r\n", "\n", 0);
     ocs_set(output, g_strchomp(printed->str));
     return status == 0;
 }

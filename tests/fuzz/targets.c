@@ -17,6 +17,8 @@
 #include "report/pasted.h"
 #include "report/redact.h"
 
+#include "formats/assignment.h"
+#include "formats/settings.h"
 #include <string.h>
 
 static char *text_of(GBytes *input)
@@ -76,12 +78,18 @@ static void feed_lines(GBytes *input)
     g_autoptr(GBytes) line = g_bytes_new_static(ours, strlen(ours));
     g_autoptr(GBytes) longer = ocs_lines_append(input, line);
     OcsLines found;
-    OcsLines key;
-    g_assert_true(ocs_lines_find(longer, ours, &found) && ocs_lines_find_key(longer, "KEY", &key) &&
-                  key.start == found.start && ocs_lines_mention(longer, "KEY", "ours"));
+    g_assert_true(ocs_lines_find(longer, ours, &found) && ocs_lines_mention(longer, "KEY", "ours"));
     g_autoptr(GBytes) back = ocs_lines_remove(longer, &found);
     g_assert_true(g_bytes_equal(back, input) || !ocs_lines_are_ended(input));
-    g_free(ocs_line_value(input));
+    for (OcsSyntax syntax = 0; ocs_syntax_names[syntax]; syntax++) {
+        g_autoptr(GBytes) entry = ocs_settings_word(input, syntax, "KEY", "ours");
+        g_autoptr(GBytes) edited = ocs_settings_put(input, syntax, "KEY", entry);
+        g_autoptr(GPtrArray) entries = ocs_settings_list(edited ? edited : input, syntax);
+        const OcsEntry *ours_now = ocs_settings_find(entries, "KEY");
+        g_assert_true(syntax != OCS_SYNTAX_LINES || (ours_now && g_str_equal(ours_now->value, "ours")));
+    }
+    g_autofree char *text = text_of(input);
+    g_free(ocs_assignment_switch_off(".profile", "", text, "KEY"));
 }
 
 static void feed_script(GBytes *input)

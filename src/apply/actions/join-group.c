@@ -1,14 +1,16 @@
-/* Adds the user `value` to the group `target`, which owns a GPU. */
+/* Adds `value` to the group `target`, which owns a GPU. That is the user, or the account of the unit `product`. */
 #include "apply/edits.h"
 #include "base/error.h"
 #include "base/text.h"
 
+#include "os/services.h"
 #include <glib/gi18n.h>
 
 static void describe(OcsStep *step, const OcsFacts *facts G_GNUC_UNUSED, const OcsCatalog *catalog G_GNUC_UNUSED)
 {
     ocs_step_summarize(step, _("Add %s to the group %s"), step->value, step->target);
-    ocs_strings_add(step->details, _("It takes effect at the next login"));
+    ocs_strings_add(step->details, *step->product ? _("It takes effect when the service starts again")
+                                                  : _("It takes effect at the next login"));
 }
 
 #ifndef G_OS_WIN32
@@ -39,7 +41,9 @@ static gboolean expand(const OcsStep *step, const OcsActor *actor G_GNUC_UNUSED,
         return ocs_fail(error, OCS_ERROR_REFUSED, _("“%s” is not a group for GPU devices."), step->target);
     g_autofree struct passwd *account = g_unix_get_passwd_entry(step->value, NULL);
     const char *caller = g_getenv("PKEXEC_UID");
-    if (!account || (caller && g_ascii_strtoull(caller, NULL, 10) != account->pw_uid))
+    g_autoptr(OcsService) service = ocs_service_new();
+    const gboolean is_of_unit = ocs_os_read_unit(step->product, service) && g_str_equal(service->account, step->value);
+    if (!account || (caller && !is_of_unit && g_ascii_strtoull(caller, NULL, 10) != account->pw_uid))
         return ocs_fail(error, OCS_ERROR_REFUSED, _("“%s” is not the user who asked."), step->value);
     OcsChange *change = ocs_changes_add(changes, &ocs_change_membership, step->target);
     ocs_set(&change->name, step->value);

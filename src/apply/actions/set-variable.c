@@ -40,7 +40,7 @@ static gboolean expand(const OcsStep *step, const OcsActor *actor, GPtrArray *ch
     g_autofree char *line = g_strdup_printf("export %s=%s", step->target, step->value);
     ocs_add_new_folder(changes, settings);
     ocs_add_new_folder(changes, folder);
-    return ocs_add_key(changes, file, step->target, step->value, user, error) &&
+    return ocs_add_key(changes, file, OCS_SYNTAX_LINES, step->target, step->value, user, error) &&
            ocs_add_line(changes, script, step->target, line, user, error);
 }
 #endif

@@ -1,43 +1,35 @@
-/* One KEY=VALUE in a settings file. Its state is that line, and the last one counts. */
+/* One entry of a settings file. Its state is that entry's text, and the last one counts. */
 #include "apply/change.h"
 #include "base/error.h"
-#include "formats/lines.h"
+#include "formats/settings.h"
 #include "os/state.h"
-
 #include <glib/gi18n.h>
 
-static gboolean says_the_same(GBytes *line, const OcsState *state)
+static gboolean says_the_same(const OcsChange *change, GBytes *entry, const OcsState *state)
 {
-    g_autofree char *value = ocs_line_value(line);
-    g_autofree char *other = ocs_line_value(state->contents);
-    return state->exists && g_str_equal(value, other);
+    g_autoptr(GPtrArray) first = ocs_settings_list(entry, change->syntax);
+    g_autoptr(GPtrArray) second = ocs_settings_list(state->contents, change->syntax);
+    return state->exists && first->len && first->len == second->len &&
+           g_str_equal(((const OcsEntry *)first->pdata[0])->value, ((const OcsEntry *)second->pdata[0])->value);
 }
 
-/* A program that saves its settings may space the line differently. */
+/* A program that saves its settings may space the entry differently. */
 static gboolean read_key(const OcsChange *change, OcsState *state, GError **error)
 {
     g_autofree char *path = ocs_os_follow_links(change->target);
     g_autoptr(OcsState) file = ocs_state_new();
-    OcsLines found;
     if (!ocs_os_read_file(path, file, error))
         return FALSE;
-    if (!ocs_lines_find_key(file->contents, change->name, &found))
+    g_autoptr(GPtrArray) entries = ocs_settings_list(file->contents, change->syntax);
+    const OcsEntry *found = ocs_settings_find(entries, change->name);
+    if (!found)
         return TRUE;
-    g_autoptr(GBytes) line = g_bytes_new_from_bytes(file->contents, found.start, found.end - found.start);
-    if (says_the_same(line, change->after))
+    g_autoptr(GBytes) entry = g_bytes_new_from_bytes(file->contents, found->start, found->end - found->start);
+    if (says_the_same(change, entry, change->after))
         ocs_state_copy(state, change->after);
     else
-        ocs_state_set_bytes(state, says_the_same(line, change->before) ? change->before->contents : line);
+        ocs_state_set_bytes(state, says_the_same(change, entry, change->before) ? change->before->contents : entry);
     return TRUE;
-}
-
-static GBytes *edit(GBytes *text, const char *key, const OcsState *state)
-{
-    OcsLines found;
-    if (!ocs_lines_find_key(text, key, &found))
-        return state->exists ? ocs_lines_append(text, state->contents) : g_bytes_ref(text);
-    return state->exists ? ocs_lines_replace(text, found.start, found.end, state->contents)
-                         : ocs_lines_remove(text, &found);
 }
 
 static gboolean write_key(const OcsChange *change, const OcsState *state, GError **error)
@@ -48,8 +40,10 @@ static gboolean write_key(const OcsChange *change, const OcsState *state, GError
         return FALSE;
     if (!file->exists)
         return ocs_fail(error, OCS_ERROR_REFUSED, _("%s is no longer there."), path);
-    g_autoptr(GBytes) text = edit(file->contents, change->name, state);
-    return ocs_write_edited(path, file, text, error);
+    g_autoptr(GBytes) text =
+        ocs_settings_put(file->contents, change->syntax, change->name, state->exists ? state->contents : NULL);
+    return text ? ocs_write_edited(path, file, text, error)
+                : ocs_fail(error, OCS_ERROR_REFUSED, _("%s has no place for %s."), path, change->name);
 }
 
 const OcsChangeClass ocs_change_key = {

@@ -26,11 +26,23 @@ static gboolean device_is_in_sight(const OcsDiagnosis *diagnosis)
     return ocs_probe_count_passed(ocs_promised(diagnosis, ocs_facts_bits(diagnosis->facts))) > 0;
 }
 
+static gboolean has_mendable_gpu(const OcsDiagnosis *diagnosis)
+{
+    OCS_EACH (const OcsFinding, finding, diagnosis->findings) {
+        if (finding->severity == OCS_PROBLEM && *finding->gpu && finding->kind != OCS_FINDING_GPU_UNSUPPORTED)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 void ocs_check_absence(OcsDiagnosis *diagnosis)
 {
     const OcsFacts *facts = diagnosis->facts;
     const gboolean explained = ocs_diagnosis_has_problem(diagnosis);
     if (ocs_probe_count_passed(facts->probe) || (explained && device_is_in_sight(diagnosis)))
+        return;
+    /* Someone who asks about a program wants the GPU for it. */
+    if (*facts->app->path && has_mendable_gpu(diagnosis))
         return;
     if (facts->restart_pending) {
         OcsFinding *finding =

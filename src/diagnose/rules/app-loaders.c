@@ -1,7 +1,8 @@
-/* How a program reaches OpenCL: by which name, through which loader, and from which sandbox. */
+/* How a program reaches OpenCL: by which name, and through which loader. */
 #include "base/text.h"
 #include "diagnose/rules.h"
 
+#include "diagnose/program-rules.h"
 #include <glib/gi18n.h>
 #include <string.h>
 
@@ -72,7 +73,15 @@ static gboolean is_in_vendors_key(const OcsFacts *facts, const char *library)
     return FALSE;
 }
 
-static gboolean reaches(const OcsDiagnosis *diagnosis, const OcsOwnLoader *loader, const OcsDevice *device)
+/* NULL where something else names its runtime too. */
+static const OcsRegistration *find_variable_naming(const OcsFacts *facts, const OcsDevice *device)
+{
+    const OcsRuntime *runtime = ocs_facts_find_runtime(facts, device->library);
+    const OcsRegistration *registration = runtime ? ocs_facts_find_registration(facts, runtime) : NULL;
+    return registration && g_str_equal(registration->location, "OCL_ICD_FILENAMES") ? registration : NULL;
+}
+
+gboolean ocs_loader_reaches(const OcsDiagnosis *diagnosis, const OcsOwnLoader *loader, const OcsDevice *device)
 {
     const OcsKnownRuntime *known = ocs_catalog_recognize(diagnosis->catalog, device->library);
     if (loader->hollow || loader->skips_adapters)
@@ -84,7 +93,7 @@ static gboolean reaches(const OcsDiagnosis *diagnosis, const OcsOwnLoader *loade
             (known && known == ocs_catalog_recognize(diagnosis->catalog, library)))
             return TRUE;
     }
-    return !*loader->vendors;
+    return !*loader->vendors && !(loader->skips_variable && find_variable_naming(diagnosis->facts, device));
 }
 
 /* A working device that the program misses, and for which it has nothing as good. */
@@ -95,7 +104,7 @@ static const OcsDevice *find_missed(const OcsDiagnosis *diagnosis, const OcsOwnL
     OCS_EACH (const OcsDevice, device, diagnosis->facts->probe->devices) {
         if (device->test != OCS_TEST_PASSED || ocs_device_is_mapped(device))
             continue;
-        if (reaches(diagnosis, loader, device))
+        if (ocs_loader_reaches(diagnosis, loader, device))
             has_any = TRUE;
         else if (!missed || device->type == OCS_DEVICE_GPU)
             missed = device;
@@ -123,11 +132,37 @@ static void propose_conda_link(const OcsDiagnosis *diagnosis, OcsFinding *findin
                        _("Installing conda-forge's package ocl-icd-system in that environment makes this link."));
 }
 
-static void check_own_loader(OcsDiagnosis *diagnosis, const OcsOwnLoader *loader)
+/* The system's rule may have proposed the same file already, as a mere warning. */
+static void report_unread_variable(OcsDiagnosis *diagnosis, const OcsOwnLoader *loader, const OcsDevice *missed)
+{
+    const OcsRuntime *runtime = ocs_facts_find_runtime(diagnosis->facts, missed->library);
+    OcsFinding *finding = ocs_find(diagnosis, OCS_FINDING_APP_NEEDS_REGISTRATION, OCS_PROBLEM,
+                                   _("The program's loader does not read %s"), "OCL_ICD_FILENAMES");
+    ocs_take(&finding->consequence, g_strdup_printf(_("The program does not get %s."), missed->name));
+    ocs_strings_add_printf(finding->evidence, "%s (OpenCL %s)", loader->path, loader->api);
+    ocs_finding_cite_registration(diagnosis, finding, find_variable_naming(diagnosis->facts, missed));
+    OCS_EACH (const OcsFinding, earlier, diagnosis->report->findings) {
+        const OcsStep *step = earlier->kind == OCS_FINDING_RUNTIME_ONLY_IN_VARIABLE && earlier->steps->len
+                                  ? earlier->steps->pdata[0]
+                                  : NULL;
+        if (step && g_str_equal(step->value, runtime->name)) {
+            ocs_propose(diagnosis, finding, &ocs_action_register,
+                        &(OcsTerms){.target = step->target, .value = step->value, .bits = step->bits});
+            return;
+        }
+    }
+    ocs_propose_register(diagnosis, finding, runtime, NULL);
+}
+
+void ocs_check_own_loader(OcsDiagnosis *diagnosis, const OcsOwnLoader *loader)
 {
     const OcsDevice *missed = is_cited(diagnosis, loader) ? NULL : find_missed(diagnosis, loader);
     if (!missed)
         return;
+    if (!loader->hollow && !*loader->vendors && find_variable_naming(diagnosis->facts, missed)) {
+        report_unread_variable(diagnosis, loader, missed);
+        return;
+    }
     OcsFinding *finding = loader->of_conda ? ocs_find(diagnosis, OCS_FINDING_APP_CONDA_VENDORS, OCS_PROBLEM,
                                                       _("conda's own loader does not see the system's runtimes"))
                                            : ocs_find(diagnosis, OCS_FINDING_APP_OLD_LOADER, OCS_PROBLEM,
@@ -146,31 +181,8 @@ static void check_own_loader(OcsDiagnosis *diagnosis, const OcsOwnLoader *loader
         propose_moving(diagnosis, finding, loader);
 }
 
-static void report_sandbox(OcsDiagnosis *diagnosis, const OcsSandbox *sandbox)
-{
-    const gboolean is_flatpak = sandbox->kind == OCS_SANDBOX_FLATPAK;
-    const gboolean blind = !sandbox->has_gpus || sandbox->registrations->len == 0 || *sandbox->missing_extension;
-    OcsFinding *finding = ocs_find(diagnosis, OCS_FINDING_APP_SANDBOXED, blind ? OCS_PROBLEM : OCS_NOTE,
-                                   _("%s runs in a sandbox, which hides the system's runtimes"), sandbox->id);
-    ocs_set(&finding->consequence, sandbox->registrations->len
-                                       ? _("It gets only the runtimes inside the sandbox. No kernel was run there.")
-                                       : _("No runtime was found inside the sandbox."));
-    OCS_EACH (const char, registration, sandbox->registrations)
-        ocs_strings_add_printf(finding->evidence, _("It can see %s"), registration);
-    if (!sandbox->has_gpus)
-        ocs_strings_add(finding->evidence, _("It has no permission to use GPUs"));
-    if (is_flatpak && !sandbox->has_gpus)
-        ocs_finding_remedy(finding, _("Run “flatpak override --user --device=dri %s”."), sandbox->id);
-    if (*sandbox->missing_extension)
-        ocs_finding_remedy(finding, _("Run “flatpak update”, to get %s."), sandbox->missing_extension);
-    ocs_finding_remedy(finding, _("The program's ordinary package sees all that other programs do."));
-}
-
 void ocs_check_app_loaders(OcsDiagnosis *diagnosis)
 {
-    const OcsApp *app = diagnosis->facts->app;
-    if (app->sandbox->kind != OCS_SANDBOX_NONE)
-        report_sandbox(diagnosis, app->sandbox);
-    OCS_EACH (const OcsOwnLoader, loader, app->loaders)
-        check_own_loader(diagnosis, loader);
+    OCS_EACH (const OcsOwnLoader, loader, diagnosis->facts->app->loaders)
+        ocs_check_own_loader(diagnosis, loader);
 }

@@ -71,7 +71,14 @@ static void remedy_need(const OcsDiagnosis *diagnosis, OcsFinding *finding, cons
         need->bits == ocs_facts_bits(diagnosis->facts) &&
         (!*need->unfit_copy || diagnosis->facts->system->os == OCS_OS_LINUX ||
          g_regex_match_simple("system32", need->unfit_copy, G_REGEX_CASELESS | G_REGEX_RAW, 0));
-    if (known && *known->vendor && !has_gpu_of(diagnosis->facts, known->vendor)) {
+    g_autofree char *package = ocs_first_match(part->path, "-packages[/\\\\]([\\w-]+)");
+    /* A wheel renames the libraries that it brings, so nothing else can supply one. */
+    if (*package && !is_there && ocs_text_matches(need->library, "-[0-9a-f]{8,}\\.(dll|so)")) {
+        ocs_finding_remedy(finding,
+                           _("That file came with the Python package that holds %s. Reinstall that package: pip has "
+                             "--force-reinstall."),
+                           package);
+    } else if (known && *known->vendor && !has_gpu_of(diagnosis->facts, known->vendor)) {
         ocs_finding_remedy(
             finding,
             _("%s comes only with the driver of a GPU that this computer does not have, and a copy from elsewhere will "
@@ -170,6 +177,47 @@ static void report_clash(OcsDiagnosis *diagnosis, const OcsClash *clash)
     ocs_finding_remedy(finding, _("Ask its makers to update %s, or to leave it out."), clash->need->unfit_copy);
 }
 
+static void report_lost_python(OcsDiagnosis *diagnosis, const OcsApp *app)
+{
+    OcsFinding *finding = ocs_find(diagnosis, OCS_FINDING_APP_NO_INTERPRETER, OCS_PROBLEM,
+                                   _("No Python was found for %s"), ocs_base_name(app->path));
+    ocs_set(&finding->consequence, _("Its packages could not be read."));
+    ocs_strings_add_printf(finding->evidence, _("%s is no longer there."), app->lost_python);
+    ocs_finding_remedy(finding, _("Choose the folder of the Python environment in which it runs."));
+}
+
+static gboolean is_named(const OcsFacts *facts, const char *path)
+{
+    OCS_EACH (const OcsRegistration, registration, facts->registrations) {
+        if (ocs_registration_is_active(registration) && ocs_facts_same_path(facts, registration->runtime, path))
+            return TRUE;
+    }
+    OCS_EACH (const OcsOwnLoader, loader, facts->app->loaders) {
+        OCS_EACH (const char, library, loader->libraries) {
+            if (g_str_has_prefix(ocs_base_name(path), ocs_base_name(library)))
+                return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+static void report_unnamed_runtime(OcsDiagnosis *diagnosis, const char *path)
+{
+    const OcsLoader *loader = ocs_facts_find_loader(diagnosis->facts, ocs_facts_bits(diagnosis->facts));
+    OcsFinding *finding = ocs_find(diagnosis, OCS_FINDING_APP_RUNTIME_UNREGISTERED,
+                                   ocs_probe_count_passed(diagnosis->facts->probe) ? OCS_NOTE : OCS_WARNING,
+                                   _("The runtime %s lies among the program's files, and no loader is told of it"),
+                                   ocs_runtime_title(diagnosis, path));
+    ocs_strings_add(finding->evidence, path);
+    ocs_finding_remedy(finding, _("To use it, start the program with %s=%s."),
+                       loader && loader->kind == OCS_LOADER_OCL_ICD ? "OCL_ICD_VENDORS" : "OCL_ICD_FILENAMES", path);
+}
+
+static gboolean is_known(const OcsFacts *facts)
+{
+    return facts->programs->len && *((const OcsProgram *)facts->programs->pdata[0])->id;
+}
+
 void ocs_check_app(OcsDiagnosis *diagnosis)
 {
     const OcsApp *app = diagnosis->facts->app;
@@ -188,7 +236,14 @@ void ocs_check_app(OcsDiagnosis *diagnosis)
     }
     OCS_EACH (const OcsClash, clash, app->clashes)
         report_clash(diagnosis, clash);
-    if (app->user_count || ocs_findings_contain(diagnosis->findings, OCS_FINDING_APP_DAMAGED) || reported->len)
+    OCS_EACH (const char, runtime, app->runtimes) {
+        if (!is_named(diagnosis->facts, runtime))
+            report_unnamed_runtime(diagnosis, runtime);
+    }
+    if (*app->lost_python)
+        report_lost_python(diagnosis, app);
+    if (app->user_count || *app->lost_python || is_known(diagnosis->facts) || *diagnosis->facts->watch->command ||
+        ocs_findings_contain(diagnosis->findings, OCS_FINDING_APP_DAMAGED) || reported->len)
         return;
     OcsFinding *finding =
         ocs_find(diagnosis, OCS_FINDING_APP_WITHOUT_OPENCL, OCS_NOTE, _("Nothing in %s uses OpenCL"), app->path);

@@ -24,7 +24,7 @@ char *ocs_os_read_shortcut(const char *path)
 GPtrArray *ocs_os_python_folders(const char *interpreter, const OcsUser *user)
 {
     g_autofree char *prefix = g_canonicalize_filename("../..", interpreter);
-    const char *const places[][2] = {{prefix, ""}, {prefix, "/local"}, {user->home, "/.local"}};
+    const char *const places[][2] = {{user->home, "/.local"}, {prefix, "/local"}, {prefix, ""}};
     GPtrArray *folders = ocs_strings_new();
     for (gsize i = 0; i < G_N_ELEMENTS(places); i++) {
         g_autofree char *pattern = g_strconcat(places[i][0], places[i][1], "/lib*/python3*/*-packages", NULL);

@@ -32,24 +32,6 @@ static void prepare_child(void *identity)
     prctl(PR_SET_PDEATHSIG, SIGKILL);
 }
 
-static char **environment_for(char **environment, const OcsUser *user)
-{
-    static const char *const personal[] = {"XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_RUNTIME_DIR", "TMPDIR"};
-    char **copy = g_strdupv(environment);
-    if (!user->is_other)
-        return copy;
-    for (gsize i = 0; i < G_N_ELEMENTS(personal); i++) {
-        if (g_strcmp0(g_environ_getenv(copy, personal[i]), g_getenv(personal[i])) == 0)
-            copy = g_environ_unsetenv(copy, personal[i]);
-    }
-    /* Runtimes keep a kernel cache, and some fail for an account without a home. */
-    if (g_file_test(user->home, G_FILE_TEST_IS_DIR))
-        copy = g_environ_setenv(copy, "HOME", user->home, TRUE);
-    else
-        copy = g_environ_unsetenv(copy, "HOME");
-    return g_environ_setenv(copy, "USER", user->name, TRUE);
-}
-
 static OcsChild *start(const char *program, gboolean is_probe, const GPtrArray *arguments, char **environment,
                        const char *folder, const OcsUser *user, GError **error)
 {
@@ -66,7 +48,7 @@ static OcsChild *start(const char *program, gboolean is_probe, const GPtrArray *
         g_ptr_array_add(argv, G_STRINGIFY(CHANNEL));
     g_ptr_array_extend(argv, (GPtrArray *)arguments, NULL, NULL);
     g_ptr_array_add(argv, NULL);
-    g_auto(GStrv) envp = environment_for(environment, user);
+    g_auto(GStrv) envp = ocs_user_environment(user, environment);
     OcsIdentity identity;
     ocs_identity_init(&identity, user);
     GPid pid = 0;
@@ -96,6 +78,12 @@ OcsChild *ocs_child_start(const char *program, const GPtrArray *arguments, char 
 
 OcsChild *ocs_child_start_tool(const char *program, const GPtrArray *arguments, char **environment, const char *folder,
                                const OcsUser *user, GError **error)
+{
+    return start(program, FALSE, arguments, environment, folder, user, error);
+}
+
+OcsChild *ocs_child_start_unelevated(const char *program, const GPtrArray *arguments, char **environment,
+                                     const char *folder, const OcsUser *user, GError **error)
 {
     return start(program, FALSE, arguments, environment, folder, user, error);
 }

@@ -4,6 +4,9 @@
 #include "os/linux/command.h"
 #include "os/machine.h"
 
+#include "formats/assignment.h"
+#include "os/apps.h"
+#include "os/linux/login-files.h"
 #include <string.h>
 
 #define SCRIPT_LIMIT ((gsize)1 << 20)
@@ -12,36 +15,6 @@
 static const char *const loader_variables[] = {
     "OCL_ICD_VENDORS", "OPENCL_VENDOR_PATH", "OCL_ICD_FILENAMES", "OPENCL_LAYERS", "OPENCL_LAYER_PATH",
     "RUSTICL_ENABLE",  "POCL_DEVICES",       "LD_LIBRARY_PATH",   "LD_PRELOAD",
-};
-
-/* In the order in which a login reads them, so that the last value wins. */
-static const char *const login_files[] = {
-    "/etc/environment",
-    "/etc/security/pam_env.conf",
-    "/usr/lib/environment.d/*.conf",
-    "/etc/environment.d/*.conf",
-    "~/.config/environment.d/*.conf",
-    "~/.pam_environment",
-    "/etc/profile",
-    "/etc/profile.d/*.sh",
-    "/etc/bash.bashrc",
-    "/etc/bashrc",
-    "/etc/zsh/z*",
-    "/etc/X11/Xsession.d/*",
-    "/etc/fish/conf.d/*.fish",
-    "~/.profile",
-    "~/.bash_profile",
-    "~/.bash_login",
-    "~/.bashrc",
-    "~/.zshenv",
-    "~/.zprofile",
-    "~/.zshrc",
-    "~/.xprofile",
-    "~/.xsessionrc",
-    "~/.cshrc",
-    "~/.config/fish/config.fish",
-    "~/.config/fish/conf.d/*.fish",
-    "~/.config/plasma-workspace/env/*.sh",
 };
 
 typedef struct {
@@ -95,21 +68,27 @@ static void follow_inclusion(Scan *scan, const char *line)
     add_scripts(scan, path);
 }
 
-static void read_assignments(Scan *scan, const char *script, guint number, const char *line, gboolean at_every_login)
+static void read_assignments(Scan *scan, const char *script, char *const *lines, guint index, gboolean at_every_login)
 {
     g_autoptr(GMatchInfo) match = NULL;
+    g_auto(GStrv) halves = g_strsplit(lines[index], OCS_SWITCHED_OFF_MARK, 2);
+    const char *line = g_strchomp(halves[0]);
     for (g_regex_match(scan->assignment, line, 0, &match); g_match_info_matches(match);
          g_match_info_next(match, NULL)) {
         g_autofree char *name = g_match_info_fetch(match, 1);
-        OCS_EACH (OcsVariable, variable, scan->variables) {
-            if (!g_str_equal(variable->name, name))
-                continue;
-            g_autofree char *value = at_every_login ? plain_value(line, name) : NULL;
-            variable->at_login = value != NULL;
-            ocs_set(&variable->login_value, value);
-            if (value || variable->present)
-                ocs_strings_add_printf(variable->set_in, "%s:%u", script, number);
-        }
+        OcsVariable *variable = ocs_variables_find(scan->variables, name);
+        if (!variable)
+            continue;
+        g_autofree char *value = at_every_login ? plain_value(line, name) : NULL;
+        variable->at_login = value != NULL;
+        ocs_set(&variable->login_value, value);
+        if (!value && !variable->present)
+            continue;
+        ocs_strings_add_printf(variable->set_in, "%s:%u", script, index + 1);
+        g_autofree char *without = ocs_assignment_switch_off(script, index ? lines[index - 1] : "", lines[index], name);
+        if (without && (ocs_may_edit_login_file(script, scan->user) ? ocs_os_user_may_change(script)
+                                                                    : ocs_may_edit_login_file(script, NULL)))
+            ocs_strings_add(variable->switchable, variable->set_in->pdata[variable->set_in->len - 1]);
     }
 }
 
@@ -127,16 +106,13 @@ static void scan_scripts(Scan *scan)
             if (strstr(line, "source") || strstr(line, ". ") || strstr(line, ".\t"))
                 follow_inclusion(scan, line);
             if (names_a_variable(scan, line))
-                read_assignments(scan, script, i + 1, line, script_index < always_read);
+                read_assignments(scan, script, lines, i, script_index < always_read);
         }
     }
 }
 
-void ocs_os_read_environment(OcsFacts *facts, const OcsUser *user, const OcsCatalog *catalog)
+void ocs_os_read_variables(GPtrArray *found, const GPtrArray *names, const OcsUser *user)
 {
-    g_autoptr(GPtrArray) names = ocs_catalog_scheduler_variables(catalog);
-    for (gsize i = 0; i < G_N_ELEMENTS(loader_variables); i++)
-        ocs_strings_add(names, loader_variables[i]);
 
     g_autoptr(GPtrArray) variables = ocs_records_new();
     OCS_EACH (const char, name, names) {
@@ -147,21 +123,28 @@ void ocs_os_read_environment(OcsFacts *facts, const OcsUser *user, const OcsCata
         variable->present = g_getenv(name) != NULL;
     }
 
-    g_autoptr(GPtrArray) scripts = ocs_strings_new();
-    g_autoptr(GRegex) assignment =
-        g_regex_new("(?|(?<![\\w${])([A-Z_]+)(?:=|\\s+(?:DEFAULT|OVERRIDE)=)|\\bset(?:env| -\\w+)\\s+([A-Z_]+))",
-                    G_REGEX_RAW, 0, NULL);
+    g_autoptr(GPtrArray) scripts = ocs_list_login_files(user);
+    g_autoptr(GRegex) assignment = g_regex_new(
+        "(?|(?<![\\w${])([A-Z][A-Z_0-9]*)(?:=|\\s+(?:DEFAULT|OVERRIDE)=)|\\bset(?:env| -\\w+)\\s+([A-Z][A-Z_0-9]*))",
+        G_REGEX_RAW, 0, NULL);
     g_autoptr(GRegex) inclusion =
         g_regex_new("(?:^|[\\s;&])(?:\\.|source)\\s+[\"']?([^\\s\"';]+)", G_REGEX_RAW, 0, NULL);
     Scan scan = {variables, scripts, user, assignment, inclusion};
-    for (gsize i = 0; i < G_N_ELEMENTS(login_files); i++)
-        add_scripts(&scan, login_files[i]);
+
     scan_scripts(&scan);
 
     OCS_EACH (const OcsVariable, variable, variables) {
         if (variable->present || variable->set_in->len)
-            g_ptr_array_add(facts->variables, ocs_record_ref(variable));
+            g_ptr_array_add(found, ocs_record_ref(variable));
     }
+}
+
+void ocs_os_read_environment(OcsFacts *facts, const OcsUser *user, const OcsCatalog *catalog)
+{
+    g_autoptr(GPtrArray) names = ocs_catalog_scheduler_variables(catalog);
+    for (gsize i = 0; i < G_N_ELEMENTS(loader_variables); i++)
+        ocs_strings_add(names, loader_variables[i]);
+    ocs_os_read_variables(facts->variables, names, user);
 }
 
 char **ocs_os_probe_environment(void)

@@ -74,6 +74,11 @@ char *ocs_os_probe_path(gint64 bits)
     return bits == (gint64)GLIB_SIZEOF_VOID_P * 8 ? companion("opencl-setup-probe") : NULL;
 }
 
+char *ocs_os_witness_path(void)
+{
+    return companion("opencl-setup-witness.so");
+}
+
 char *ocs_os_state_folder(OcsScope scope, const OcsUser *user)
 {
     if (scope == OCS_SCOPE_SYSTEM)

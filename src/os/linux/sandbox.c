@@ -25,12 +25,15 @@ static void add_registrations(const OcsSandbox *sandbox, const char *root)
 }
 
 /* The metadata, and then each override, may grant a device or take it away. */
-static void read_devices(GPtrArray *granted, const char *folder, const char *name)
+static void read_permissions(OcsSandbox *sandbox, GPtrArray *granted, const char *folder, const char *name)
 {
     g_autofree char *text = read_text(folder, name);
     g_autoptr(GKeyFile) settings = g_key_file_new();
     if (!text || !g_key_file_load_from_data(settings, text, (gsize)-1, G_KEY_FILE_NONE, NULL))
         return;
+    g_autofree char *drivers = g_key_file_get_string(settings, "Environment", "RUSTICL_ENABLE", NULL);
+    if (drivers)
+        ocs_set(&sandbox->rusticl_drivers, drivers);
     g_auto(GStrv) devices = g_key_file_get_string_list(settings, "Context", "devices", NULL, NULL);
     for (guint i = 0; devices && devices[i]; i++) {
         guint position = 0;
@@ -73,13 +76,13 @@ static gboolean read_flatpak(const char *id, const OcsSystem *system, const OcsU
     g_autofree char *nvidia = *version ? g_strconcat(GRAPHICS_EXTENSION "nvidia-", version, NULL) : g_strdup("");
     g_autofree char *files = g_build_filename(deployed, "files", NULL);
     g_autoptr(GPtrArray) granted = ocs_strings_new();
-    read_devices(granted, deployed, "metadata");
+    read_permissions(sandbox, granted, deployed, "metadata");
     add_registrations(sandbox, files);
     ocs_set(&sandbox->missing_extension, nvidia);
     for (gsize i = 0; i < G_N_ELEMENTS(installations); i++) {
         g_autofree char *overrides = g_build_filename(installations[i], "overrides", NULL);
-        read_devices(granted, overrides, "global");
-        read_devices(granted, overrides, id);
+        read_permissions(sandbox, granted, overrides, "global");
+        read_permissions(sandbox, granted, overrides, id);
         read_extensions(sandbox, installations[i], nvidia);
     }
     sandbox->has_gpus = ocs_strings_contain(granted, "dri") || ocs_strings_contain(granted, "all");

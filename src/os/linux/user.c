@@ -16,7 +16,7 @@
 static OcsUser *current_user(void)
 {
     OcsUser *user = g_new0(OcsUser, 1);
-    *user = (OcsUser){g_strdup(g_get_user_name()), g_strdup(g_get_home_dir()), FALSE, getuid(), getgid()};
+    *user = (OcsUser){g_strdup(g_get_user_name()), g_strdup(g_get_home_dir()), FALSE, getuid(), getgid(), NULL};
     return user;
 }
 
@@ -35,7 +35,7 @@ OcsUser *ocs_os_find_user(const char *name, GError **error)
         return NULL;
     }
     OcsUser *user = g_new0(OcsUser, 1);
-    *user = (OcsUser){g_strdup(entry->pw_name), g_strdup(entry->pw_dir), TRUE, entry->pw_uid, entry->pw_gid};
+    *user = (OcsUser){g_strdup(entry->pw_name), g_strdup(entry->pw_dir), TRUE, entry->pw_uid, entry->pw_gid, NULL};
     return user;
 }
 
@@ -62,6 +62,11 @@ void ocs_identity_init(OcsIdentity *identity, const OcsUser *user)
     *identity = (OcsIdentity){user->is_other, user->uid, user->gid, OCS_MAX_GROUPS, {0}};
     if (getgrouplist(user->name, user->gid, identity->groups, &identity->group_count) < 0)
         identity->group_count = OCS_MAX_GROUPS;
+    for (guint i = 0; user->more_groups && i < user->more_groups->len && identity->group_count < OCS_MAX_GROUPS; i++) {
+        const struct group *group = getgrnam(user->more_groups->pdata[i]);
+        if (group)
+            identity->groups[identity->group_count++] = group->gr_gid;
+    }
 }
 
 gboolean ocs_identity_has_group(const OcsIdentity *identity, guint group)
@@ -107,4 +112,23 @@ OcsAccess ocs_user_try_open(const OcsUser *user, const char *path)
     if (child < 0 || TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) < 0 || WEXITSTATUS(status) > OCS_ACCESS_DENIED)
         return try_open(path);
     return (OcsAccess)WEXITSTATUS(status);
+}
+
+char **ocs_user_environment(const OcsUser *user, char **environment)
+{
+    static const char *const personal[] = {"XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR",
+                                           "TMPDIR"};
+    char **copy = g_strdupv(environment);
+    if (!user->is_other)
+        return copy;
+    for (gsize i = 0; i < G_N_ELEMENTS(personal); i++) {
+        if (g_strcmp0(g_environ_getenv(copy, personal[i]), g_getenv(personal[i])) == 0)
+            copy = g_environ_unsetenv(copy, personal[i]);
+    }
+    /* Runtimes keep a kernel cache, and some fail for an account without a home. */
+    const char *home = g_environ_getenv(copy, "HOME");
+    if (!home || g_strcmp0(home, g_getenv("HOME")) == 0)
+        copy = g_file_test(user->home, G_FILE_TEST_IS_DIR) ? g_environ_setenv(copy, "HOME", user->home, TRUE)
+                                                           : g_environ_unsetenv(copy, "HOME");
+    return g_environ_setenv(copy, "USER", user->name, TRUE);
 }

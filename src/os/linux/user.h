@@ -21,3 +21,5 @@ void ocs_identity_assume(const OcsIdentity *identity);
 
 /* Opens the file for reading and writing as that user, which also counts access lists. */
 OcsAccess ocs_user_try_open(const OcsUser *user, const char *path);
+/* A copy, without this account's own folders where the user is another. */
+char **ocs_user_environment(const OcsUser *user, char **environment);

@@ -6,6 +6,7 @@
 #include "os/windows/trees.h"
 #include "os/windows/win32.h"
 
+#include "base/files.h"
 #include <shlobj.h>
 
 #define LONGEST_FIELD 4096
@@ -58,7 +59,8 @@ GPtrArray *ocs_os_python_folders(const char *interpreter, const OcsUser *user G_
 {
     GPtrArray *folders = ocs_strings_new();
     g_ptr_array_add(folders, g_canonicalize_filename("..\\Lib\\site-packages", interpreter));
-    g_ptr_array_add(folders, ocs_expand("%APPDATA%\\Python"));
+    g_autofree char *personal = ocs_expand("%APPDATA%\\Python\\Python*\\site-packages");
+    g_ptr_array_extend_and_steal(folders, ocs_paths_matching(personal));
     return folders;
 }
 

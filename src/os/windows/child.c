@@ -1,10 +1,17 @@
 #include "os/child.h"
 #include "os/windows/win32.h"
 
+#include "os/windows/account.h"
 #include <glib/gi18n.h>
 
 #define PIPE_SIZE 65536
 #define POLL_MS 10
+
+typedef enum {
+    PROBE,
+    TOOL,
+    UNELEVATED_TOOL,
+} Role;
 
 struct OcsChild {
     HANDLE process;
@@ -39,12 +46,12 @@ static HANDLE new_job(void)
     return job;
 }
 
-static DWORD launch(OcsChild *child, const char *program, gboolean is_probe, const GPtrArray *arguments,
-                    char **environment, const char *folder, HANDLE inherited[2])
+static DWORD launch(OcsChild *child, const char *program, Role role, const GPtrArray *arguments, char **environment,
+                    const char *folder, HANDLE inherited[2])
 {
     g_autofree char *channel = g_strdup_printf("%lu", HandleToULong(inherited[0]));
     g_autoptr(GPtrArray) all = g_ptr_array_new();
-    if (is_probe)
+    if (role == PROBE)
         g_ptr_array_add(all, channel);
     g_ptr_array_extend(all, (GPtrArray *)arguments, NULL, NULL);
     g_autofree wchar_t *path = ocs_wide(program);
@@ -66,12 +73,12 @@ static DWORD launch(OcsChild *child, const char *program, gboolean is_probe, con
     PROCESS_INFORMATION started;
     if (!InitializeProcThreadAttributeList(attributes, 1, 0, &size))
         return GetLastError();
-    const gboolean launched =
-        UpdateProcThreadAttribute(attributes, 0, PROC_THREAD_ATTRIBUTE_HANDLE_LIST, inherited, 2 * sizeof(HANDLE), NULL,
-                                  NULL) &&
-        CreateProcessW(path, command, NULL, NULL, TRUE,
-                       CREATE_SUSPENDED | CREATE_NO_WINDOW | CREATE_UNICODE_ENVIRONMENT | EXTENDED_STARTUPINFO_PRESENT,
-                       block->data, working_folder, &startup.StartupInfo, &started);
+    const gboolean launched = UpdateProcThreadAttribute(attributes, 0, PROC_THREAD_ATTRIBUTE_HANDLE_LIST, inherited,
+                                                        2 * sizeof(HANDLE), NULL, NULL) &&
+                              ocs_create_process(role == UNELEVATED_TOOL, path, command,
+                                                 CREATE_SUSPENDED | CREATE_NO_WINDOW | CREATE_UNICODE_ENVIRONMENT |
+                                                     EXTENDED_STARTUPINFO_PRESENT,
+                                                 block->data, working_folder, &startup.StartupInfo, &started);
     const DWORD code = launched ? ERROR_SUCCESS : GetLastError();
     DeleteProcThreadAttributeList(attributes);
     if (!launched)
@@ -92,13 +99,13 @@ static void child_free(OcsChild *child)
     g_free(child);
 }
 
-static OcsChild *start(const char *program, gboolean is_probe, const GPtrArray *arguments, char **environment,
+static OcsChild *start(const char *program, Role role, const GPtrArray *arguments, char **environment,
                        const char *folder, GError **error)
 {
     OcsChild *child = g_new0(OcsChild, 1);
     HANDLE theirs[2] = {NULL, NULL};
     const DWORD code = open_pipe(&child->pipes[0], &theirs[0]) && open_pipe(&child->pipes[1], &theirs[1])
-                           ? launch(child, program, is_probe, arguments, environment, folder, theirs)
+                           ? launch(child, program, role, arguments, environment, folder, theirs)
                            : GetLastError();
     ocs_handle_close(theirs[0]);
     ocs_handle_close(theirs[1]);
@@ -112,13 +119,19 @@ static OcsChild *start(const char *program, gboolean is_probe, const GPtrArray *
 OcsChild *ocs_child_start(const char *program, const GPtrArray *arguments, char **environment,
                           const OcsUser *user G_GNUC_UNUSED, GError **error)
 {
-    return start(program, TRUE, arguments, environment, NULL, error);
+    return start(program, PROBE, arguments, environment, NULL, error);
 }
 
 OcsChild *ocs_child_start_tool(const char *program, const GPtrArray *arguments, char **environment, const char *folder,
                                const OcsUser *user G_GNUC_UNUSED, GError **error)
 {
-    return start(program, FALSE, arguments, environment, folder, error);
+    return start(program, TOOL, arguments, environment, folder, error);
+}
+
+OcsChild *ocs_child_start_unelevated(const char *program, const GPtrArray *arguments, char **environment,
+                                     const char *folder, const OcsUser *user G_GNUC_UNUSED, GError **error)
+{
+    return start(program, UNELEVATED_TOOL, arguments, environment, folder, error);
 }
 
 static gboolean read_waiting(HANDLE pipe, GString *text)

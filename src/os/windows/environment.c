@@ -30,7 +30,7 @@ static void read_search_path(const OcsFacts *facts, OcsScope scope)
     path->has_system32 = ocs_paths_contain(path->folders, system);
 }
 
-static void read_variable(const OcsFacts *facts, const char *name)
+static void read_variable(GPtrArray *found, const char *name)
 {
     g_autoptr(OcsVariable) variable = ocs_variable_new();
     ocs_set(&variable->name, name);
@@ -40,22 +40,28 @@ static void read_variable(const OcsFacts *facts, const char *name)
         g_autoptr(OcsState) value = ocs_registry_read_variable(environment_keys[i], name);
         if (value->exists) {
             ocs_strings_add(variable->set_in, environment_keys[i]);
+            ocs_strings_add(variable->switchable, environment_keys[i]);
             ocs_take(&variable->login_value, ocs_state_to_text(value));
         }
     }
     if (variable->present || variable->set_in->len)
-        g_ptr_array_add(facts->variables, g_steal_pointer(&variable));
+        g_ptr_array_add(found, g_steal_pointer(&variable));
 }
 
-void ocs_os_read_environment(OcsFacts *facts, const OcsUser *user G_GNUC_UNUSED, const OcsCatalog *catalog)
+void ocs_os_read_variables(GPtrArray *found, const GPtrArray *names, const OcsUser *user G_GNUC_UNUSED)
+{
+    OCS_EACH (const char, name, names)
+        read_variable(found, name);
+}
+
+void ocs_os_read_environment(OcsFacts *facts, const OcsUser *user, const OcsCatalog *catalog)
 {
     read_search_path(facts, OCS_SCOPE_SYSTEM);
     read_search_path(facts, OCS_SCOPE_USER);
     g_autoptr(GPtrArray) names = ocs_catalog_scheduler_variables(catalog);
     for (gsize i = 0; i < G_N_ELEMENTS(loader_variables); i++)
         ocs_strings_add(names, loader_variables[i]);
-    OCS_EACH (const char, name, names)
-        read_variable(facts, name);
+    ocs_os_read_variables(facts->variables, names, user);
 }
 
 /* The system's, then the user's. Wine's CreateEnvironmentBlock() leaves the second out. */

@@ -81,6 +81,12 @@ char *ocs_os_probe_path(gint64 bits)
     return g_build_filename(folder, "probe", bits == 32 ? "opencl-setup-probe-32.exe" : "opencl-setup-probe.exe", NULL);
 }
 
+char *ocs_os_witness_path(void)
+{
+    g_autofree char *folder = own_folder();
+    return g_build_filename(folder, "probe", "opencl-setup-witness.dll", NULL);
+}
+
 char *ocs_os_state_folder(OcsScope scope, const OcsUser *user G_GNUC_UNUSED)
 {
     return ocs_in_known_folder(scope == OCS_SCOPE_SYSTEM ? &FOLDERID_ProgramData : &FOLDERID_LocalAppData, PRODUCT);

@@ -1,0 +1,39 @@
+/* Moves the compiled kernels of the known program `product` aside. `value` is its Flatpak's id, or empty. */
+#include "apply/action.h"
+#include "apply/edits.h"
+#include "apply/making.h"
+#include "base/text.h"
+#include "os/places.h"
+#include <glib/gi18n.h>
+
+static void describe(OcsStep *step, const OcsFacts *facts, const OcsCatalog *catalog G_GNUC_UNUSED)
+{
+    ocs_step_summarize(step, _("Move the compiled kernels of %s aside, so that it compiles them anew"),
+                       ocs_known_program(step->product)->name);
+    OCS_EACH (const OcsProgram, program, facts->programs) {
+        if (g_str_equal(program->id, step->product))
+            ocs_strings_add_all(step->details, program->self_test->caches);
+    }
+    ocs_strings_add_printf(step->details, _("It is renamed to end in %s"), OCS_DISABLED_SUFFIX);
+}
+
+static gboolean expand(const OcsStep *step, const OcsActor *actor, GPtrArray *changes, GError **error)
+{
+    const OcsKnownProgram *program = ocs_known_program(step->product);
+    if (*step->value && !g_str_equal(step->value, program->flatpak))
+        return ocs_refuse_step(error);
+    g_autoptr(GPtrArray) folders = ocs_places_find_caches(&(OcsPlaces){actor->user, step->value, NULL}, program);
+    OCS_EACH (const char, folder, folders) {
+        if (!ocs_add_moving_aside(changes, folder, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+const OcsActionClass ocs_action_move_cache = {
+    .name = "move-cache",
+    .phase = OCS_PHASE_PROGRAM,
+    .scopes = OCS_FOR_USER,
+    .describe = describe,
+    .expand = expand,
+};

@@ -1,0 +1,43 @@
+/* Restarts the unit `target`, if it runs. */
+#include "apply/action.h"
+#include "apply/edits.h"
+#include "apply/making.h"
+#include "base/text.h"
+#include "model/known-program.h"
+#include "os/services.h"
+#include <glib/gi18n.h>
+static void describe(OcsStep *step, const OcsFacts *facts G_GNUC_UNUSED, const OcsCatalog *catalog G_GNUC_UNUSED)
+{
+    ocs_step_summarize(step, _("Restart %s"), step->target);
+    ocs_strings_add(step->details, _("This interrupts what it is doing"));
+    step->undo = OCS_UNDO_BEST_EFFORT;
+}
+
+#ifndef G_OS_WIN32
+static gboolean is_known(const char *unit)
+{
+    OCS_EACH (const OcsKnownProgram, program, ocs_known_programs()) {
+        if (ocs_strings_contain(program->units, unit))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* The system's own services run as root. */
+static gboolean expand(const OcsStep *step, const OcsActor *actor G_GNUC_UNUSED, GPtrArray *changes, GError **error)
+{
+    g_autoptr(OcsService) service = ocs_service_new();
+    if (!ocs_os_read_unit(step->target, service) || (g_str_equal(service->account, "root") && !is_known(step->target)))
+        return ocs_refuse_step(error);
+    ocs_changes_add(changes, &ocs_change_restart, step->target);
+    return TRUE;
+}
+#endif
+
+const OcsActionClass ocs_action_restart_service = {
+    .name = "restart-service",
+    .phase = OCS_PHASE_RESTARTS,
+    .scopes = OCS_FOR_SYSTEM,
+    .describe = describe,
+    .expand = OCS_ON_LINUX(expand),
+};

@@ -1,0 +1,92 @@
+/* Switches the setting `target` of the known program `product` back on. `value` is its Flatpak's id, or empty. */
+#include "apply/action.h"
+#include "apply/edits.h"
+#include "apply/making.h"
+
+#include "base/error.h"
+#include "base/text.h"
+#include "os/paths.h"
+#include "os/places.h"
+#include "os/processes.h"
+#include "os/state.h"
+#include <glib/gi18n.h>
+#include <string.h>
+
+static gboolean names_key(const OcsSwitch *known, const char *key)
+{
+    const gsize fixed = strcspn(known->key, "{");
+    return *known->key && (known->key[fixed] ? strncmp(known->key, key, fixed) == 0 && ocs_text_matches(key, "^\\w+\\z")
+                                             : g_str_equal(known->key, key));
+}
+
+/* `value` is NULL for a key that is not there. */
+static char *mend(const OcsStep *step, const char *value)
+{
+    OCS_EACH (const OcsSwitch, known, ocs_known_program(step->product)->switches) {
+        char *mended = names_key(known, step->target) && (value || *known->absent)
+                           ? ocs_switch_mend(known, value ? value : known->absent)
+                           : NULL;
+        if (mended)
+            return mended;
+    }
+    return NULL;
+}
+
+static void describe(OcsStep *step, const OcsFacts *facts, const OcsCatalog *catalog G_GNUC_UNUSED)
+{
+    ocs_step_summarize(step, _("Change the setting %s of %s"), step->target, ocs_known_program(step->product)->name);
+    OCS_EACH (const OcsProgram, program, facts->programs) {
+        if (!g_str_equal(program->id, step->product) || !g_str_equal(program->sandbox->id, step->value))
+            continue;
+        const OcsSetting *setting = ocs_program_find_setting(program, step->target);
+        g_autofree char *mended = mend(step, setting ? setting->value : NULL);
+        ocs_strings_add(step->details, program->settings_file);
+        if (setting)
+            ocs_strings_add_printf(step->details, "- %s=%s", step->target, setting->value);
+        ocs_strings_add_printf(step->details, "+ %s=%s", step->target, mended ? mended : "");
+    }
+}
+
+/* LibreOffice writes this much at its first start. */
+static void add_empty_profile(GPtrArray *changes, const char *path, const OcsUser *user)
+{
+    ocs_add_text_file(changes, path,
+                      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<oor:items "
+                      "xmlns:oor=\"http://openoffice.org/2001/registry\">\n</oor:items>\n",
+                      user)
+        ->incidental = TRUE;
+}
+
+static gboolean expand(const OcsStep *step, const OcsActor *actor, GPtrArray *changes, GError **error)
+{
+    const OcsKnownProgram *program = ocs_known_program(step->product);
+    const OcsSyntax syntax = program->settings->syntax;
+    g_autofree char *path = ocs_places_find_settings(&(OcsPlaces){actor->user, step->value, NULL}, program);
+    if (!path || (*step->value && !g_str_equal(step->value, program->flatpak)))
+        return ocs_refuse_step(error);
+    if (ocs_os_is_running(program->settings->rewritten_by, actor->user))
+        return ocs_fail(error, OCS_ERROR_BUSY, _("Close %s first: it would overwrite the change."), program->name);
+    g_autofree char *real = ocs_os_follow_links(path);
+    g_autofree char *folder = g_path_get_dirname(real);
+    g_autoptr(OcsState) file = ocs_state_new();
+    if ((!actor->user && !ocs_os_check_admin_only(folder, OCS_GUARD_FOLDER, error)) ||
+        !ocs_os_read_file(real, file, error))
+        return FALSE;
+    g_autoptr(GPtrArray) entries = ocs_settings_list(file->contents, syntax);
+    const OcsEntry *entry = ocs_settings_find(entries, step->target);
+    g_autofree char *mended = mend(step, entry ? entry->value : NULL);
+    if (!mended)
+        return ocs_refuse_step(error);
+    ocs_add_folders_for(changes, real);
+    if (!file->exists && syntax == OCS_SYNTAX_LIBREOFFICE)
+        add_empty_profile(changes, real, actor->user);
+    return ocs_add_key(changes, real, syntax, step->target, mended, actor->user, error);
+}
+
+const OcsActionClass ocs_action_switch_on = {
+    .name = "switch-on",
+    .phase = OCS_PHASE_PROGRAM,
+    .scopes = OCS_FOR_SYSTEM | OCS_FOR_USER,
+    .describe = describe,
+    .expand = expand,
+};

@@ -1,0 +1,36 @@
+#include "cli/cli.h"
+
+#include "cli/print.h"
+#include "report/standing.h"
+#include <glib/gi18n.h>
+
+static void print_standing(const OcsFacts *facts, const OcsStanding *standing)
+{
+    static const CliStyle styles[] = {CLI_BAD, CLI_WARNING, CLI_GOOD, CLI_GOOD};
+    g_autofree char *words = ocs_standing_describe(standing);
+    g_autofree char *path = cli_quote(facts, standing->path);
+    cli_print_mark(styles[standing->state]);
+    cli_line(stdout, 0, "%s", words);
+    if (standing->state == OCS_PROGRAM_FAILS)
+        cli_paragraph(stdout, 4, "%s", ocs_standing_reason(standing));
+    cli_line(stdout, 4, "opencl-setup check --app %s%s", path,
+             standing->state != OCS_PROGRAM_FAILS && ocs_standing_has_test(standing) ? " --self-test" : "");
+}
+
+int cli_programs(const OcsEngine *engine, const CliOptions *options, GError **error)
+{
+    g_autoptr(OcsReport) report = ocs_engine_check(engine, error);
+    if (!report)
+        return EXIT_PROBLEM;
+    if (options->json) {
+        g_autoptr(json_t) document = ocs_report_to_document(report);
+        cli_print_json(document);
+        return EXIT_WORKS;
+    }
+    OCS_EACH (const OcsStanding, standing, report->programs)
+        print_standing(report->facts, standing);
+    if (report->programs->len == 0)
+        cli_line(stdout, 0, "%s", _("None of the programs that OpenCL Setup knows is installed."));
+    cli_line(stdout, 0, "\n%s", _("For any other program, run: opencl-setup watch -- COMMAND"));
+    return EXIT_WORKS;
+}

@@ -1,0 +1,204 @@
+/* How a known program chooses among the devices that it sees: by its demands, variables and switches. */
+#include "diagnose/program-rules.h"
+#include "model/known-program.h"
+#include <glib/gi18n.h>
+
+static const OcsDemand *find_refusal(const OcsSituation *situation)
+{
+    OCS_EACH (const OcsDemand, demand, ocs_known_program(situation->program->id)->demands) {
+        if (ocs_conditions_hold(demand->refuses, situation))
+            return demand;
+    }
+    return NULL;
+}
+
+static const OcsVariable *find_culprit(const OcsDemand *demand, const OcsSituation *situation, GPtrArray *unset)
+{
+    OCS_EACH (const OcsVariable, variable, situation->program->variables) {
+        if (!ocs_conditions_mention(demand->refuses, variable) || ocs_strings_contain(unset, variable->name))
+            continue;
+        ocs_strings_add(unset, variable->name);
+        if (!ocs_conditions_hold(demand->refuses, situation))
+            return variable;
+        g_ptr_array_remove_index(unset, unset->len - 1);
+    }
+    return NULL;
+}
+
+/* Takes away each variable that a refusal rests on, and returns the refusal that is left. `causes` may be NULL. */
+static const OcsDemand *unset_culprits(OcsSituation situation, GPtrArray *unset, GPtrArray *causes)
+{
+    situation.unset = unset;
+    const OcsDemand *demand = NULL;
+    while ((demand = find_refusal(&situation)) && find_culprit(demand, &situation, unset)) {
+        if (causes)
+            g_ptr_array_add(causes, (void *)demand);
+    }
+    return demand;
+}
+
+static void report_variable(OcsDiagnosis *diagnosis, const OcsProgram *program, const OcsVariable *variable,
+                            const OcsDemand *demand, gboolean helps)
+{
+    OcsFinding *finding = ocs_find(diagnosis, OCS_FINDING_APP_VARIABLE, OCS_PROBLEM, _("%s keeps %s from OpenCL"),
+                                   variable->name, ocs_program_name(program));
+    ocs_set(&finding->consequence, ocs_catalog_text(demand->because));
+    ocs_finding_cite_setting_of(finding, variable);
+    const gboolean is_switchable = helps && variable->set_in->len && variable->switchable->len == variable->set_in->len;
+    for (guint i = 0; is_switchable && i < variable->switchable->len; i++) {
+        g_autofree char *place = ocs_first_match(variable->switchable->pdata[i], "^(.*?)(:\\d+)?$");
+        const gboolean is_systems = g_str_has_prefix(place, "/etc/") || g_str_has_prefix(place, "HKLM");
+        ocs_propose(diagnosis, finding, &ocs_action_unset_variable,
+                    &(OcsTerms){.scope = is_systems ? OCS_SCOPE_SYSTEM : OCS_SCOPE_USER,
+                                .target = variable->name,
+                                .value = place});
+    }
+    if (!is_switchable)
+        ocs_finding_remedy(finding, _("Remove or correct %s where it is set, then log in again."), variable->name);
+}
+
+static void report_refusal(OcsDiagnosis *diagnosis, const OcsSituation *situation, const OcsDemand *demand)
+{
+    OcsFinding *finding = ocs_find(diagnosis, OCS_FINDING_APP_REFUSES_DEVICE, OCS_PROBLEM, _("%s does not accept %s"),
+                                   ocs_program_name(situation->program), situation->device->name);
+    ocs_set(&finding->consequence, ocs_catalog_text(demand->because));
+    ocs_conditions_cite(demand->refuses, situation, finding->evidence);
+    ocs_finding_remedy(finding, "%s",
+                       *demand->advice
+                           ? ocs_catalog_text(demand->advice)
+                           : _("It needs another device or runtime. No setting of this computer changes that."));
+}
+
+static void explain_refusals(OcsDiagnosis *diagnosis, OcsSituation *situation, const GPtrArray *devices,
+                             gboolean explained)
+{
+    const OcsDevice *nearest = NULL;
+    OCS_EACH (const OcsDevice, device, devices) {
+        g_autoptr(GPtrArray) unset = ocs_strings_new();
+        situation->device = device;
+        if (!nearest && !unset_culprits(*situation, unset, NULL))
+            nearest = device;
+    }
+    g_autoptr(GPtrArray) unset = ocs_strings_new();
+    g_autoptr(GPtrArray) causes = g_ptr_array_new();
+    situation->device = nearest ? nearest : devices->pdata[0];
+    const OcsDemand *left = unset_culprits(*situation, unset, causes);
+    if (left && explained)
+        return;
+    OCS_EACH (const char, name, unset)
+        report_variable(diagnosis, situation->program, ocs_variables_find(situation->program->variables, name),
+                        causes->pdata[name_index], !left);
+    if (left)
+        report_refusal(diagnosis, situation, left);
+}
+
+/* The value by which it is off, or NULL. */
+static const char *read_switch(const OcsSwitch *known, const OcsSituation *situation)
+{
+    g_autofree char *key = ocs_situation_fill_key(situation, known->key);
+    g_autofree char *off = ocs_situation_fill_pattern(situation, known->is);
+    const OcsSetting *setting = ocs_program_find_setting(situation->program, key);
+    const char *value = setting ? setting->value : known->absent;
+    const gboolean is_off = !*key || ((setting || *value) && ocs_text_matches(value, off));
+    return is_off && ocs_conditions_hold(known->when, situation) ? value : NULL;
+}
+
+static void propose_switching(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsProgram *program,
+                              const char *key, const char *value)
+{
+    if (program->running)
+        ocs_finding_remedy(finding, _("Close %s first: it would overwrite the change."), ocs_program_name(program));
+    else if (!program->settings_may_change)
+        ocs_finding_remedy(finding, _("With the program closed, set %s to “%s” in %s."), key, value,
+                           program->settings_file);
+    else
+        ocs_propose(
+            diagnosis, finding, &ocs_action_switch_on,
+            &(OcsTerms){.scope = g_str_has_prefix(program->settings_file, "/etc/") ? OCS_SCOPE_SYSTEM : OCS_SCOPE_USER,
+                        .product = program->id,
+                        .target = key,
+                        .value = ocs_program_flatpak(program)});
+}
+
+static void report_switch(OcsDiagnosis *diagnosis, const OcsSituation *situation, const OcsSwitch *known,
+                          const char *value)
+{
+    const OcsProgram *program = situation->program;
+    g_autofree char *key = ocs_situation_fill_key(situation, known->key);
+    g_autofree char *mended = ocs_switch_mend(known, value);
+    const OcsSetting *setting = ocs_program_find_setting(program, key);
+    OcsFinding *finding =
+        known->severity == OCS_PROBLEM
+            ? ocs_find(diagnosis, OCS_FINDING_APP_SWITCHED_OFF, OCS_PROBLEM, _("%s is set not to use %s"),
+                       ocs_program_name(program), situation->device->name)
+            : ocs_find(diagnosis, OCS_FINDING_APP_ADVICE, known->severity, _("%s has a condition of its own"),
+                       ocs_program_name(program));
+    ocs_set(&finding->consequence, ocs_catalog_text(known->because));
+    if (setting)
+        ocs_strings_add_printf(finding->evidence, "%s: %s=%s", setting->place, key, value);
+    else if (*key)
+        ocs_strings_add_printf(finding->evidence, _("%s does not set %s, whose default is %s"), program->settings_file,
+                               key, value);
+    ocs_conditions_cite(known->when, situation, finding->evidence);
+    if (mended)
+        propose_switching(diagnosis, finding, program, key, mended);
+    else if (*known->advice)
+        ocs_finding_remedy(finding, "%s", ocs_catalog_text(known->advice));
+}
+
+static gboolean is_switched_off(const OcsSituation *situation)
+{
+    OCS_EACH (const OcsSwitch, known, ocs_known_program(situation->program->id)->switches) {
+        if (known->severity == OCS_PROBLEM && read_switch(known, situation))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* One device that is left on is enough: the user may have meant it. */
+static const OcsDevice *check_switches(OcsDiagnosis *diagnosis, OcsSituation *situation, const GPtrArray *accepted)
+{
+    const OcsDevice *first = accepted->pdata[0];
+    const OcsDevice *chosen = NULL;
+    OCS_EACH (const OcsDevice, device, accepted) {
+        situation->device = device;
+        if (!chosen && device->type == first->type && !is_switched_off(situation))
+            chosen = device;
+    }
+    situation->device = chosen ? chosen : first;
+    g_autoptr(GPtrArray) keys = ocs_strings_new();
+    OCS_EACH (const OcsSwitch, known, ocs_known_program(situation->program->id)->switches) {
+        const char *value = read_switch(known, situation);
+        g_autofree char *key = ocs_situation_fill_key(situation, known->key);
+        if (!value || (*key && ocs_strings_contain(keys, key)))
+            continue;
+        ocs_strings_add(keys, key);
+        report_switch(diagnosis, situation, known, value);
+    }
+    return chosen;
+}
+
+const OcsDevice *ocs_check_choice(OcsDiagnosis *diagnosis, OcsSituation *situation, const GPtrArray *devices,
+                                  gboolean explained)
+{
+    g_autoptr(GPtrArray) accepted = g_ptr_array_new();
+    OCS_EACH (OcsDevice, device, devices) {
+        situation->device = device;
+        if (!find_refusal(situation))
+            g_ptr_array_add(accepted, device);
+    }
+    if (accepted->len == 0) {
+        if (devices->len)
+            explain_refusals(diagnosis, situation, devices, explained);
+        return NULL;
+    }
+    /* Falling back to the CPU is a loss, unless a variable asks for it. */
+    g_autoptr(GPtrArray) unset = ocs_strings_new();
+    situation->device = devices->pdata[0];
+    const gboolean falls_back =
+        situation->device->type == OCS_DEVICE_GPU && ((const OcsDevice *)accepted->pdata[0])->type != OCS_DEVICE_GPU;
+    const OcsDemand *demand = falls_back ? unset_culprits(*situation, unset, NULL) : NULL;
+    if (demand && unset->len == 0)
+        report_refusal(diagnosis, situation, demand);
+    return check_switches(diagnosis, situation, accepted);
+}

@@ -1,0 +1,229 @@
+/* Whether each program gets a device, and how surely that is known. */
+#include "diagnose/program-rules.h"
+#include "model/known-program.h"
+#include <glib/gi18n.h>
+
+static gboolean has_problem(const GPtrArray *findings)
+{
+    OCS_EACH (const OcsFinding, finding, findings) {
+        if (finding->severity == OCS_PROBLEM)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean has_problem_with_gpu(const GPtrArray *findings)
+{
+    OCS_EACH (const OcsFinding, finding, findings) {
+        if (finding->severity == OCS_PROBLEM && (*finding->gpu || finding->subject != OCS_SUBJECT_PROGRAM))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static void add_listed(const OcsDiagnosis *diagnosis, const OcsProgram *program, const OcsProbe *probe,
+                       GPtrArray *devices)
+{
+    OCS_EACH (OcsDevice, device, probe->devices) {
+        if (device->test == OCS_TEST_PASSED &&
+            (!*program->loader->path || ocs_loader_reaches(diagnosis, program->loader, device)))
+            g_ptr_array_add(devices, device);
+    }
+}
+
+/* Without a loader of the system's, each runtime has been asked by itself. */
+static void add_registered(const OcsDiagnosis *diagnosis, const OcsProgram *program, GPtrArray *devices)
+{
+    const OcsFacts *facts = diagnosis->facts;
+    OCS_EACH (const OcsRuntime, runtime, facts->runtimes) {
+        const OcsRegistration *registration = ocs_facts_find_registration(facts, runtime);
+        if (registration && registration->flaw == OCS_FLAW_NONE && runtime->bits == ocs_facts_bits(facts) &&
+            !ocs_facts_find_variable(facts, "OCL_ICD_VENDORS"))
+            add_listed(diagnosis, program, runtime->probe, devices);
+    }
+}
+
+static int compare_types(const void *first, const void *second)
+{
+    return (int)(*(const OcsDevice *const *)second)->type - (int)(*(const OcsDevice *const *)first)->type;
+}
+
+static void check_unversioned_name(OcsDiagnosis *diagnosis, const OcsProgram *program)
+{
+    g_autoptr(OcsNeed) need = ocs_need_new();
+    need->bits = ocs_facts_bits(diagnosis->facts);
+    ocs_set(&need->library, OCS_UNVERSIONED_LOADER);
+    ocs_set(&need->needed_by, program->parts->len ? program->parts->pdata[0] : program->path);
+    ocs_check_loader_need(diagnosis, need);
+}
+
+/* The GPUs first. */
+static GPtrArray *list_devices(OcsDiagnosis *diagnosis, const OcsProgram *program)
+{
+    const OcsFacts *facts = diagnosis->facts;
+    const GPtrArray *opens = ocs_known_program(program->id)->opens;
+    GPtrArray *devices = g_ptr_array_new();
+    if (program->lacks_loader && opens->len == 1 && ocs_strings_contain(opens, OCS_UNVERSIONED_LOADER) &&
+        facts->system->os == OCS_OS_LINUX)
+        check_unversioned_name(diagnosis, program);
+    else if (*program->service->unit)
+        ocs_check_service(diagnosis, program, devices);
+    else if (*program->loader->path && !*facts->probe->loader)
+        add_registered(diagnosis, program, devices);
+    else
+        add_listed(diagnosis, program, facts->probe, devices);
+    if (*program->loader->path)
+        ocs_check_own_loader(diagnosis, program->loader);
+    if (program->sandbox->kind != OCS_SANDBOX_NONE)
+        ocs_check_sandbox(diagnosis, program->sandbox);
+    g_ptr_array_sort(devices, compare_types);
+    return devices;
+}
+
+static void report_built_without(OcsDiagnosis *diagnosis, const OcsProgram *program)
+{
+    OcsFinding *finding = ocs_find(diagnosis, OCS_FINDING_APP_WITHOUT_OPENCL, OCS_PROBLEM,
+                                   _("This build of %s has no OpenCL"), ocs_program_name(program));
+    ocs_set(&finding->consequence, _("It cannot use OpenCL, however well that works."));
+    ocs_strings_add(finding->evidence, program->path);
+    ocs_strings_add_all(finding->evidence, program->parts);
+    ocs_finding_remedy(finding, _("Install a build that has OpenCL, or its OpenCL plug-in."));
+}
+
+static void check_pending_login(OcsDiagnosis *diagnosis, const OcsProgram *program)
+{
+    OCS_EACH (const OcsVariable, variable, program->variables) {
+        if (!ocs_facts_have_unset(diagnosis->facts, variable))
+            continue;
+        OcsFinding *finding = ocs_find(diagnosis, OCS_FINDING_LOGIN_NEEDED, OCS_PROBLEM,
+                                       _("A new setting has not reached this session yet"));
+        finding->waits_for = OCS_WAITS_LOGIN;
+        ocs_set(&finding->consequence, _("Programs started from here still miss a device."));
+        ocs_strings_add_printf(finding->evidence, "%s=%s", variable->name, variable->value);
+        ocs_finding_remedy(finding, _("Log out and in again."));
+    }
+}
+
+static gboolean is_cpu(const OcsProbe *probe, const char *name)
+{
+    OCS_EACH (const OcsDevice, device, probe->devices) {
+        if (*name && (g_str_has_prefix(name, device->own_name) || g_str_has_prefix(device->own_name, name)))
+            return device->type == OCS_DEVICE_CPU;
+    }
+    return FALSE;
+}
+
+/* The program's own word outranks our reading of it. */
+static void drop_predictions(GPtrArray *findings)
+{
+    for (guint i = findings->len; i-- > 0;) {
+        const OcsFinding *finding = findings->pdata[i];
+        if (finding->severity == OCS_PROBLEM && finding->subject == OCS_SUBJECT_PROGRAM &&
+            finding->kind != OCS_FINDING_SERVICE_RESTART)
+            g_ptr_array_remove_index(findings, i);
+    }
+}
+
+static void report_damaged_cache(OcsDiagnosis *diagnosis, const OcsProgram *program)
+{
+    OcsFinding *finding = ocs_find(diagnosis, OCS_FINDING_APP_CACHE_DAMAGED, OCS_PROBLEM,
+                                   _("The kernels that %s compiled earlier are damaged"), ocs_program_name(program));
+    ocs_set(&finding->consequence, _("Its own test fails with them, twice, and passes without them."));
+    ocs_strings_add_all(finding->evidence, program->self_test->caches);
+    ocs_strings_add_printf(finding->evidence, _("It printed: %s"), program->self_test->output);
+    ocs_propose(diagnosis, finding, &ocs_action_move_cache,
+                &(OcsTerms){.scope = OCS_SCOPE_USER, .product = program->id, .value = ocs_program_flatpak(program)});
+}
+
+static void check_self_test(OcsDiagnosis *diagnosis, const OcsProgram *program, gboolean explained)
+{
+    const OcsSelfTest *test = program->self_test;
+    if (test->caches->len) {
+        report_damaged_cache(diagnosis, program);
+    } else if (test->result == OCS_TEST_NOT_RUN && *test->output) {
+        OcsFinding *finding =
+            ocs_find(diagnosis, OCS_FINDING_APP_SELF_TEST, OCS_NOTE, _("%s was not tested"), ocs_program_name(program));
+        ocs_set(&finding->consequence, test->output);
+    } else if (*test->output && has_problem(diagnosis->findings)) {
+        ocs_strings_add_printf(((OcsFinding *)diagnosis->findings->pdata[0])->evidence, _("It printed: %s"),
+                               test->output);
+    } else if (*test->output && !explained) {
+        OcsFinding *finding = ocs_find(diagnosis, OCS_FINDING_APP_SELF_TEST, OCS_PROBLEM, _("%s fails its own test"),
+                                       ocs_program_name(program));
+        ocs_set(&finding->consequence, _("Nothing in its files or settings explains that."));
+        ocs_strings_add_printf(finding->evidence, _("It printed: %s"), test->output);
+        ocs_finding_remedy(finding,
+                           _("Start it with “opencl-setup watch -- COMMAND”, to see what it does with OpenCL."));
+    }
+}
+
+static void judge(OcsDiagnosis *diagnosis, const OcsProgram *program, const GPtrArray *earlier, OcsStanding *standing)
+{
+    const OcsFacts *facts = diagnosis->facts;
+    const OcsSelfTest *test = program->self_test;
+    g_autoptr(GPtrArray) devices = list_devices(diagnosis, program);
+    /* The devices inside a sandbox, and those of a program's own runtimes, are not the ones that were asked. */
+    const gboolean has_others = program->sandbox->kind != OCS_SANDBOX_NONE || program->loader->libraries->len;
+    OcsSituation situation = {facts, program, *program->service->unit ? program->service->probe : facts->probe, NULL,
+                              NULL};
+    const OcsDevice *device =
+        ocs_check_choice(diagnosis, &situation, devices,
+                         has_others || has_problem_with_gpu(earlier) || has_problem(diagnosis->findings));
+    const gboolean passed = test->result == OCS_TEST_PASSED;
+    const gboolean on_cpu =
+        passed && *test->device ? is_cpu(situation.probe, test->device) : device && device->type == OCS_DEVICE_CPU;
+    if (passed && ocs_known_program(program->id)->self_test->decides &&
+        !(on_cpu && ocs_probe_passed_on_gpu(facts->probe)))
+        drop_predictions(diagnosis->findings);
+    check_self_test(diagnosis, program, has_problem(earlier));
+    if (!has_problem(diagnosis->findings))
+        ocs_check_service_restart(diagnosis, program);
+    check_pending_login(diagnosis, program);
+
+    const gboolean vouched =
+        device && *program->id && program->sandbox->kind == OCS_SANDBOX_NONE && test->result <= OCS_TEST_PASSED;
+    standing->state = passed ? OCS_PROGRAM_USES : vouched ? OCS_PROGRAM_SHOULD_WORK : OCS_PROGRAM_NOTHING_FOUND;
+    standing->on_gpu = standing->state >= OCS_PROGRAM_SHOULD_WORK && !on_cpu;
+    if (standing->state >= OCS_PROGRAM_SHOULD_WORK)
+        ocs_set(&standing->device, *test->device ? test->device : device ? device->name : "OpenCL");
+    else if (has_problem(earlier) && (test->result > OCS_TEST_PASSED || (!device && !has_others)))
+        standing->state = OCS_PROGRAM_FAILS;
+}
+
+static gboolean is_reported(const GPtrArray *findings, const OcsFinding *finding)
+{
+    OCS_EACH (const OcsFinding, other, findings) {
+        if (other->kind == finding->kind && g_str_equal(other->title, finding->title) &&
+            g_str_equal(other->consequence, finding->consequence))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+void ocs_check_programs(OcsDiagnosis *diagnosis)
+{
+    const OcsFacts *facts = diagnosis->facts;
+    g_autoptr(GPtrArray) earlier = g_ptr_array_new();
+    g_ptr_array_extend(earlier, diagnosis->findings, NULL, NULL);
+    /* Reports of version 1 have the sandbox alone. */
+    if (facts->programs->len == 0 && facts->app->sandbox->kind != OCS_SANDBOX_NONE)
+        ocs_check_sandbox(diagnosis, facts->app->sandbox);
+    OCS_EACH (const OcsProgram, program, facts->programs) {
+        OcsStanding *standing = ocs_standing_new();
+        g_ptr_array_add(diagnosis->report->programs, standing);
+        ocs_set(&standing->id, program->id);
+        ocs_set(&standing->name, ocs_program_name(program));
+        ocs_set(&standing->path, program->path);
+        OcsDiagnosis own = *diagnosis;
+        own.findings = standing->findings;
+        if (program->built_without)
+            report_built_without(&own, program);
+        else
+            judge(&own, program, earlier, standing);
+        /* Those that were merely looked for leave the system's verdict alone. */
+        OCS_EACH (const OcsFinding, finding, standing->findings) {
+            if (*facts->app->path && !is_reported(diagnosis->findings, finding))
+                g_ptr_array_add(diagnosis->findings, ocs_record_ref(finding));
+        }
+    }
+}

@@ -1,0 +1,81 @@
+#include "diagnose/standings.h"
+#include <glib/gi18n.h>
+
+/* By its own loader or account, or in its own test, it has what a plain program lacks. */
+static gboolean outdoes_system(const OcsFacts *facts, const OcsStanding *standing)
+{
+    if (standing->state < OCS_PROGRAM_SHOULD_WORK)
+        return FALSE;
+    return standing->on_gpu ? !ocs_probe_passed_on_gpu(facts->probe) : ocs_probe_count_passed(facts->probe) == 0;
+}
+
+static void excuse_system(const OcsDiagnosis *diagnosis, gboolean on_gpu)
+{
+    OCS_EACH (OcsFinding, finding, diagnosis->findings) {
+        if (finding->severity != OCS_PROBLEM || finding->subject == OCS_SUBJECT_PROGRAM ||
+            finding->waits_for != OCS_WAITS_NOTHING || (*finding->gpu && !on_gpu))
+            continue;
+        finding->severity = OCS_WARNING;
+        ocs_set(&finding->consequence, _("This program gets a device all the same. Others may not."));
+    }
+}
+
+static gboolean is_of_another(const OcsReport *report, const OcsStanding *standing, const OcsFinding *finding)
+{
+    OCS_EACH (const OcsStanding, other, report->programs) {
+        if (other != standing && g_ptr_array_find(other->findings, finding, NULL))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean fails(const OcsReport *report, const OcsStanding *standing)
+{
+    OCS_EACH (const OcsFinding, finding, standing->findings) {
+        if (finding->severity == OCS_PROBLEM)
+            return TRUE;
+    }
+    OCS_EACH (const OcsFinding, finding, report->findings) {
+        if (finding->severity == OCS_PROBLEM && finding->subject == OCS_SUBJECT_PROGRAM &&
+            standing->state != OCS_PROGRAM_USES && !is_of_another(report, standing, finding))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static void report_unproved(OcsDiagnosis *diagnosis, const OcsStanding *standing)
+{
+    const OcsFacts *facts = diagnosis->facts;
+    OcsFinding *finding = ocs_find(diagnosis, OCS_FINDING_APP_UNPROVED, OCS_NOTE,
+                                   _("Whether %s uses OpenCL is not proved"), standing->name);
+    ocs_set(&finding->consequence, _("Its files show no fault, but what it demands of a device could not be judged."));
+    OCS_EACH (const OcsOwnLoader, loader, facts->app->loaders)
+        ocs_strings_add_printf(finding->evidence, _("It gets another loader than the system's: %s"), loader->path);
+    OCS_EACH (const OcsDevice, device, facts->probe->devices)
+        ocs_strings_add_printf(finding->evidence,
+                               _("%s has the driver %s. The program's makers may ask for a newer one"), device->name,
+                               device->driver_version);
+    ocs_finding_remedy(finding, _("Start it with “opencl-setup watch -- COMMAND”, to see what it does with OpenCL."));
+}
+
+void ocs_conclude_programs(OcsDiagnosis *diagnosis)
+{
+    const OcsReport *report = diagnosis->report;
+    const OcsFacts *facts = diagnosis->facts;
+    gboolean all_outdo = *facts->app->path && report->programs->len;
+    gboolean on_gpu = TRUE;
+    OCS_EACH (OcsStanding, standing, report->programs) {
+        if (fails(report, standing))
+            standing->state = OCS_PROGRAM_FAILS;
+        if (standing->state == OCS_PROGRAM_FAILS) {
+            standing->on_gpu = FALSE;
+            ocs_set(&standing->device, "");
+        }
+        if (standing->state == OCS_PROGRAM_NOTHING_FOUND && *facts->app->path && !*facts->watch->command)
+            report_unproved(diagnosis, standing);
+        all_outdo &= outdoes_system(facts, standing);
+        on_gpu &= standing->on_gpu;
+    }
+    if (all_outdo)
+        excuse_system(diagnosis, on_gpu);
+}

@@ -1,0 +1,11 @@
+/* Switching off the assignment of a variable in a login file. */
+#pragma once
+
+#include <glib.h>
+
+/* What follows this in a line is the old text. */
+#define OCS_SWITCHED_OFF_MARK "# Switched off by OpenCL Setup:"
+
+/* The line without that assignment, and with all else that it did. `previous` is the line before it. NULL where it has
+ * none, or no such edit is safe. */
+char *ocs_assignment_switch_off(const char *file, const char *previous, const char *line, const char *name);

@@ -1,0 +1,53 @@
+#include "model/program.h"
+#include "base/text.h"
+#include "model/known-program.h"
+
+static const char *const state_names[] = {"fails", "nothing-found", "should-work", "uses", NULL};
+
+OCS_DEFINE_RECORD(OcsSetting, ocs_setting, OCS_STRING(OcsSetting, key), OCS_STRING(OcsSetting, value),
+                  OCS_STRING(OcsSetting, place));
+
+OCS_DEFINE_RECORD(OcsService, ocs_service, OCS_STRING(OcsService, unit), OCS_STRING(OcsService, file),
+                  OCS_STRING(OcsService, account), OCS_STRINGS(OcsService, groups),
+                  OCS_RECORDS(OcsService, variables, ocs_variable), OCS_BOOLEAN(OcsService, hides_devices),
+                  OCS_RECORDS(OcsService, denied, ocs_node), OCS_RECORD(OcsService, probe, ocs_probe),
+                  OCS_BOOLEAN(OcsService, probed_as_account), OCS_RECORDS(OcsService, wanted, ocs_variable),
+                  OCS_INTEGER(OcsService, started), OCS_BOOLEAN(OcsService, lacks_new_group),
+                  OCS_BOOLEAN(OcsService, restartable));
+
+OCS_DEFINE_RECORD(OcsSelfTest, ocs_self_test, OCS_ENUM(OcsSelfTest, result, ocs_test_names),
+                  OCS_STRING(OcsSelfTest, device), OCS_STRING(OcsSelfTest, output), OCS_STRINGS(OcsSelfTest, caches));
+
+OCS_DEFINE_RECORD(OcsProgram, ocs_program, OCS_STRING(OcsProgram, id), OCS_STRING(OcsProgram, path),
+                  OCS_STRING(OcsProgram, python), OCS_STRINGS(OcsProgram, parts),
+                  OCS_BOOLEAN(OcsProgram, built_without), OCS_BOOLEAN(OcsProgram, lacks_loader),
+                  OCS_RECORD(OcsProgram, loader, ocs_own_loader), OCS_RECORD(OcsProgram, sandbox, ocs_sandbox),
+                  OCS_STRING(OcsProgram, settings_file), OCS_BOOLEAN(OcsProgram, settings_may_change),
+                  OCS_RECORDS(OcsProgram, settings, ocs_setting), OCS_RECORDS(OcsProgram, variables, ocs_variable),
+                  OCS_BOOLEAN(OcsProgram, running), OCS_RECORD(OcsProgram, service, ocs_service),
+                  OCS_RECORD(OcsProgram, self_test, ocs_self_test));
+
+OCS_DEFINE_RECORD(OcsStanding, ocs_standing, OCS_STRING(OcsStanding, id), OCS_STRING(OcsStanding, name),
+                  OCS_STRING(OcsStanding, path), OCS_ENUM(OcsStanding, state, state_names),
+                  OCS_STRING(OcsStanding, device), OCS_BOOLEAN(OcsStanding, on_gpu),
+                  OCS_RECORDS(OcsStanding, findings, ocs_finding));
+
+const OcsSetting *ocs_program_find_setting(const OcsProgram *program, const char *key)
+{
+    for (guint i = program->settings->len; i-- > 0;) {
+        if (g_str_equal(((const OcsSetting *)program->settings->pdata[i])->key, key))
+            return program->settings->pdata[i];
+    }
+    return NULL;
+}
+
+const char *ocs_program_name(const OcsProgram *program)
+{
+    const OcsKnownProgram *known = ocs_known_program(program->id);
+    return *known->name ? known->name : ocs_base_name(program->path);
+}
+
+const char *ocs_program_flatpak(const OcsProgram *program)
+{
+    return program->sandbox->kind == OCS_SANDBOX_FLATPAK ? program->sandbox->id : "";
+}

@@ -1,0 +1,90 @@
+/* One installed program: its settings, variables, loader and account, and what its own test showed. */
+#pragma once
+
+#include "model/app.h"
+#include "model/finding.h"
+#include "model/hardware.h"
+#include "model/variable.h"
+
+typedef struct {
+    OcsRecord record;
+    char *key;
+    char *value;
+    char *place; /* "file:line" */
+} OcsSetting;
+OCS_DECLARE_RECORD(OcsSetting, ocs_setting)
+
+/* The systemd unit that starts a program under an account of its own. */
+typedef struct {
+    OcsRecord record;
+    char *unit; /* empty where there is none */
+    char *file;
+    char *account;
+    GPtrArray *groups; /* those that the unit adds */
+    GPtrArray *variables;
+    gboolean hides_devices; /* PrivateDevices */
+    GPtrArray *denied;      /* the device nodes that the account cannot open */
+    OcsProbe *probe;        /* what is listed with the unit's environment */
+    gboolean probed_as_account;
+    GPtrArray *wanted; /* the user's variables with which more is listed */
+    gint64 started;    /* in seconds since 1970; 0 unless it runs */
+    gboolean lacks_new_group;
+    gboolean restartable; /* systemd runs */
+} OcsService;
+OCS_DECLARE_RECORD(OcsService, ocs_service)
+
+typedef struct {
+    OcsRecord record;
+    OcsTest result;
+    char *device;
+    char *output;      /* its reasons, or why it could not be run */
+    GPtrArray *caches; /* it fails with these folders, twice, and passes without them */
+} OcsSelfTest;
+OCS_DECLARE_RECORD(OcsSelfTest, ocs_self_test)
+
+typedef struct {
+    OcsRecord record;
+    char *id; /* empty for one that is not known */
+    char *path;
+    char *python;     /* for a module, its interpreter */
+    GPtrArray *parts; /* the files that hold its OpenCL code */
+    gboolean built_without;
+    gboolean lacks_loader; /* none of the names that it opens leads anywhere */
+    OcsOwnLoader *loader;  /* with an empty path where it gets the system's */
+    OcsSandbox *sandbox;
+    char *settings_file;
+    gboolean settings_may_change;
+    GPtrArray *settings;
+    GPtrArray *variables;
+    gboolean running;
+    OcsService *service;
+    OcsSelfTest *self_test;
+} OcsProgram;
+OCS_DECLARE_RECORD(OcsProgram, ocs_program)
+
+/* NULL where there is none. */
+const OcsSetting *ocs_program_find_setting(const OcsProgram *program, const char *key);
+const char *ocs_program_name(const OcsProgram *program);
+/* Its id as a Flatpak, or "". */
+const char *ocs_program_flatpak(const OcsProgram *program);
+
+/* From the worst to the best. */
+typedef enum {
+    OCS_PROGRAM_FAILS,
+    OCS_PROGRAM_NOTHING_FOUND,
+    OCS_PROGRAM_SHOULD_WORK,
+    OCS_PROGRAM_USES, /* the program itself showed it */
+} OcsProgramState;
+
+/* What the rules made of a program. */
+typedef struct {
+    OcsRecord record;
+    char *id;
+    char *name;
+    char *path; /* as --app takes it */
+    OcsProgramState state;
+    char *device;
+    gboolean on_gpu;
+    GPtrArray *findings;
+} OcsStanding;
+OCS_DECLARE_RECORD(OcsStanding, ocs_standing)

@@ -1,0 +1,81 @@
+/* A service's account and its running process. */
+#include "os/services.h"
+
+#include "os/linux/processes.h"
+#include "os/linux/user.h"
+
+#include "base/files.h"
+#include "base/text.h"
+#include "os/linux/command.h"
+#include <glib-unix.h>
+#include <pwd.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+/* By its mode, which is all that an access list gives to a service. */
+static gboolean may_open(const OcsIdentity *identity, const struct stat *node)
+{
+    const int shift = node->st_uid == identity->uid ? 6 : ocs_identity_has_group(identity, node->st_gid) ? 3 : 0;
+    return identity->uid == 0 || ((node->st_mode >> shift) & 06) == 06;
+}
+
+static gint64 read_start(const char *process)
+{
+    g_autofree char *line = ocs_read_line(process, "stat");
+    g_autofree char *ticks = ocs_first_match(line, ".*\\)(?: \\S+){19} (\\d+)");
+    struct timespec uptime;
+    clock_gettime(CLOCK_BOOTTIME, &uptime);
+    const gint64 age = uptime.tv_sec * G_USEC_PER_SEC + uptime.tv_nsec / 1000 -
+                       g_ascii_strtoll(ticks, NULL, 10) * G_USEC_PER_SEC / sysconf(_SC_CLK_TCK);
+    return (g_get_real_time() - age) / G_USEC_PER_SEC;
+}
+
+static char *find_process(const OcsService *service, guint uid)
+{
+    g_autoptr(GPtrArray) processes = ocs_list_processes(uid);
+    g_autofree char *group = g_strconcat("/", service->unit, NULL);
+    OCS_EACH (const char, process, processes) {
+        g_autofree char *path = g_build_filename(process, "cgroup", NULL);
+        g_autofree char *groups = ocs_file_read_text(path, 65536, NULL);
+        /* Without systemd's groups, an account of its own is mark enough. */
+        if (groups && (strstr(groups, group) || (uid && !strstr(groups, ".slice"))))
+            return g_strdup(process);
+    }
+    return NULL;
+}
+
+static gboolean has_group(const char *process, guint group)
+{
+    g_autofree char *path = g_build_filename(process, "status", NULL);
+    g_autofree char *status = ocs_file_read_text(path, 65536, NULL);
+    g_autofree char *pattern = g_strdup_printf("\\n(Groups|Gid):[^\\n]*\\b%u\\b", group);
+    return !status || ocs_text_matches(status, pattern);
+}
+
+OcsUser *ocs_os_read_service(OcsService *service, const OcsFacts *facts)
+{
+    g_autofree struct passwd *entry = g_unix_get_passwd_entry(service->account, NULL);
+    /* systemd makes up a dynamic user only while it runs. */
+    const guint nobody = 65534;
+    g_autoptr(OcsUser) account = g_new0(OcsUser, 1);
+    *account = (OcsUser){g_strdup(service->account),     g_strdup(entry ? entry->pw_dir : ""), TRUE,
+                         entry ? entry->pw_uid : nobody, entry ? entry->pw_gid : nobody,       service->groups};
+    OcsIdentity identity;
+    ocs_identity_init(&identity, account);
+    g_autofree char *process = entry ? find_process(service, account->uid) : NULL;
+    service->started = process ? read_start(process) : 0;
+    service->restartable = g_file_test("/run/systemd/system", G_FILE_TEST_IS_DIR);
+    g_ptr_array_set_size(service->denied, 0);
+    OCS_EACH (const OcsNode, node, facts->nodes) {
+        struct stat status;
+        if (stat(node->path, &status) != 0)
+            continue;
+        if (!may_open(&identity, &status))
+            g_ptr_array_add(service->denied, ocs_record_ref(node));
+        else if (process && account->uid && (status.st_mode & 06) != 06 && status.st_uid != account->uid)
+            service->lacks_new_group |= !has_group(process, status.st_gid);
+    }
+    return geteuid() == 0 && account->uid ? g_steal_pointer(&account) : NULL;
+}

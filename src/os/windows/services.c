@@ -1,0 +1,16 @@
+#include "os/services.h"
+
+gboolean ocs_os_read_unit(const char *unit G_GNUC_UNUSED, OcsService *service G_GNUC_UNUSED)
+{
+    return FALSE;
+}
+
+char *ocs_os_find_unit(const char *program G_GNUC_UNUSED)
+{
+    return NULL;
+}
+
+OcsUser *ocs_os_read_service(OcsService *service G_GNUC_UNUSED, const OcsFacts *facts G_GNUC_UNUSED)
+{
+    return NULL;
+}

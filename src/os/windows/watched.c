@@ -1,0 +1,186 @@
+/* Watching as a debugger does, which follows every child and sees each DLL and each crash. */
+#include "os/watched.h"
+
+#include "formats/watch-protocol.h"
+#include "os/windows/account.h"
+
+#include "os/paths.h"
+#include "os/sdk.h"
+#include <string.h>
+
+#define POLL_MS 50
+#define PATH_SIZE 2048
+#define BREAKPOINT_OF_32_BITS 0x4000001FU
+
+typedef struct {
+    HANDLE handle;       /* the system closes it */
+    GHashTable *modules; /* paths, by their address */
+} Process;
+
+struct OcsWatched {
+    DWORD first;
+    gboolean ended;
+    DWORD status;
+    GHashTable *processes; /* by number */
+    char *log;
+};
+
+static void process_free(void *data)
+{
+    Process *process = data;
+    g_hash_table_unref(process->modules);
+    g_free(process);
+}
+
+static void say(const OcsWatched *watched, DWORD process, const char *kind, const char *text)
+{
+    g_autoptr(GString) escaped = g_string_new(text);
+    g_string_replace(escaped, "\\", "\\\\", 0);
+    g_autofree char *line = g_strdup_printf("%lu\t%s\t%s\t\t\n", process, kind, escaped->str);
+    g_autofree wchar_t *path = ocs_wide(watched->log);
+    g_auto(OcsHandle) file = CreateFileW(path, FILE_APPEND_DATA, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
+                                         NULL, OPEN_EXISTING, 0, NULL);
+    DWORD written = 0;
+    WriteFile(file, line, (DWORD)strlen(line), &written, NULL);
+}
+
+OcsWatched *ocs_watched_start(const char *program, char *const *command, const OcsUser *user G_GNUC_UNUSED,
+                              const char *folder G_GNUC_UNUSED, const char *log, GError **error)
+{
+    g_autoptr(GPtrArray) arguments = g_ptr_array_new();
+    for (guint i = 1; command[i]; i++)
+        g_ptr_array_add(arguments, command[i]);
+    g_autofree wchar_t *line = ocs_command_line(program, arguments);
+    STARTUPINFOW startup = {.cb = sizeof startup,
+                            .dwFlags = STARTF_USESTDHANDLES,
+                            .hStdInput = GetStdHandle(STD_INPUT_HANDLE),
+                            .hStdOutput = GetStdHandle(STD_OUTPUT_HANDLE),
+                            .hStdError = GetStdHandle(STD_ERROR_HANDLE)};
+    PROCESS_INFORMATION started;
+    /* A debugger's child would get a slower heap, and a missing DLL would wait in a message box. */
+    g_setenv("_NO_DEBUG_HEAP", "1", TRUE);
+    g_setenv(OCS_WATCH_LOG, log, TRUE);
+    const UINT mode = SetErrorMode(SEM_FAILCRITICALERRORS);
+    const DWORD code = ocs_create_process(TRUE, NULL, line, DEBUG_PROCESS, NULL, NULL, &startup, &started)
+                           ? ERROR_SUCCESS
+                           : GetLastError();
+    SetErrorMode(mode);
+    g_unsetenv(OCS_WATCH_LOG);
+    if (code != ERROR_SUCCESS) {
+        ocs_win32_fail(error, program, code);
+        return NULL;
+    }
+    DebugSetProcessKillOnExit(FALSE);
+    CloseHandle(started.hThread);
+    CloseHandle(started.hProcess);
+    OcsWatched *watched = g_new0(OcsWatched, 1);
+    *watched = (OcsWatched){started.dwProcessId, FALSE, 0, g_hash_table_new_full(NULL, NULL, NULL, process_free),
+                            g_strdup(log)};
+    return watched;
+}
+
+/* Closes the file. */
+static const char *add_module(const Process *process, HANDLE file, void *address)
+{
+    wchar_t wide[PATH_SIZE] = L"";
+    GetFinalPathNameByHandleW(file, wide, PATH_SIZE, 0);
+    ocs_handle_close(file);
+    char *path = ocs_narrow(wcsncmp(wide, L"\\\\?\\", 4) == 0 && wide[5] == ':' ? wide + 4 : wide);
+    g_hash_table_insert(process->modules, address, path);
+    return path;
+}
+
+/* The call is made once the program's imports are loaded, and before its own code runs. */
+static gboolean send_witness(const CREATE_PROCESS_DEBUG_INFO *created)
+{
+    g_autofree char *witness = ocs_os_witness_path();
+    g_autofree wchar_t *path = ocs_wide(witness);
+    const SIZE_T size = (wcslen(path) + 1) * sizeof *path;
+    BOOL is_32_bit = TRUE;
+    void *copy = IsWow64Process(created->hProcess, &is_32_bit) && !is_32_bit
+                     ? VirtualAllocEx(created->hProcess, NULL, size, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE)
+                     : NULL;
+    return copy && WriteProcessMemory(created->hProcess, copy, path, size, NULL) &&
+           QueueUserAPC((PAPCFUNC)ocs_kernel_function("LoadLibraryW"), created->hThread, (ULONG_PTR)copy);
+}
+
+static void on_process(const OcsWatched *watched, DWORD number, const CREATE_PROCESS_DEBUG_INFO *created)
+{
+    Process *process = g_new0(Process, 1);
+    *process = (Process){created->hProcess, g_hash_table_new_full(NULL, NULL, NULL, g_free)};
+    g_hash_table_insert(watched->processes, GUINT_TO_POINTER(number), process);
+    const char *path = add_module(process, created->hFile, created->lpBaseOfImage);
+    say(watched, number, "start", path);
+    if (!send_witness(created))
+        say(watched, number, "blind", path);
+}
+
+static DWORD on_exception(const OcsWatched *watched, const Process *process, DWORD number,
+                          const EXCEPTION_DEBUG_INFO *exception)
+{
+    const EXCEPTION_RECORD *record = &exception->ExceptionRecord;
+    if (exception->dwFirstChance)
+        return record->ExceptionCode == EXCEPTION_BREAKPOINT || record->ExceptionCode == BREAKPOINT_OF_32_BITS
+                   ? DBG_CONTINUE
+                   : DBG_EXCEPTION_NOT_HANDLED;
+    /* Windows tells a debugger of an import that is missing in this way. The exit status says it too. */
+    g_autofree char *unstarted = ocs_os_explain_status(record->ExceptionCode);
+    if (unstarted)
+        return DBG_EXCEPTION_NOT_HANDLED;
+    g_autofree char *name = g_strdup_printf("0x%08lX", record->ExceptionCode);
+    MEMORY_BASIC_INFORMATION memory = {0};
+    VirtualQueryEx(process->handle, record->ExceptionAddress, &memory, sizeof memory);
+    const char *module = g_hash_table_lookup(process->modules, memory.AllocationBase);
+    say(watched, number, "crash", name);
+    if (module)
+        say(watched, number, "frame", module);
+    return DBG_EXCEPTION_NOT_HANDLED;
+}
+
+static DWORD on_event(OcsWatched *watched, const DEBUG_EVENT *event)
+{
+    const DWORD number = event->dwProcessId;
+    const Process *process = g_hash_table_lookup(watched->processes, GUINT_TO_POINTER(number));
+    if (event->dwDebugEventCode == CREATE_PROCESS_DEBUG_EVENT) {
+        on_process(watched, number, &event->u.CreateProcessInfo);
+    } else if (process && event->dwDebugEventCode == LOAD_DLL_DEBUG_EVENT) {
+        say(watched, number, "load", add_module(process, event->u.LoadDll.hFile, event->u.LoadDll.lpBaseOfDll));
+    } else if (process && event->dwDebugEventCode == EXCEPTION_DEBUG_EVENT) {
+        return on_exception(watched, process, number, &event->u.Exception);
+    } else if (event->dwDebugEventCode == EXIT_PROCESS_DEBUG_EVENT) {
+        watched->ended |= number == watched->first;
+        watched->status = number == watched->first ? event->u.ExitProcess.dwExitCode : watched->status;
+        g_hash_table_remove(watched->processes, GUINT_TO_POINTER(number));
+    }
+    return DBG_CONTINUE;
+}
+
+OcsWatchedState ocs_watched_wait(OcsWatched *watched)
+{
+    DEBUG_EVENT event;
+    if (WaitForDebugEvent(&event, POLL_MS))
+        ContinueDebugEvent(event.dwProcessId, event.dwThreadId, on_event(watched, &event));
+    /* A child's first event may come after its parent's last. */
+    if (watched->ended && g_hash_table_size(watched->processes) == 0 && WaitForDebugEvent(&event, POLL_MS))
+        ContinueDebugEvent(event.dwProcessId, event.dwThreadId, on_event(watched, &event));
+    return !watched->ended                         ? OCS_WATCHED_RUNS
+           : g_hash_table_size(watched->processes) ? OCS_WATCHED_LEFT_CHILDREN
+                                                   : OCS_WATCHED_ENDED;
+}
+
+gboolean ocs_watched_has_process(const OcsWatched *watched, gint64 process)
+{
+    return g_hash_table_contains(watched->processes, GUINT_TO_POINTER(process));
+}
+
+void ocs_watched_finish(OcsWatched *watched, OcsWatch *watch)
+{
+    GHashTableIter next;
+    void *number = NULL;
+    for (g_hash_table_iter_init(&next, watched->processes); g_hash_table_iter_next(&next, &number, NULL);)
+        DebugActiveProcessStop(GPOINTER_TO_UINT(number));
+    watch->status = watched->status == STATUS_CONTROL_C_EXIT ? 0 : watched->status;
+    g_hash_table_unref(watched->processes);
+    g_free(watched->log);
+    g_free(watched);
+}

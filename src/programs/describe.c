@@ -1,0 +1,204 @@
+#include "programs/describe.h"
+
+#include "programs/settings.h"
+
+#include "base/files.h"
+#include "base/text.h"
+#include "os/apps.h"
+#include "os/services.h"
+#include "programs/loader-file.h"
+#include "programs/mentions.h"
+#include <string.h>
+
+/* A process that searches as the one of that part would. */
+static OcsProcess *start_process(const OcsProgram *program, const OcsResolver *resolver, const OcsImage *part)
+{
+    OcsProcess *process = ocs_process_new(resolver);
+    ocs_strings_add_all(process->search.own, part->rpath);
+    if (resolver->os == OCS_OS_WINDOWS) {
+        g_ptr_array_add(process->search.own,
+                        *program->python ? g_path_get_dirname(part->path) : ocs_program_folder(program));
+        g_autofree char *beside = g_strconcat(program->path, ".libs", NULL);
+        ocs_strings_add(process->search.own, beside);
+        process->search.ignores_path = *program->python != '\0';
+    }
+    return process;
+}
+
+static void add_part(const OcsProgram *program, const char *path)
+{
+    g_autofree char *real = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? ocs_real_path(path) : NULL;
+    if (real)
+        ocs_strings_add(program->parts, real);
+}
+
+static void add_imported_parts(const OcsProgram *program, const OcsResolver *resolver, const char *path)
+{
+    const OcsImage *image = ocs_resolver_read(resolver, path);
+    if (!image)
+        return;
+    g_autoptr(OcsProcess) process = start_process(program, resolver, image);
+    OCS_EACH (const OcsImport, import, image->imports) {
+        const OcsImage *part = ocs_patterns_match(ocs_known_program(program->id)->parts, import->library)
+                                   ? ocs_process_find(process, image, import->library, NULL)
+                                   : NULL;
+        if (part)
+            add_part(program, part->path);
+    }
+}
+
+static const char *find_linked_loader(const OcsImage *image)
+{
+    OCS_EACH (const OcsImport, import, image->imports) {
+        if (ocs_is_loader_name(import->library))
+            return import->library;
+    }
+    return NULL;
+}
+
+static gboolean has_loader_inside(const OcsImage *image)
+{
+    g_autoptr(GBytes) file = ocs_file_map(image->path);
+    return file && (ocs_bytes_mention(file, OCS_VENDORS_FOLDER) || ocs_bytes_mention(file, OCS_VENDORS_KEY));
+}
+
+static gboolean uses_opencl(const OcsKnownProgram *known, const OcsImage *image)
+{
+    if (find_linked_loader(image))
+        return TRUE;
+    g_autoptr(GBytes) file = known->opens->len ? ocs_file_map(image->path) : NULL;
+    return file ? ocs_find_mentions(file) != 0 : has_loader_inside(image);
+}
+
+void ocs_program_find_parts(OcsProgram *program, const OcsResolver *resolver, const OcsUser *user)
+{
+    const OcsKnownProgram *known = ocs_known_program(program->id);
+    if (!*program->id || program->sandbox->kind != OCS_SANDBOX_NONE)
+        return;
+    g_autofree char *folder = ocs_program_folder(program);
+    g_autofree char *real = ocs_real_path(program->path);
+    const char *const others[] = {"program", program->path, "folder",
+                                  ocs_os_is_common_ground(folder, user) && !*known->module ? "" : folder, NULL};
+    g_autoptr(GPtrArray) placed = ocs_places_find(&(OcsPlaces){user, "", others}, known->parts);
+    OCS_EACH (const char, path, placed)
+        add_part(program, path);
+    const OcsImage *own = real ? ocs_resolver_read(resolver, real) : NULL;
+    if (own)
+        add_imported_parts(program, resolver, real);
+    OCS_EACH (const char, part, program->parts)
+        add_imported_parts(program, resolver, part);
+    if (own)
+        add_part(program, real);
+
+    /* Of a launcher, or a file that is damaged or lacks a part, nothing can be told. */
+    gboolean may_have_it = !known->may_lack_opencl || (!own && !*known->module);
+    OCS_EACH (const char, part, program->parts) {
+        const OcsImage *image = may_have_it ? NULL : ocs_resolver_read(resolver, part);
+        may_have_it = !image || image->truncated || uses_opencl(known, image);
+    }
+    for (guint i = 0; own && program->parts->len == 1 && i < own->imports->len; i++)
+        may_have_it |= ocs_patterns_match(known->parts, ((const OcsImport *)own->imports->pdata[i])->library);
+    program->built_without = !may_have_it;
+}
+
+static const char *find_chosen_loader(const OcsProgram *program)
+{
+    const char *key = ocs_known_program(program->id)->loader_setting;
+    const OcsVariable *variable = *key == '$' ? ocs_variables_find(program->variables, key + 1) : NULL;
+    const OcsSetting *setting = ocs_program_find_setting(program, key);
+    return variable ? ocs_variable_value(variable) : setting ? setting->value : "";
+}
+
+static GPtrArray *list_loader_names(const OcsProgram *program, const OcsResolver *resolver, const OcsImage *part)
+{
+    const GPtrArray *opens = ocs_known_program(program->id)->opens;
+    const char *name = *find_chosen_loader(program) ? find_chosen_loader(program) : find_linked_loader(part);
+    GPtrArray *names = ocs_strings_new();
+    if (name)
+        ocs_strings_add(names, name);
+    else if (resolver->os == OCS_OS_LINUX)
+        ocs_strings_add_all(names, opens);
+    else if (opens->len)
+        ocs_strings_add(names, ocs_os_loader_name());
+    return names;
+}
+
+static void adopt_loader(const OcsProgram *program, const OcsResolver *resolver, const OcsImage *loader)
+{
+    g_autoptr(OcsProcess) plain = ocs_process_new(resolver);
+    g_autoptr(OcsImage) caller = ocs_image_new("");
+    caller->bits = loader->bits;
+    caller->architecture = loader->architecture;
+    const OcsImage *usual = ocs_process_find(plain, caller, ocs_os_loader_name(), NULL);
+    g_autofree char *usual_file = usual ? ocs_real_path(usual->path) : NULL;
+    g_autofree char *file = ocs_real_path(loader->path);
+    if (g_strcmp0(file, usual_file) == 0)
+        return;
+    ocs_set(&program->loader->path, loader->path);
+    ocs_own_loader_read(program->loader, loader, resolver->os, FALSE);
+}
+
+static void find_loader(OcsProgram *program, const OcsResolver *resolver)
+{
+    OCS_EACH (const char, path, program->parts) {
+        const OcsImage *part = ocs_resolver_read(resolver, path);
+        if (!part)
+            continue;
+        g_autoptr(GPtrArray) names = list_loader_names(program, resolver, part);
+        g_autoptr(OcsProcess) process = start_process(program, resolver, part);
+        const OcsImage *loader = names->len == 0 && has_loader_inside(part) ? part : NULL;
+        for (guint i = 0; !loader && i < names->len; i++) {
+            const char *name = names->pdata[i];
+            loader = g_path_is_absolute(name) ? ocs_resolver_read(resolver, name)
+                                              : ocs_process_find(process, part, name, NULL);
+        }
+        program->lacks_loader = !loader && (names->len || program->lacks_loader);
+        if (loader) {
+            adopt_loader(program, resolver, loader);
+            return;
+        }
+    }
+}
+
+/* The login files are read once for all. */
+static void read_variables(const GPtrArray *programs, const OcsUser *user)
+{
+    g_autoptr(GPtrArray) names = ocs_strings_new();
+    g_autoptr(GPtrArray) variables = ocs_records_new();
+    OCS_EACH (const OcsProgram, program, programs)
+        ocs_strings_add_all(names, ocs_known_program(program->id)->variables);
+    if (names->len)
+        ocs_os_read_variables(variables, names, user);
+    OCS_EACH (const OcsProgram, program, programs) {
+        OCS_EACH (const OcsVariable, variable, variables) {
+            if (ocs_strings_contain(ocs_known_program(program->id)->variables, variable->name))
+                g_ptr_array_add(program->variables, ocs_record_ref(variable));
+        }
+    }
+}
+
+static void read_unit(const OcsProgram *program)
+{
+    if (program->sandbox->kind != OCS_SANDBOX_NONE)
+        return;
+    OCS_EACH (const char, unit, ocs_known_program(program->id)->units) {
+        if (ocs_os_read_unit(unit, program->service))
+            return;
+    }
+    const gboolean may_be_service = (!*program->id && !*program->python) || ocs_known_program(program->id)->units->len;
+    g_autofree char *unit = may_be_service ? ocs_os_find_unit(program->path) : NULL;
+    if (unit)
+        ocs_os_read_unit(unit, program->service);
+}
+
+void ocs_programs_describe(const GPtrArray *programs, const OcsResolver *resolver, const OcsUser *user)
+{
+    read_variables(programs, user);
+    OCS_EACH (OcsProgram, program, programs) {
+        if (program->built_without)
+            continue;
+        ocs_program_read_settings(program, user);
+        find_loader(program, resolver);
+        read_unit(program);
+    }
+}

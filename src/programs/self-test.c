@@ -1,0 +1,253 @@
+#include "programs/self-test.h"
+
+#include "os/child.h"
+#include "os/places.h"
+
+#include "base/deadline.h"
+#include "base/error.h"
+#include "base/files.h"
+#include "base/text.h"
+#include "os/services.h"
+#include "programs/service.h"
+#include "programs/settings.h"
+#include <glib/gi18n.h>
+#include <string.h>
+
+#define OUTPUT_LIMIT ((gsize)4 << 20)
+#define LINES_KEPT 6
+#define LONGEST_LINE 300
+
+typedef struct {
+    const OcsProgram *program;
+    const OcsTestRecipe *recipe;
+    const OcsFacts *facts;
+    const OcsProgress *progress;
+    const OcsUser *user;
+} Test;
+
+static char *make_room(const char *temp, const char *name)
+{
+    char *path = g_canonicalize_filename(name, temp);
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_mkdir_with_parents(folder, 0700);
+    return path;
+}
+
+static gboolean copy_cache(const Test *test, const char *cache, const char *temp, GError **error)
+{
+    g_autoptr(GPtrArray) paths = ocs_folder_walk(cache);
+    OCS_EACH (const char, path, paths) {
+        g_autofree char *name = g_build_filename(ocs_known_program(test->program->id)->cache->copy_to,
+                                                 ocs_base_name(cache), path + strlen(cache), NULL);
+        g_autofree char *copy = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? make_room(temp, name) : NULL;
+        if (copy && !ocs_file_copy(path, copy, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean furnish(const Test *test, const char *temp, const GPtrArray *caches, GError **error)
+{
+    const char *settings = test->program->settings_file;
+    g_autofree char *copy = *test->recipe->settings_to && g_file_test(settings, G_FILE_TEST_EXISTS)
+                                ? make_room(temp, test->recipe->settings_to)
+                                : NULL;
+    gboolean ready = !copy || ocs_file_copy(settings, copy, error);
+    OCS_EACH (const char, input, test->recipe->inputs) {
+        g_auto(GStrv) halves = g_strsplit(input, "=", 2);
+        g_autofree char *path = make_room(temp, halves[0]);
+        ready = ready && g_file_set_contents(path, halves[1], -1, error);
+    }
+    for (guint i = 0; caches && i < caches->len; i++)
+        ready = ready && copy_cache(test, caches->pdata[i], temp, error);
+    return ready;
+}
+
+static const OcsDevice *choose_device(const OcsProbe *probe)
+{
+    const OcsDevice *best = NULL;
+    OCS_EACH (const OcsDevice, device, probe->devices) {
+        if (device->test != OCS_TEST_FAILED &&
+            (!best || (device->type == OCS_DEVICE_GPU && best->type != OCS_DEVICE_GPU)))
+            best = device;
+    }
+    return best;
+}
+
+/* NULL where one of them names something that this installation lacks. */
+static GPtrArray *fill_words(const Test *test, const GPtrArray *words, const char *temp)
+{
+    const OcsProgram *program = test->program;
+    const OcsProbe *probe = *program->service->unit ? program->service->probe : test->facts->probe;
+    const OcsDevice *device = choose_device(probe);
+    const gboolean is_inside = *ocs_program_flatpak(program);
+    g_autofree char *folder = is_inside ? g_strdup("/app/bin") : ocs_program_folder(program);
+    g_autofree char *url = g_filename_to_uri(temp, NULL, NULL);
+    g_autofree char *platform = g_strdup_printf("%u", device ? ocs_probe_platform_number(probe, device) : 0);
+    g_autofree char *number = g_strdup_printf("%u", device ? ocs_probe_device_number(probe, device) : 0);
+    const char *const others[] = {"program",
+                                  is_inside ? "" : program->path,
+                                  "folder",
+                                  folder,
+                                  "python",
+                                  program->python,
+                                  "temp",
+                                  temp,
+                                  "temp_url",
+                                  url,
+                                  "part",
+                                  program->parts->len > 1 ? program->parts->pdata[0] : "",
+                                  "platform_number",
+                                  platform,
+                                  "device_number",
+                                  number,
+                                  NULL};
+    g_autoptr(GPtrArray) filled = ocs_strings_new();
+    OCS_EACH (const char, word, words) {
+        char *whole = ocs_places_fill(&(OcsPlaces){test->user, "", others}, word);
+        if (!whole)
+            return NULL;
+        g_ptr_array_add(filled, whole);
+    }
+    return g_steal_pointer(&filled);
+}
+
+/* As after the next login, so that a repair can be proved at once, and under sudo too. */
+static char **make_environment(const Test *test, const GPtrArray *settings)
+{
+    const OcsProgram *program = test->program;
+    char **environment =
+        *program->service->unit ? ocs_service_environment(program->service) : ocs_os_probe_environment();
+    OCS_EACH (const OcsVariable, variable, program->variables) {
+        if (ocs_facts_have_unset(test->facts, variable))
+            environment = g_environ_unsetenv(environment, variable->name);
+        else if (!variable->present && variable->at_login)
+            environment = g_environ_setenv(environment, variable->name, variable->login_value, TRUE);
+    }
+    OCS_EACH (const char, setting, settings) {
+        g_auto(GStrv) halves = g_strsplit(setting, "=", 2);
+        environment = g_environ_setenv(environment, halves[0], halves[1], TRUE);
+    }
+    return environment;
+}
+
+static OcsChild *start(const Test *test, const char *temp, GError **error)
+{
+    g_autoptr(GPtrArray) words = fill_words(test, test->recipe->command, temp);
+    g_autoptr(GPtrArray) settings = fill_words(test, test->recipe->environment, temp);
+    const char *flatpak = ocs_program_flatpak(test->program);
+    g_autofree char *first = words ? g_ptr_array_steal_index(words, 0) : NULL;
+    g_autofree char *path = first ? g_find_program_in_path(*flatpak ? "flatpak" : first) : NULL;
+    if (!path) {
+        ocs_fail(error, OCS_ERROR_FAILED, _("This installation lacks what its test needs."));
+        return NULL;
+    }
+    if (*flatpak) {
+        char *const leading[] = {g_strdup("run"), g_strconcat("--filesystem=", temp, NULL),
+                                 g_strconcat("--command=", first, NULL), g_strdup(flatpak)};
+        for (gsize i = 0; i < G_N_ELEMENTS(leading); i++)
+            g_ptr_array_insert(words, (int)i, leading[i]);
+    }
+    g_auto(GStrv) environment = make_environment(test, settings);
+    return ocs_child_start_unelevated(path, words, environment, temp, test->user, error);
+}
+
+static char *add_outputs(const Test *test, const char *temp, const char *printed)
+{
+    GString *all = g_string_new(printed);
+    ocs_os_act_as(test->user);
+    OCS_EACH (const char, name, test->recipe->outputs) {
+        g_autofree char *path = g_canonicalize_filename(name, temp);
+        g_autofree char *text = ocs_file_read_text(path, OUTPUT_LIMIT, NULL);
+        g_string_append_printf(all, "\n%s", text ? text : "");
+    }
+    ocs_os_act_as(NULL);
+    return g_string_free(all, FALSE);
+}
+
+/* The lines that give a reason, or else the last that it printed. */
+static char *find_reasons(const Test *test, const char *printed, const char *all, const char *ending)
+{
+    g_autofree char *pattern = g_strdup_printf("^(?=.*(?:%s))\\s*(.{1,%d})", test->recipe->refusals, LONGEST_LINE);
+    g_autoptr(GPtrArray) lines = ocs_strings_new();
+    ocs_collect_matches(pattern, all, lines);
+    if (lines->len == 0)
+        ocs_collect_matches("^[ \\t]*(\\S.{0," G_STRINGIFY(LONGEST_LINE) "})", printed, lines);
+    g_ptr_array_remove_range(lines, 0, lines->len - MIN(lines->len, LINES_KEPT));
+    if (ending)
+        ocs_strings_add(lines, ending);
+    g_autofree char *joined = ocs_strings_join(lines, "\n");
+    return ocs_text_printable(joined);
+}
+
+static void judge(const Test *test, OcsChild *child, const char *temp, OcsSelfTest *outcome)
+{
+    const int seconds = ocs_deadline((int)test->recipe->seconds);
+    g_autofree char *printed = ocs_child_gather(child, seconds, test->progress);
+    const gint64 status = ocs_child_status(child);
+    g_autofree char *ending = ocs_child_finish(child);
+    g_autofree char *all = add_outputs(test, temp, printed);
+    gboolean passed = status == 0;
+    OCS_EACH (const char, sign, test->recipe->passes)
+        passed = passed && g_regex_match_simple(sign, all, G_REGEX_RAW | G_REGEX_MULTILINE, 0);
+    outcome->result = passed ? OCS_TEST_PASSED : ending ? OCS_TEST_FAILED : OCS_TEST_UNCHECKED;
+    if (!passed)
+        ocs_take(&outcome->output, ending ? find_reasons(test, printed, all, status ? ending : NULL)
+                                          : g_strdup_printf(_("no answer after %d seconds"), seconds));
+    g_autofree char *device = passed && *test->recipe->device ? ocs_first_match(all, test->recipe->device) : NULL;
+    ocs_take(&outcome->device, device ? g_strstrip(ocs_text_printable(device)) : NULL);
+}
+
+/* `caches` may be NULL. */
+static OcsTest run_once(const Test *test, const GPtrArray *caches, OcsSelfTest *outcome)
+{
+    g_autoptr(GError) error = NULL;
+    ocs_os_act_as(test->user);
+    g_autofree char *temp = g_dir_make_tmp("opencl-setup-XXXXXX", &error);
+    const gboolean ready = temp && furnish(test, temp, caches, &error);
+    ocs_os_act_as(NULL);
+    OcsChild *child = ready ? start(test, temp, &error) : NULL;
+    if (child)
+        judge(test, child, temp, outcome);
+    else
+        ocs_set(&outcome->output, error->message);
+    ocs_os_act_as(test->user);
+    if (temp)
+        ocs_folder_remove(temp, NULL);
+    ocs_os_act_as(NULL);
+    return outcome->result;
+}
+
+static OcsTest try_again(const Test *test, const GPtrArray *caches)
+{
+    g_autoptr(OcsSelfTest) outcome = ocs_self_test_new();
+    return ocs_progress_is_cancelled(test->progress) ? OCS_TEST_NOT_RUN : run_once(test, caches, outcome);
+}
+
+void ocs_self_test_run(const OcsProgram *program, const OcsFacts *facts, const OcsCollector *collector)
+{
+    const OcsKnownProgram *known = ocs_known_program(program->id);
+    OcsSelfTest *outcome = program->self_test;
+    const gboolean has_account = *program->service->unit && !g_str_equal(program->service->account, "root");
+    g_autoptr(OcsUser) account = has_account ? ocs_os_read_service(program->service, facts) : NULL;
+    if (known->self_test->command->len == 0 || program->sandbox->kind == OCS_SANDBOX_SNAP) {
+        ocs_set(&outcome->output, _("No test of its own is known."));
+        return;
+    }
+    if (has_account && !account) {
+        ocs_take(&outcome->output,
+                 g_strdup_printf(_("Only an administrator can run it as %s. Use sudo."), program->service->account));
+        return;
+    }
+    g_autofree char *activity = g_strdup_printf(_("Running the test of %s. This can take minutes"), known->name);
+    ocs_progress_activity(collector->progress, activity);
+    const Test test = {program, known->self_test, facts, collector->progress, account ? account : collector->user};
+    ocs_os_act_as(test.user);
+    g_autoptr(GPtrArray) caches =
+        ocs_places_find_caches(&(OcsPlaces){test.user, ocs_program_flatpak(program), NULL}, known);
+    ocs_os_act_as(NULL);
+    /* One pass may be luck, so the failure is repeated before the cache is blamed. */
+    if (run_once(&test, caches, outcome) == OCS_TEST_FAILED && caches->len &&
+        try_again(&test, NULL) == OCS_TEST_PASSED && try_again(&test, caches) == OCS_TEST_FAILED)
+        ocs_strings_add_all(outcome->caches, caches);
+}

@@ -1,0 +1,7 @@
+#pragma once
+
+#include "collect/collect.h"
+
+/* Finds out which devices a service gets, with its own account and environment. */
+gboolean ocs_service_probe(OcsService *service, const OcsFacts *facts, const OcsCollector *collector, GError **error);
+char **ocs_service_environment(const OcsService *service);

@@ -1,0 +1,40 @@
+#include "programs/survey.h"
+#include "programs/describe.h"
+#include "programs/installed.h"
+
+struct OcsSurvey {
+    const OcsCollector *collector;
+    GThread *thread;
+};
+
+static void *look(void *data)
+{
+    const OcsCollector *collector = ((const OcsSurvey *)data)->collector;
+    g_autoptr(OcsSystem) system = ocs_system_new();
+    GPtrArray *programs = ocs_records_new();
+    ocs_os_read_system(system);
+    ocs_os_act_as(collector->user);
+    OCS_EACH (const OcsKnownProgram, known, ocs_known_programs())
+        ocs_find_installations(known, system, collector->user, programs);
+    g_autoptr(OcsResolver) resolver = programs->len ? ocs_resolver_new(system->os, collector->catalog) : NULL;
+    OCS_EACH (OcsProgram, program, programs)
+        ocs_program_find_parts(program, resolver, collector->user);
+    ocs_programs_describe(programs, resolver, collector->user);
+    ocs_os_act_as(NULL);
+    return programs;
+}
+
+OcsSurvey *ocs_survey_start(const OcsCollector *collector)
+{
+    OcsSurvey *survey = g_new0(OcsSurvey, 1);
+    survey->collector = collector;
+    survey->thread = g_thread_new("survey", look, survey);
+    return survey;
+}
+
+GPtrArray *ocs_survey_finish(OcsSurvey *survey)
+{
+    GPtrArray *programs = g_thread_join(survey->thread);
+    g_free(survey);
+    return programs;
+}

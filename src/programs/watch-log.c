@@ -1,0 +1,298 @@
+#include "programs/watch-log.h"
+
+#include "formats/watch-protocol.h"
+
+#include "base/text.h"
+#include "formats/image.h"
+#include <string.h>
+
+#define MAX_LOADS 500
+#define MAX_ITEMS 64
+/* A script may start a million. The oldest that has no use for OpenCL is forgotten. */
+#define MAX_PROCESSES 256
+
+typedef struct {
+    gint64 number;
+    char *program;
+    GPtrArray *loads;
+    OcsLoad *wanted; /* until it is found */
+    gboolean uses_opencl;
+    gboolean crashed;
+} Process;
+
+struct OcsWatchLog {
+    OcsWatch *watch;
+    GPtrArray *processes;
+    GArray *users;
+};
+
+static void process_free(void *data)
+{
+    Process *process = data;
+    g_free(process->program);
+    g_ptr_array_unref(process->loads);
+    g_clear_pointer(&process->wanted, ocs_record_unref);
+    g_free(process);
+}
+
+OcsWatchLog *ocs_watch_log_new(OcsWatch *watch)
+{
+    OcsWatchLog *log = g_new0(OcsWatchLog, 1);
+    *log =
+        (OcsWatchLog){watch, g_ptr_array_new_with_free_func(process_free), g_array_new(FALSE, FALSE, sizeof(gint64))};
+    return log;
+}
+
+static void add_text(GPtrArray *texts, const char *text)
+{
+    if (texts->len < MAX_ITEMS && *text)
+        ocs_strings_add(texts, text);
+}
+
+static Process *find_process(const OcsWatchLog *log, gint64 number, gboolean is_new)
+{
+    for (guint i = log->processes->len; !is_new && i-- > 0;) {
+        if (((const Process *)log->processes->pdata[i])->number == number)
+            return log->processes->pdata[i];
+    }
+    for (guint i = 1; log->processes->len >= MAX_PROCESSES && i < log->processes->len; i++) {
+        if (!((const Process *)log->processes->pdata[i])->uses_opencl)
+            g_ptr_array_remove_index(log->processes, i);
+    }
+    Process *process = g_new0(Process, 1);
+    *process = (Process){number, g_strdup(""), ocs_records_new(), NULL, FALSE, FALSE};
+    g_ptr_array_add(log->processes, process);
+    return process;
+}
+
+static void add_load(GPtrArray *loads, const OcsLoad *load)
+{
+    OCS_EACH (const OcsLoad, other, loads) {
+        if (g_str_equal(other->name, load->name) && g_str_equal(other->path, load->path))
+            return;
+    }
+    if (loads->len < MAX_LOADS)
+        g_ptr_array_add(loads, ocs_record_ref(load));
+}
+
+/* What it last wanted and has not found, it wanted in vain. */
+static void settle(Process *process)
+{
+    if (process->wanted && !*process->wanted->path)
+        add_load(process->loads, process->wanted);
+    g_clear_pointer(&process->wanted, ocs_record_unref);
+}
+
+static void mark_user(const OcsWatchLog *log, Process *process)
+{
+    if (process->uses_opencl || log->users->len >= MAX_ITEMS)
+        return;
+    process->uses_opencl = TRUE;
+    g_array_append_val(log->users, process->number);
+    add_text(log->watch->programs, process->program);
+}
+
+static void read_want(const OcsWatchLog *log, Process *process, char *const *texts)
+{
+    settle(process);
+    process->wanted = ocs_load_new();
+    ocs_set(&process->wanted->name, texts[0]);
+    ocs_set(&process->wanted->wanted_by, texts[1]);
+    if (*texts[2])
+        settle(process);
+    if (ocs_is_loader_name(ocs_base_name(texts[0])))
+        mark_user(log, process);
+}
+
+static void read_found(const OcsWatchLog *log G_GNUC_UNUSED, Process *process, char *const *texts G_GNUC_UNUSED)
+{
+    if (process->wanted)
+        ocs_set(&process->wanted->path, process->wanted->name);
+}
+
+static void read_load(const OcsWatchLog *log, Process *process, char *const *texts)
+{
+    g_autoptr(OcsLoad) load = process->wanted ? g_steal_pointer(&process->wanted) : ocs_load_new();
+    ocs_set(&load->path, texts[0]);
+    if (!*load->name)
+        ocs_set(&load->name, ocs_base_name(texts[0]));
+    if (*load->path)
+        add_load(process->loads, load);
+    if (ocs_is_loader_name(ocs_base_name(texts[0]))) {
+        mark_user(log, process);
+        add_text(log->watch->loaders, texts[0]);
+    }
+}
+
+static void read_loader(const OcsWatchLog *log, Process *process, char *const *texts)
+{
+    mark_user(log, process);
+    if (!ocs_is_loader_name(ocs_base_name(texts[0])))
+        add_text(log->watch->loaders, texts[0]);
+    log->watch->sees_calls |= *texts[1] != '\0';
+}
+
+static void read_runtime(const OcsWatchLog *log, Process *process, char *const *texts)
+{
+    mark_user(log, process);
+    add_text(log->watch->runtimes, texts[0]);
+}
+
+static void read_variable(const OcsWatchLog *log, Process *process G_GNUC_UNUSED, char *const *texts)
+{
+    GPtrArray *variables = log->watch->variables;
+    if (variables->len >= MAX_ITEMS || ocs_variables_find(variables, texts[0]))
+        return;
+    OcsVariable *variable = ocs_variable_new();
+    g_ptr_array_add(variables, variable);
+    variable->present = TRUE;
+    ocs_set(&variable->name, texts[0]);
+    ocs_set(&variable->value, texts[1]);
+}
+
+static void add_call(GPtrArray *calls, const OcsCall *call)
+{
+    OCS_EACH (OcsCall, other, calls) {
+        if (g_str_equal(other->function, call->function) && other->code == call->code &&
+            g_str_equal(other->type, call->type) && g_str_equal(other->platform, call->platform)) {
+            other->recovered = FALSE;
+            ocs_set(&other->log, call->log);
+            return;
+        }
+    }
+    if (calls->len < MAX_ITEMS)
+        g_ptr_array_add(calls, ocs_record_ref(call));
+}
+
+static void read_request(const OcsWatchLog *log, Process *process G_GNUC_UNUSED, char *const *texts)
+{
+    g_autoptr(OcsCall) call = ocs_call_new();
+    ocs_set(&call->type, texts[0]);
+    ocs_set(&call->platform, texts[1]);
+    add_call(log->watch->requests, call);
+    add_text(log->watch->devices, texts[2]);
+}
+
+static void read_failed(const OcsWatchLog *log, Process *process G_GNUC_UNUSED, char *const *texts)
+{
+    g_autoptr(OcsCall) call = ocs_call_new();
+    g_auto(GStrv) request = g_str_equal(texts[0], "clGetDeviceIDs") || g_str_equal(texts[0], "clCreateContextFromType")
+                                ? g_strsplit(texts[2], " ", 2)
+                                : NULL;
+    ocs_set(&call->function, texts[0]);
+    call->code = g_ascii_strtoll(texts[1], NULL, 10);
+    ocs_set(&call->type, request ? request[0] : "");
+    ocs_set(&call->platform, request && request[0] ? request[1] : "");
+    ocs_set(&call->log, request ? "" : texts[2]);
+    add_call(log->watch->failures, call);
+}
+
+static void read_passed(const OcsWatchLog *log, Process *process G_GNUC_UNUSED, char *const *texts)
+{
+    /* A compiled kernel that no longer fits is made anew from its source. */
+    const gboolean is_build = g_str_equal(texts[0], "clBuildProgram");
+    OCS_EACH (OcsCall, call, log->watch->failures)
+        call->recovered |=
+            g_str_equal(call->function, texts[0]) || (is_build && g_str_has_prefix(call->function, "clCreateProgram"));
+}
+
+static void read_kernel(const OcsWatchLog *log, Process *process G_GNUC_UNUSED, char *const *texts)
+{
+    add_text(log->watch->kernel_devices, *texts[0] ? texts[0] : "OpenCL");
+    log->watch->on_gpu |= *texts[1] != '\0';
+    OCS_EACH (OcsCall, call, log->watch->failures)
+        call->recovered |= g_str_has_prefix(call->function, "clCreateProgram") ||
+                           g_str_has_prefix(call->function, "clCreateCommandQueue");
+}
+
+static void read_crash(const OcsWatchLog *log, Process *process, char *const *texts)
+{
+    const Process *first = log->processes->pdata[0];
+    if (*log->watch->crash || (!process->uses_opencl && process->number != first->number))
+        return;
+    process->crashed = TRUE;
+    ocs_set(&log->watch->crash, texts[0]);
+    ocs_set(&log->watch->crash_call, texts[1]);
+}
+
+static void read_frame(const OcsWatchLog *log, Process *process, char *const *texts)
+{
+    if (process->crashed &&
+        !ocs_text_matches(ocs_base_name(texts[0]), "^(libc|libgcc_s|libstdc\\+\\+|libpthread|linux-vdso)\\.so|^ld-"))
+        add_text(log->watch->crash_places, texts[0]);
+}
+
+/* g_strcompress() would complain of a last backslash. */
+static char *unescape(const char *text)
+{
+    g_autofree char *padded = g_strconcat(text, " ", NULL);
+    return g_strchomp(g_strcompress(padded));
+}
+
+static void read_line(const OcsWatchLog *log, const char *line)
+{
+    static const struct {
+        const char *kind;
+        void (*read)(const OcsWatchLog *log, Process *process, char *const *texts);
+    } readers[] = {{"want", read_want},       {"found", read_found},     {"load", read_load},
+                   {"loader", read_loader},   {"runtime", read_runtime}, {"variable", read_variable},
+                   {"request", read_request}, {"failed", read_failed},   {"passed", read_passed},
+                   {"kernel", read_kernel},   {"crash", read_crash},     {"frame", read_frame}};
+    g_auto(GStrv) words = g_strsplit(line, "\t", 6);
+    if (g_strv_length(words) != 5)
+        return;
+    char **texts = words + 2;
+    for (guint i = 0; texts[i]; i++) {
+        g_autofree char *plain = unescape(texts[i]);
+        ocs_take(&texts[i], ocs_text_printable(plain));
+    }
+    Process *process = find_process(log, g_ascii_strtoll(words[0], NULL, 10), g_str_equal(words[1], "start"));
+    if (g_str_equal(words[1], "start"))
+        ocs_set(&process->program, texts[0]);
+    else if (g_str_equal(words[1], "platform"))
+        add_text(log->watch->platforms, texts[0]);
+    else if (g_str_equal(words[1], "blind"))
+        add_text(log->watch->unseen, texts[0]);
+    for (gsize i = 0; i < G_N_ELEMENTS(readers); i++) {
+        if (g_str_equal(readers[i].kind, words[1]))
+            readers[i].read(log, process, texts);
+    }
+}
+
+void ocs_watch_log_read(OcsWatchLog *log, GString *text)
+{
+    gsize start = 0;
+    for (char *end; (end = memchr(text->str + start, '\n', text->len - start)); start = (gsize)(end - text->str) + 1) {
+        *end = '\0';
+        if (end - text->str - (gssize)start < (gssize)4 * OCS_WATCH_TEXT_SIZE)
+            read_line(log, text->str + start);
+    }
+    g_string_erase(text, 0, (gssize)(text->len - start > (gsize)4 * OCS_WATCH_TEXT_SIZE ? text->len : start));
+}
+
+const GArray *ocs_watch_log_users(const OcsWatchLog *log)
+{
+    return log->users;
+}
+
+void ocs_watch_log_finish(OcsWatchLog *log)
+{
+    OcsWatch *watch = log->watch;
+    OCS_EACH (Process, process, log->processes) {
+        settle(process);
+        OCS_EACH (const OcsLoad, load, process->loads) {
+            if (process->uses_opencl || (log->users->len == 0 && !*load->path))
+                add_load(watch->loads, load);
+        }
+        /* These clear the environment, or start the program somewhere else. */
+        if (log->users->len == 0 &&
+            ocs_text_matches(ocs_base_name(process->program),
+                             "^(flatpak|bwrap|snap|docker|podman|apptainer|singularity|ssh|systemd-run)$"))
+            add_text(watch->unseen, process->program);
+    }
+    if (log->processes->len == 0)
+        add_text(watch->unseen, watch->command);
+    g_ptr_array_unref(log->processes);
+    g_array_unref(log->users);
+    g_free(log);
+}

@@ -1,0 +1,69 @@
+#include "report/standing.h"
+#include "base/text.h"
+#include "model/known-program.h"
+#include <glib/gi18n.h>
+
+char *ocs_standing_describe(const OcsStanding *standing)
+{
+    switch (standing->state) {
+    case OCS_PROGRAM_USES:
+        return g_strdup_printf(_("%s uses %s"), standing->name, standing->device);
+    case OCS_PROGRAM_SHOULD_WORK:
+        return g_strdup_printf(_("%s should work on %s"), standing->name, standing->device);
+    case OCS_PROGRAM_NOTHING_FOUND:
+        return g_strdup_printf(_("%s: nothing found by reading it"), standing->name);
+    case OCS_PROGRAM_FAILS:
+        break;
+    }
+    return g_strdup_printf(_("%s does not get OpenCL"), standing->name);
+}
+
+static const OcsFinding *find_problem(const OcsStanding *standing)
+{
+    OCS_EACH (const OcsFinding, finding, standing->findings) {
+        if (finding->severity == OCS_PROBLEM)
+            return finding;
+    }
+    return NULL;
+}
+
+const char *ocs_standing_reason(const OcsStanding *standing)
+{
+    const OcsFinding *problem = find_problem(standing);
+    return problem                                ? problem->consequence
+           : standing->state == OCS_PROGRAM_FAILS ? _("This computer's OpenCL has a problem.")
+                                                  : "";
+}
+
+char *ocs_report_mention_programs(const OcsReport *report)
+{
+    g_autoptr(GPtrArray) names = ocs_strings_new();
+    OCS_EACH (const OcsStanding, standing, report->programs) {
+        if (find_problem(standing) && !ocs_known_program(standing->id)->optional)
+            ocs_strings_add(names, standing->name);
+    }
+    g_autofree char *list = ocs_strings_join(names, ", ");
+    return names->len && !*report->facts->app->path
+               ? g_strdup_printf(_("Some programs have a problem of their own: %s. Run: opencl-setup programs"), list)
+               : NULL;
+}
+
+gboolean ocs_standing_has_test(const OcsStanding *standing)
+{
+    OCS_EACH (const OcsFinding, finding, standing->findings) {
+        if (finding->kind == OCS_FINDING_APP_WITHOUT_OPENCL)
+            return FALSE;
+    }
+    return ocs_known_program(standing->id)->self_test->command->len > 0;
+}
+
+char *ocs_report_offer_self_test(const OcsReport *report)
+{
+    g_autoptr(GPtrArray) names = ocs_strings_new();
+    OCS_EACH (const OcsStanding, standing, report->programs) {
+        if (*report->facts->app->path && ocs_standing_has_test(standing))
+            ocs_strings_add(names, standing->name);
+    }
+    g_autofree char *list = ocs_strings_join(names, ", ");
+    return names->len ? g_strdup_printf(_("Then prove it with the test of %s, on a copy of its settings"), list) : NULL;
+}

@@ -1,0 +1,16 @@
+/* A program's state in words. */
+#pragma once
+
+#include "model/report.h"
+
+/* "darktable should work on Radeon RX 6600" */
+char *ocs_standing_describe(const OcsStanding *standing);
+/* Why it fails, in a sentence. Otherwise "". */
+const char *ocs_standing_reason(const OcsStanding *standing);
+/* The line that ends a plain check where a program that people install for its use of the GPU has a problem of its own.
+ * NULL where none has. */
+char *ocs_report_mention_programs(const OcsReport *report);
+/* Whether it has a test of its own. */
+gboolean ocs_standing_has_test(const OcsStanding *standing);
+/* The last line of a plan for a program that has one, or NULL. */
+char *ocs_report_offer_self_test(const OcsReport *report);

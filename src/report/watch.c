@@ -1,0 +1,53 @@
+#include "report/watch.h"
+#include "base/text.h"
+#include <glib/gi18n.h>
+
+static void add_line(GPtrArray *lines, const char *label, const GPtrArray *items)
+{
+    g_autofree char *list = ocs_strings_join(items, "; ");
+    if (items->len)
+        ocs_strings_add_printf(lines, "%s: %s", label, list);
+}
+
+static const char *describe_type(const char *type)
+{
+    return g_str_equal(type, "gpu")   ? _("GPU")
+           : g_str_equal(type, "cpu") ? _("CPU")
+           : g_str_equal(type, "any") ? _("Any device")
+                                      : _("Accelerator");
+}
+
+GPtrArray *ocs_watch_summarize(const OcsWatch *watch)
+{
+    g_autoptr(GPtrArray) types = ocs_strings_new();
+    g_autoptr(GPtrArray) failures = ocs_strings_new();
+    OCS_EACH (const OcsCall, request, watch->requests)
+        ocs_strings_add(types, describe_type(request->type));
+    OCS_EACH (const OcsCall, call, watch->failures) {
+        g_autofree char *words = ocs_call_describe(call);
+        if (!ocs_call_is_search(call) || !ocs_watch_was_served(watch))
+            ocs_strings_add(failures, words);
+    }
+    GPtrArray *lines = ocs_strings_new();
+    add_line(lines, _("Program"), watch->programs);
+    add_line(lines, _("Loader"), watch->loaders);
+    add_line(lines, _("Runtimes"), watch->runtimes);
+    add_line(lines, _("Platforms"), watch->platforms);
+    add_line(lines, _("Asked for"), types);
+    add_line(lines, _("Got"), watch->devices);
+    add_line(lines, ocs_watch_was_served(watch) ? _("Got past") : _("Failed"), failures);
+    return lines;
+}
+
+char *ocs_watch_headline(const OcsWatch *watch)
+{
+    const char *name = ocs_base_name(watch->command);
+    g_autofree char *devices = ocs_strings_join(watch->kernel_devices, ", ");
+    if (!ocs_watch_was_served(watch))
+        return g_strdup_printf(_("OpenCL did not serve %s"), name);
+    if (*devices)
+        return g_strdup_printf(_("%s uses %s"), name, devices);
+    return g_strdup_printf(watch->sees_calls ? _("OpenCL answered %s, which started no kernel")
+                                             : _("%s loaded OpenCL and ended without an error"),
+                           name);
+}

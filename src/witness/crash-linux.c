@@ -1,0 +1,46 @@
+#include "witness/crash-linux.h"
+
+#include "witness/witness.h"
+
+#include <dlfcn.h>
+#include <signal.h>
+#include <unwind.h>
+
+#define MAX_FRAMES 64
+
+static const int signals[] = {SIGSEGV, SIGABRT, SIGBUS, SIGILL, SIGFPE};
+static const char *const signal_names[] = {"SIGSEGV", "SIGABRT", "SIGBUS", "SIGILL", "SIGFPE"};
+
+static _Unwind_Reason_Code say_frame(struct _Unwind_Context *context, void *count)
+{
+    Dl_info own;
+    Dl_info place;
+    if (dladdr((void *)say_frame, &own) && dladdr((void *)_Unwind_GetIP(context), &place) &&
+        place.dli_fbase != own.dli_fbase)
+        witness_say("frame", place.dli_fname, NULL, NULL);
+    return ++*(int *)count < MAX_FRAMES ? _URC_NO_REASON : _URC_END_OF_STACK;
+}
+
+static void on_crash(int number, siginfo_t *info, void *context)
+{
+    int count = 0;
+    (void)info;
+    (void)context;
+    for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) {
+        if (signals[i] == number)
+            witness_say("crash", signal_names[i], witness_current_call(), NULL);
+    }
+    _Unwind_Backtrace(say_frame, &count);
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+void witness_catch_crashes(void)
+{
+    for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) {
+        struct sigaction present;
+        if (sigaction(signals[i], NULL, &present) == 0 && present.sa_handler == SIG_DFL)
+            sigaction(signals[i], &(struct sigaction){.sa_sigaction = on_crash, .sa_flags = SA_SIGINFO | SA_ONSTACK},
+                      NULL);
+    }
+}

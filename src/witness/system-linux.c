@@ -1,0 +1,150 @@
+/* The witness as an auditor of the dynamic linker; see rtld-audit(7). */
+#include "witness/crash-linux.h"
+#include "witness/witness.h"
+
+#include <fcntl.h>
+#include <limits.h>
+#include <link.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define EXPORTED __attribute__((visibility("default")))
+
+static char log_path[PATH_MAX];
+static char program[PATH_MAX];
+
+/* Opened each time: programs close what they have not opened themselves. */
+void witness_append(const char *line, size_t size)
+{
+    const int file = open(log_path, O_WRONLY | O_APPEND | O_CLOEXEC);
+    struct stat status;
+    if (file >= 0 && fstat(file, &status) == 0 && status.st_size < OCS_WATCH_LOG_LIMIT)
+        (void)!write(file, line, size);
+    close(file);
+}
+
+unsigned long witness_process(void)
+{
+    return (unsigned long)getpid();
+}
+
+static const char *file_of(const struct link_map *library)
+{
+    return *library->l_name ? library->l_name : program;
+}
+
+/* Most systems have relocated these addresses by now. */
+static const void *find_table(const struct link_map *library, ElfW(Sxword) tag)
+{
+    for (const ElfW(Dyn) *entry = library->l_ld; entry && entry->d_tag != DT_NULL; entry++) {
+        if (entry->d_tag == tag)
+            return (const void *)(entry->d_un.d_ptr + (entry->d_un.d_ptr < library->l_addr ? library->l_addr : 0));
+    }
+    return NULL;
+}
+
+static bool defines(const ElfW(Sym) * symbol, const char *names, const char *name)
+{
+    return symbol->st_shndx != SHN_UNDEF && ELF64_ST_TYPE(symbol->st_info) == STT_FUNC &&
+           strcmp(names + symbol->st_name, name) == 0;
+}
+
+/* dlsym() cannot be asked while a file is being loaded. */
+static const ElfW(Sym) * find_symbol(const struct link_map *library, const char *name)
+{
+    const ElfW(Sym) *symbols = find_table(library, DT_SYMTAB);
+    const char *names = find_table(library, DT_STRTAB);
+    const uint32_t *table = find_table(library, DT_GNU_HASH);
+    const uint32_t *old_table = table ? NULL : find_table(library, DT_HASH);
+    for (uint32_t i = 0; symbols && names && old_table && i < old_table[1]; i++) {
+        if (defines(&symbols[i], names, name))
+            return &symbols[i];
+    }
+    if (!symbols || !names || !table || !table[0])
+        return NULL;
+    uint32_t hash = 5381;
+    for (const char *at = name; *at; at++)
+        hash = hash * 33 + (unsigned char)*at;
+    const uint32_t *buckets = table + 4 + table[2] * (sizeof(ElfW(Addr)) / sizeof *table);
+    const uint32_t *chain = buckets + table[0] - table[1];
+    for (uint32_t i = buckets[hash % table[0]]; i >= table[1] && i; i = chain[i] & 1 ? 0 : i + 1) {
+        if (defines(&symbols[i], names, name))
+            return &symbols[i];
+    }
+    return NULL;
+}
+
+static WitnessFunction find_function(void *library, const char *name)
+{
+    const ElfW(Sym) *symbol = find_symbol(library, name);
+    return symbol ? (WitnessFunction)(((const struct link_map *)library)->l_addr + symbol->st_value) : NULL;
+}
+
+/* Changing the loader's own symbol serves every way of binding to it: at once, lazily, without a PLT, and dlsym(). The
+ * page stays writable, as it may share a segment with data; older files have code on it too. */
+static bool replace_function(void *library, const char *name, WitnessFunction stand_in)
+{
+    ElfW(Addr) *value = (ElfW(Addr) *)&find_symbol(library, name)->st_value;
+    const size_t offset = (uintptr_t)value % (size_t)sysconf(_SC_PAGESIZE);
+    if (mprotect((char *)value - offset, offset + sizeof *value, PROT_READ | PROT_WRITE | PROT_EXEC) != 0)
+        return false;
+    *value = (ElfW(Addr))stand_in - ((const struct link_map *)library)->l_addr;
+    return true;
+}
+
+EXPORTED unsigned la_version(unsigned version)
+{
+    const char *path = getenv(OCS_WATCH_LOG);
+    if (path && strlen(path) < sizeof log_path)
+        memcpy(log_path, path, strlen(path));
+    (void)!readlink("/proc/self/exe", program, sizeof program - 1);
+    witness_say("start", program, NULL, NULL);
+    return version < LAV_CURRENT ? version : LAV_CURRENT;
+}
+
+/* The linker passes over a file of the other word size. */
+static bool is_loadable(const char *path)
+{
+    unsigned char header[EI_NIDENT] = {0};
+    const int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    const bool read_whole = file >= 0 && read(file, header, sizeof header) == sizeof header;
+    if (file >= 0)
+        close(file);
+    return read_whole && header[EI_CLASS] == (sizeof(void *) == 8 ? ELFCLASS64 : ELFCLASS32);
+}
+
+// NOLINTBEGIN(readability-non-const-parameter): link.h declares these
+EXPORTED char *la_objsearch(const char *name, uintptr_t *cookie, unsigned flag)
+{
+    if (flag == LA_SER_ORIG)
+        witness_say("want", name, file_of((const struct link_map *)*cookie), NULL);
+    /* A file that is loaded already under another name is not opened again. */
+    if (strchr(name, '/') && is_loadable(name))
+        witness_say("found", NULL, NULL, NULL);
+    return (char *)name;
+}
+
+EXPORTED unsigned la_objopen(struct link_map *library, Lmid_t namespace, uintptr_t *cookie)
+{
+    static bool has_loader;
+    (void)namespace;
+    (void)cookie;
+    const char *path = file_of(library);
+    const bool is_runtime = find_symbol(library, "clIcdGetPlatformIDsKHR");
+    witness_say("load", path, NULL, NULL);
+    /* A few programs have the loader compiled in. */
+    if (witness_is_loader_name(path) || (!has_loader && !is_runtime && find_symbol(library, "clGetPlatformIDs") &&
+                                         find_symbol(library, "clUnloadCompiler"))) {
+        has_loader = true;
+        witness_adopt_loader(library, path, &(WitnessExports){find_function, replace_function});
+        witness_catch_crashes();
+    } else if (is_runtime || find_symbol(library, "clGetExtensionFunctionAddress")) {
+        witness_say("runtime", path, NULL, NULL);
+        witness_catch_crashes();
+    }
+    return 0;
+}
+// NOLINTEND(readability-non-const-parameter)
