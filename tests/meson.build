@@ -1,4 +1,4 @@
-foreach name : ['model'] + (os == 'windows' ? ['windows'] : [])
+foreach name : ['model', 'programs'] + (os == 'windows' ? ['windows'] : [])
   test(name, executable('test-' + name, 'unit/test-@0@.c'.format(name), dependencies: layers['sdk']), protocol: 'tap')
 endforeach
 

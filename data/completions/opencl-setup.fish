@@ -1,4 +1,4 @@
-set -l commands check fix verify explain sdk undo history download check-catalog report
+set -l commands check fix verify programs watch explain sdk undo history download check-catalog report
 set -l seen __fish_seen_subcommand_from
 set -l none "not $seen $commands"
 
@@ -6,6 +6,8 @@ complete -c opencl-setup -f
 complete -c opencl-setup -n $none -a check -d 'Look for problems and change nothing'
 complete -c opencl-setup -n $none -a fix -d 'Repair the problems'
 complete -c opencl-setup -n $none -a verify -d 'Prove each device with a kernel'
+complete -c opencl-setup -n $none -a programs -d 'List the programs that use OpenCL'
+complete -c opencl-setup -n $none -a watch -d 'Say what a command does with OpenCL'
 complete -c opencl-setup -n $none -a explain -d 'Say what an error message means here'
 complete -c opencl-setup -n $none -a sdk -d 'Get a compiler building OpenCL programs'
 complete -c opencl-setup -n $none -a undo -d 'Take back a fix'
@@ -22,6 +24,7 @@ complete -c opencl-setup -l version -d 'Print the version'
 complete -c opencl-setup -l help -s h -d 'List the options'
 
 complete -c opencl-setup -n "$none; or $seen check fix explain report" -l app -rF -d 'Look at this program too'
+complete -c opencl-setup -n "$none; or $seen check fix report" -l self-test -d 'Run the test of that program'
 complete -c opencl-setup -n "$none; or $seen check explain" -l from -rF -d 'Judge a saved report'
 complete -c opencl-setup -n "$seen fix sdk undo" -l yes -s y -d 'Do not ask'
 complete -c opencl-setup -n "$seen fix" -l dry-run -d 'Show the plan and change nothing'
@@ -36,5 +39,5 @@ complete -c opencl-setup -n "$seen explain" -F
 complete -c opencl-setup -n "$seen sdk download" -l dir -xa '(__fish_complete_directories)' -d 'Put the files in this folder'
 complete -c opencl-setup -n "$seen download" -l for -xa cpu -d 'For this GPU'
 complete -c opencl-setup -n "$seen download" -l os -xa 'linux windows' -d 'For this system'
-complete -c opencl-setup -n "$seen report" -l output -s o -rF -d 'Write to this file'
+complete -c opencl-setup -n "$seen report watch" -l output -s o -rF -d 'Write to this file'
 complete -c opencl-setup -n "$seen report" -l markdown -d 'Write Markdown'

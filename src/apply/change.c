@@ -35,6 +35,8 @@ gboolean ocs_change_touches(const OcsChange *change, const char *path)
 #ifdef G_OS_WIN32
 #include "os/windows/folders.h"
 
+#include <shlobj.h>
+
 static gboolean is_program_data(const char *path)
 {
     g_autofree char *plain = g_canonicalize_filename(path, NULL);

@@ -71,7 +71,8 @@ void ocs_conclude_programs(OcsDiagnosis *diagnosis)
             standing->on_gpu = FALSE;
             ocs_set(&standing->device, "");
         }
-        if (standing->state == OCS_PROGRAM_NOTHING_FOUND && *facts->app->path && !*facts->watch->command)
+        if (standing->state == OCS_PROGRAM_NOTHING_FOUND && *facts->app->path && !*facts->watch->command &&
+            !ocs_findings_contain(report->findings, OCS_FINDING_APP_WITHOUT_OPENCL))
             report_unproved(diagnosis, standing);
         all_outdo &= outdoes_system(facts, standing);
         on_gpu &= standing->on_gpu;

@@ -17,7 +17,8 @@ static void read_news(OcsWatchLog *log, FILE *file, GString *pending)
     char block[16384];
     for (size_t count; (count = fread(block, 1, sizeof block, file)) > 0;)
         ocs_watch_log_read(log, g_string_append_len(pending, block, (gssize)count));
-    clearerr(file);
+    /* Unlike clearerr(), this makes every C library look for more. */
+    fseek(file, 0, SEEK_CUR);
 }
 
 static gboolean has_living_user(const OcsWatched *watched, const GArray *users)

@@ -35,11 +35,16 @@ const char *ocs_standing_reason(const OcsStanding *standing)
                                                   : "";
 }
 
+gboolean ocs_standing_wants_attention(const OcsStanding *standing)
+{
+    return find_problem(standing) && !ocs_known_program(standing->id)->optional;
+}
+
 char *ocs_report_mention_programs(const OcsReport *report)
 {
     g_autoptr(GPtrArray) names = ocs_strings_new();
     OCS_EACH (const OcsStanding, standing, report->programs) {
-        if (find_problem(standing) && !ocs_known_program(standing->id)->optional)
+        if (ocs_standing_wants_attention(standing))
             ocs_strings_add(names, standing->name);
     }
     g_autofree char *list = ocs_strings_join(names, ", ");

@@ -7,8 +7,9 @@
 char *ocs_standing_describe(const OcsStanding *standing);
 /* Why it fails, in a sentence. Otherwise "". */
 const char *ocs_standing_reason(const OcsStanding *standing);
-/* The line that ends a plain check where a program that people install for its use of the GPU has a problem of its own.
- * NULL where none has. */
+/* It has a problem of its own, and is one that people install for its use of the GPU. */
+gboolean ocs_standing_wants_attention(const OcsStanding *standing);
+/* The line that ends a plain check where any does, or NULL. */
 char *ocs_report_mention_programs(const OcsReport *report);
 /* Whether it has a test of its own. */
 gboolean ocs_standing_has_test(const OcsStanding *standing);

@@ -1,9 +1,8 @@
-#include "witness/crash-linux.h"
-
 #include "witness/witness.h"
 
 #include <dlfcn.h>
 #include <signal.h>
+#include <string.h>
 #include <unwind.h>
 
 #define MAX_FRAMES 64
@@ -35,11 +34,19 @@ static void on_crash(int number, siginfo_t *info, void *context)
     raise(number);
 }
 
+/* LLVM, inside a runtime, takes these signals once it compiles, and does not pass an abort on. */
+static bool is_compilers(const struct sigaction *handler)
+{
+    Dl_info place;
+    return dladdr((void *)handler->sa_handler, &place) && strstr(place.dli_fname, "libLLVM");
+}
+
 void witness_catch_crashes(void)
 {
     for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) {
         struct sigaction present;
-        if (sigaction(signals[i], NULL, &present) == 0 && present.sa_handler == SIG_DFL)
+        if (sigaction(signals[i], NULL, &present) == 0 &&
+            (present.sa_handler == SIG_DFL || (signals[i] == SIGABRT && is_compilers(&present))))
             sigaction(signals[i], &(struct sigaction){.sa_sigaction = on_crash, .sa_flags = SA_SIGINFO | SA_ONSTACK},
                       NULL);
     }

@@ -129,6 +129,8 @@ void witness_note_call(const WitnessLoader *loader, WitnessCall call, const char
     const bool is_request = call == CALL_clGetDeviceIDs || call == CALL_clCreateContextFromType;
     const void *platform = call == CALL_clGetDeviceIDs ? arguments[0].pointer : NULL;
     const bool is_new_request = is_request && is_new(call, platform, arguments[1].number);
+    if (call == CALL_clBuildProgram || call == CALL_clLinkProgram)
+        witness_catch_crashes();
     if (is_new_request)
         note_request(loader, call, arguments, made, code);
     if (code != CL_SUCCESS) {

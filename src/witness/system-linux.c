@@ -1,5 +1,4 @@
 /* The witness as an auditor of the dynamic linker; see rtld-audit(7). */
-#include "witness/crash-linux.h"
 #include "witness/witness.h"
 
 #include <fcntl.h>

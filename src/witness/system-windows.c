@@ -51,6 +51,11 @@ unsigned long witness_process(void)
     return GetCurrentProcessId();
 }
 
+/* The debugger sees them. */
+void witness_catch_crashes(void)
+{
+}
+
 static const char *narrow(const wchar_t *text, char *narrowed)
 {
     *narrowed = '\0';

@@ -26,3 +26,5 @@ const char *witness_current_call(void);
 /* Of each system. */
 void witness_append(const char *line, size_t size);
 unsigned long witness_process(void);
+/* For the signals that the program has left alone. It still dies of them. */
+void witness_catch_crashes(void);

@@ -153,7 +153,8 @@ static void fix(WizardJob *job, const OcsEngine *engine)
                                    .confirm = confirm,
                                    .data = job,
                                    .own_file = job->own_file,
-                                   .own_product = job->own_product};
+                                   .own_product = job->own_product,
+                                   .proves = &job->self_test};
     job->fix = ocs_engine_fix(engine, job->report, &options);
     ocs_record_unref(job->report);
     job->report = ocs_record_ref(job->fix->report);
@@ -178,6 +179,8 @@ static void check_or_fix(WizardJob *job, const OcsEngine *engine)
 {
     if (job->message)
         explain(job, engine);
+    else if (job->kind == WIZARD_JOB_WATCH)
+        job->report = ocs_engine_watch(engine, (char *const[]){job->app, NULL}, &job->error);
     else if (job->kind == WIZARD_JOB_CHECK)
         job->report = ocs_engine_check(engine, &job->error);
     else
@@ -191,6 +194,10 @@ static void *work(void *data)
     if (engine) {
         engine->depth = job->depth;
         engine->app = job->app;
+        engine->survey = TRUE;
+        engine->self_test = job->kind == WIZARD_JOB_FIX
+                                ? ocs_findings_contain(job->report->findings, OCS_FINDING_APP_CACHE_DAMAGED)
+                                : job->self_test;
         if (job->kind == WIZARD_JOB_UNDO)
             undo(job, engine);
         else if (load_settings(job, engine))

@@ -7,6 +7,7 @@ typedef enum {
     WIZARD_JOB_CHECK,
     WIZARD_JOB_FIX,
     WIZARD_JOB_UNDO, /* followed by a check */
+    WIZARD_JOB_WATCH,
 } WizardJobKind;
 
 typedef struct WizardJob WizardJob;
@@ -33,8 +34,9 @@ struct WizardJob {
     char *own_product;
     OcsRun *run; /* the one to undo, and then as it stands */
     OcsFixResult *fix;
-    char *app;     /* the program to read too, or NULL */
-    char *message; /* for a check, the text to explain, or NULL */
+    char *app;          /* the program to read too, or NULL */
+    gboolean self_test; /* for a fix, once it is done */
+    char *message;      /* for a check, the text to explain, or NULL */
     OcsExplanation *explanation;
     char *markdown;  /* the report, for a bug tracker */
     GPtrArray *runs; /* the history afterwards */

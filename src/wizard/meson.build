@@ -10,6 +10,7 @@ sources = files(
   'main.c',
   'navigation.c',
   'program-page.c',
+  'program-rows.c',
   'review-page.c',
   'rows.c',
   'sdk-job.c',

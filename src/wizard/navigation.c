@@ -88,8 +88,9 @@ static void set_main_buttons(const WizardWindow *self, gboolean has_steps)
 
 void wizard_update_buttons(WizardWindow *self)
 {
-    static const char *const idle_actions[] = {"wizard.program", "wizard.history", "wizard.sdk", "wizard.measure",
-                                               "wizard.undo-run"};
+    static const char *const idle_actions[] = {"wizard.program",      "wizard.history",      "wizard.sdk",
+                                               "wizard.measure",      "wizard.undo-run",     "wizard.check-program",
+                                               "wizard.test-program", "wizard.watch-program"};
     g_autoptr(GPtrArray) steps = plan(self);
     g_autoptr(GPtrArray) approved =
         self->review_page ? wizard_review_page_get_approved(self->review_page) : g_ptr_array_new();

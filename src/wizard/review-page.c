@@ -5,6 +5,7 @@
 #include "report/summary.h"
 #include "wizard/rows.h"
 
+#include "report/standing.h"
 #include <glib/gi18n.h>
 
 struct _WizardReviewPage {
@@ -13,6 +14,7 @@ struct _WizardReviewPage {
     GtkLabel *lead;
     GtkListBox *findings;
     GtkListBox *steps;
+    GtkCheckButton *test; /* or NULL */
     GPtrArray *approved;
 };
 
@@ -94,6 +96,12 @@ void wizard_review_page_show(WizardReviewPage *self, const OcsReport *report, co
     g_ptr_array_set_size(self->approved, 0);
     OCS_EACH (const OcsStep, step, steps)
         add_step(self, step);
+    g_autofree char *test = steps->len && !further ? ocs_report_offer_self_test(report) : NULL;
+    self->test = test ? g_object_new(GTK_TYPE_CHECK_BUTTON, "active", TRUE, NULL) : NULL;
+    if (test) {
+        gtk_accessible_update_property(GTK_ACCESSIBLE(self->test), GTK_ACCESSIBLE_PROPERTY_LABEL, test, -1);
+        wizard_list_add(self->steps, GTK_WIDGET(self->test), test, "");
+    }
 }
 
 GPtrArray *wizard_review_page_get_approved(const WizardReviewPage *self)
@@ -106,4 +114,9 @@ GPtrArray *wizard_review_page_get_approved(const WizardReviewPage *self)
 const char *wizard_review_page_get_heading(const WizardReviewPage *self)
 {
     return gtk_label_get_text(self->heading);
+}
+
+gboolean wizard_review_page_wants_test(const WizardReviewPage *self)
+{
+    return self->test && gtk_check_button_get_active(self->test);
 }

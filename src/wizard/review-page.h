@@ -13,3 +13,5 @@ void wizard_review_page_show(WizardReviewPage *self, const OcsReport *report, co
 /* The keys of the ticked steps. */
 GPtrArray *wizard_review_page_get_approved(const WizardReviewPage *self);
 const char *wizard_review_page_get_heading(const WizardReviewPage *self);
+/* Whether the program's own test is to prove the result. */
+gboolean wizard_review_page_wants_test(const WizardReviewPage *self);

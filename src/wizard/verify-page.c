@@ -5,6 +5,8 @@
 #include "wizard/device-card.h"
 #include "wizard/rows.h"
 
+#include "report/standing.h"
+#include "wizard/program-rows.h"
 #include <glib/gi18n.h>
 
 #define VERDICT_BADGE 48
@@ -24,6 +26,7 @@ struct _WizardVerifyPage {
     GtkWidget *measuring;
     GtkListBox *devices;
     GtkListBox *findings;
+    GtkListBox *programs;
 };
 
 G_DEFINE_FINAL_TYPE(WizardVerifyPage, wizard_verify_page, ADW_TYPE_BIN)
@@ -45,6 +48,7 @@ static void wizard_verify_page_class_init(WizardVerifyPageClass *class)
     gtk_widget_class_bind_template_child(widget, WizardVerifyPage, measuring);
     gtk_widget_class_bind_template_child(widget, WizardVerifyPage, devices);
     gtk_widget_class_bind_template_child(widget, WizardVerifyPage, findings);
+    gtk_widget_class_bind_template_child(widget, WizardVerifyPage, programs);
 }
 
 static void wizard_verify_page_init(WizardVerifyPage *self)
@@ -91,8 +95,11 @@ void wizard_verify_page_show(WizardVerifyPage *self, const OcsReport *report)
                                          [OCS_VERDICT_RESTART] = WIZARD_BADGE_NOTE,
                                          [OCS_VERDICT_UNCHECKED] = WIZARD_BADGE_WARNING};
     const OcsProbe *probe = report->facts->probe;
-    adw_bin_set_child(self->sign, wizard_badge_new(badges[report->verdict], VERDICT_BADGE));
-    gtk_label_set_text(self->heading, ocs_report_headline(report));
+    adw_bin_set_child(self->sign, wizard_badge_new(ocs_report_works(report) && ocs_report_is_unproved(report)
+                                                       ? WIZARD_BADGE_NOTE
+                                                       : badges[report->verdict],
+                                                   VERDICT_BADGE));
+    wizard_label_set(self->heading, ocs_report_headline(report));
     gtk_label_set_text(self->lead, ocs_report_advice(report));
 
     gtk_widget_set_visible(self->proof, probe->devices->len > 0);
@@ -107,6 +114,12 @@ void wizard_verify_page_show(WizardVerifyPage *self, const OcsReport *report)
     /* A problem must not wait below the edge of the window. */
     gtk_box_reorder_child_after(self->parts, GTK_WIDGET(self->findings),
                                 ocs_report_works(report) ? self->proof : self->verdict);
+    wizard_list_clear(self->programs);
+    wizard_list_add_programs(self->programs, report);
+    g_autofree char *urgent = ocs_report_mention_programs(report);
+    gtk_box_reorder_child_after(self->parts, GTK_WIDGET(self->programs),
+                                ocs_report_works(report) && (urgent || *report->facts->app->path) ? self->verdict
+                                                                                                  : self->proof);
 }
 
 void wizard_verify_page_begin_measuring(WizardVerifyPage *self)

@@ -70,6 +70,8 @@ void wizard_start_check(WizardWindow *self);
 void wizard_start_verify(WizardWindow *self);
 void wizard_start_measuring(WizardWindow *self);
 void wizard_start_program_check(GtkWindow *window, const char *path);
+void wizard_start_program_test(WizardWindow *self, const char *path);
+void wizard_start_watching(WizardWindow *self, const char *path);
 void wizard_start_explaining(WizardWindow *self);
 void wizard_start_fix(WizardWindow *self);
 void wizard_bring_download(WizardWindow *self);

@@ -20,6 +20,17 @@ static void on_undo_run(GtkWidget *widget, const char *name G_GNUC_UNUSED, GVari
     wizard_ask_undo(self, ocs_runs_find(self->runs, g_variant_get_string(id, NULL)));
 }
 
+static void on_program(GtkWidget *widget, const char *name, GVariant *target)
+{
+    const char *path = g_variant_get_bytestring(target);
+    if (g_str_equal(name, "wizard.test-program"))
+        wizard_start_program_test(WIZARD_WINDOW(widget), path);
+    else if (g_str_equal(name, "wizard.watch-program"))
+        wizard_start_watching(WIZARD_WINDOW(widget), path);
+    else
+        wizard_start_program_check(GTK_WINDOW(widget), path);
+}
+
 static void show_program_page(WizardWindow *self)
 {
     wizard_label_set(self->notice, "");
@@ -134,6 +145,9 @@ static void wizard_window_class_init(WizardWindowClass *class)
         gtk_widget_class_install_action(widget, actions[i].name, NULL, on_action);
 
     gtk_widget_class_install_action(widget, "wizard.undo-run", "s", on_undo_run);
+    gtk_widget_class_install_action(widget, "wizard.check-program", "ay", on_program);
+    gtk_widget_class_install_action(widget, "wizard.test-program", "ay", on_program);
+    gtk_widget_class_install_action(widget, "wizard.watch-program", "ay", on_program);
     gtk_widget_class_add_binding_action(widget, GDK_KEY_o, GDK_CONTROL_MASK, "wizard.program", NULL);
     gtk_widget_class_add_binding_action(widget, GDK_KEY_h, GDK_CONTROL_MASK, "wizard.history", NULL);
     gtk_widget_class_add_binding_action(widget, GDK_KEY_r, GDK_CONTROL_MASK, "wizard.copy-report", NULL);

@@ -6,6 +6,7 @@
 #include "wizard/rows.h"
 #include "wizard/window-private.h"
 
+#include "report/watch.h"
 #include <glib/gi18n.h>
 
 static void on_subject_seen(void *data, OcsSubject subject, const char *summary)
@@ -48,7 +49,7 @@ static void on_asked(void *data, const OcsReport *report, const GPtrArray *steps
 static void show_failure(WizardWindow *self, const WizardJob *job, const GError *error)
 {
     static const char *const headings[] = {N_("The check could not run"), N_("The fix did not work"),
-                                           N_("Undo did not finish")};
+                                           N_("Undo did not finish"), N_("The check could not run")};
     g_autofree char *outcome =
         job->fix ? ocs_fix_result_describe(job->fix) : g_strdup(job->run ? _("The changes were taken back.") : "");
     const gboolean by_choice =
@@ -94,16 +95,13 @@ static void adopt_results(WizardWindow *self, const WizardJob *job)
     wizard_verify_page_show(self->verify_page, self->report);
 }
 
-static char *word_notice(const WizardWindow *self, const WizardJob *job)
+static char *word_notice(const WizardJob *job)
 {
     g_autofree char *kept = job->run ? ocs_strings_join(job->run->kept, " ") : NULL;
     if (job->run)
         return g_strjoin(" ", _("The changes were taken back."), kept, NULL);
     if (job->fix && job->fix->dropped->len && !job->fix->began)
         return g_strdup(_("The fault had gone by itself, so nothing was changed."));
-    if (self->app && self->report->facts->app->user_count &&
-        ocs_report_rate(self->report, OCS_SUBJECT_PROGRAM) == OCS_NOTE)
-        return g_strdup_printf(_("Nothing is wrong with the files of %s."), self->app);
     return g_strdup("");
 }
 
@@ -116,6 +114,13 @@ static void on_finished(void *data, const WizardJob *job)
         gtk_window_destroy(GTK_WINDOW(self));
         return;
     }
+    /* The machine has not been looked at again, so the page stays as it was. */
+    if (job->report && ocs_watch_was_served(job->report->facts->watch)) {
+        g_autofree char *headline = ocs_watch_headline(job->report->facts->watch);
+        wizard_label_set(self->notice, headline);
+        wizard_show_page(self, PAGE_VERIFY);
+        return;
+    }
     adopt_results(self, job);
     if (error) {
         show_failure(self, job, error);
@@ -123,7 +128,7 @@ static void on_finished(void *data, const WizardJob *job)
         wizard_explain_page_show(self->explain_page, job->explanation);
         wizard_show_page(self, PAGE_EXPLAIN);
     } else {
-        g_autofree char *notice = word_notice(self, job);
+        g_autofree char *notice = word_notice(job);
         wizard_label_set(self->notice, notice);
         self->wants_verify |= job->kind == WIZARD_JOB_FIX;
         wizard_show_result(self);
@@ -172,6 +177,26 @@ void wizard_start_program_check(GtkWindow *window, const char *path)
     start_checking(self, NULL);
 }
 
+void wizard_start_program_test(WizardWindow *self, const char *path)
+{
+    if (self->job)
+        return;
+    wizard_start_program_check(GTK_WINDOW(self), path);
+    self->job->self_test = TRUE;
+    wizard_label_set(self->notice, _("The program's own test is running. This can take minutes."));
+}
+
+void wizard_start_watching(WizardWindow *self, const char *path)
+{
+    if (self->job)
+        return;
+    WizardJob *job = new_job(self, WIZARD_JOB_WATCH);
+    ocs_set(&job->app, path);
+    wizard_job_start(job);
+    wizard_apply_page_begin(self->apply_page, _("Use the program, then close it"));
+    wizard_show_page(self, PAGE_APPLY);
+}
+
 void wizard_start_explaining(WizardWindow *self)
 {
     if (!self->job)
@@ -216,6 +241,7 @@ static void start_fix_with(GtkWindow *window, const char *own_file)
     job->approved = wizard_review_page_get_approved(self->review_page);
     job->own_file = g_strdup(own_file);
     job->own_product = product;
+    job->self_test = wizard_review_page_wants_test(self->review_page);
     wizard_job_start(job);
     wizard_apply_page_begin(self->apply_page, _("Making the changes"));
     wizard_show_page(self, PAGE_APPLY);

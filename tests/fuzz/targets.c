@@ -19,6 +19,7 @@
 
 #include "formats/assignment.h"
 #include "formats/settings.h"
+#include "programs/watch-log.h"
 #include <string.h>
 
 static char *text_of(GBytes *input)
@@ -160,16 +161,22 @@ static void feed_log(GBytes *input)
     g_assert_true(explanation->recognized || explanation->causes->len == 0);
 }
 
+static void feed_watch(GBytes *input)
+{
+    g_autoptr(OcsFacts) facts = ocs_facts_new();
+    g_autoptr(OcsCatalog) catalog = ocs_catalog_new();
+    g_autoptr(GPtrArray) ignored = ocs_strings_new();
+    g_autoptr(GString) text = g_string_new_len(g_bytes_get_data(input, NULL), (gssize)g_bytes_get_size(input));
+    OcsWatchLog *log = ocs_watch_log_new(facts->watch);
+    ocs_set(&facts->watch->command, "/opt/app");
+    ocs_watch_log_read(log, text);
+    ocs_watch_log_finish(log);
+    g_autoptr(OcsReport) report = ocs_diagnose(facts, catalog, ignored);
+    g_assert_true(ocs_report_works(report) == ocs_watch_was_served(facts->watch));
+}
+
 const FuzzTarget fuzz_targets[] = {
-    {"pe", feed_pe},
-    {"lines", feed_lines},
-    {"elf", feed_elf},
-    {"icd", feed_icd},
-    {"path", feed_path},
-    {"script", feed_script},
-    {"answers", feed_answers},
-    {"report", feed_report},
-    {"journal", feed_journal},
-    {"log", feed_log},
-    {0},
+    {"pe", feed_pe},           {"lines", feed_lines},   {"elf", feed_elf},         {"icd", feed_icd},
+    {"path", feed_path},       {"script", feed_script}, {"answers", feed_answers}, {"report", feed_report},
+    {"journal", feed_journal}, {"log", feed_log},       {"watch", feed_watch},     {0},
 };

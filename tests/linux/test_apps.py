@@ -59,7 +59,7 @@ def test_optional_plug_in_raises_no_problem(machine):
     build(machine, "/opt/app/bin/tool", "int main(void) { return gone(); }", gone)
     machine.write("/opt/app/plugins/libcut.so", machine.path(gone).read_bytes()[:3000])
     assert starts(machine, APP)
-    assert assert_sound(machine, "/opt/app").ids("note") == []
+    assert assert_sound(machine, "/opt/app").ids("note") == ["app-unproved"]
 
     build(machine, "/opt/app/plugins/libfast.so", opens("libOpenCL.so.1") + "int go() { return gone(); }", gone)
     assert "libfast.so needs libgone.so.3" in assert_fault(machine, "/opt/app", "app-lacks-dependency")
@@ -188,7 +188,7 @@ def test_launcher_that_goes_by_the_working_folder_and_mentions_a_snap(machine):
             f'#!/bin/sh\n[ -z "$1" ] || /snap/bin/viewer\ncd "$(dirname "$0")" && LD_LIBRARY_PATH={here}/lib bin/app\n'
         )
         machine.write("/opt/app/run", script, 0o755)
-        assert starts(machine, "/opt/app/run") and assert_sound(machine, "/opt/app/run").ids("note") == []
+        assert starts(machine, "/opt/app/run") and assert_sound(machine, "/opt/app/run").ids("note") == ["app-unproved"]
 
 
 def test_loader_under_a_name_that_no_system_has(machine):
@@ -224,8 +224,8 @@ def test_flatpak_and_snap(machine):
 
     machine.write(f"{root}/overrides/org.acme.App", "[Context]\ndevices=!dri;\n")
     machine.write("/sys/module/nvidia/version", "580.1.04\n")
-    said = assert_fault(machine, "org.acme.App", "app-sandboxed")
-    assert "--device=dri org.acme.App" in said and "org.freedesktop.Platform.GL.nvidia-580-1-04" in said
+    said = machine.check("--app org.acme.App").says("app-sandboxed")
+    assert "Allow org.acme.App to use GPUs" in said and "org.freedesktop.Platform.GL.nvidia-580-1-04" in said
 
     machine.write(
         "/snap/peak/current/meta/snap.yaml", "confinement: strict\napps:\n  peak:\n    plugs:\n    - opengl\n"

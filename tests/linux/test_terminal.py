@@ -34,13 +34,13 @@ def test_progress_bar(machine, site):
 def test_every_example_in_the_help_is_understood(machine):
     overview = machine.setup("--help").out
     commands = re.findall(r"^  ([a-z][a-z-]+)  +[A-Z]", overview, re.M)
-    assert len(commands) == 10
+    assert len(commands) == 12
     for command in ["", *commands]:
         shown = machine.setup(f"{command} --help").out
         examples = re.findall(r"^  opencl-setup ?(.*)", shown.split("Examples:")[1], re.M)
         assert examples
         for example in examples:
-            assert machine.setup(shlex.join([*shlex.split(example), "--version"])).code == 0, example
+            assert machine.setup(shlex.join(["--version", *shlex.split(example)])).code == 0, example
 
 
 def test_it_never_waits_for_an_answer_without_a_terminal(machine):

@@ -48,15 +48,15 @@ def test_own_line_is_taken_out_of_an_edited_file(machine, start, edit, left):
     "edit, left",
     [
         (f"echo B=2 >>{CONF}", b"\xef\xbb\xbf RUSTICL_ENABLE = zink\r\nA=1\r\nB=2\n"),
-        (f"sed -i 's/=radeonsi/ = radeonsi/' {CONF}", b"\xef\xbb\xbf RUSTICL_ENABLE = zink\r\nA=1\r\n"),
-        (f"sed -i s/radeonsi/mine/ {CONF}", b"\xef\xbb\xbfRUSTICL_ENABLE=mine\r\nA=1\r\n"),
+        (f"sed -i 's/ = radeonsi/=radeonsi/' {CONF}", b"\xef\xbb\xbf RUSTICL_ENABLE = zink\r\nA=1\r\n"),
+        (f"sed -i s/radeonsi/mine/ {CONF}", b"\xef\xbb\xbf RUSTICL_ENABLE = mine\r\nA=1\r\n"),
     ],
 )
 def test_only_the_one_key_is_changed_and_put_back(machine, edit, left):
     scene = scenes.both_scopes(machine)
     at_home(machine, rf"mkdir -p $(dirname {CONF}); printf '\xef\xbb\xbf RUSTICL_ENABLE = zink\r\nA=1\r\n' >{CONF}")
     scene.setup(*FIX)
-    assert machine.path(f"/home/tester/{CONF}").read_bytes() == b"\xef\xbb\xbfRUSTICL_ENABLE=radeonsi\r\nA=1\r\n"
+    assert machine.path(f"/home/tester/{CONF}").read_bytes() == b"\xef\xbb\xbf RUSTICL_ENABLE = radeonsi\r\nA=1\r\n"
     at_home(machine, edit)
     assert bool(scene.setup(*UNDO).json["run"]["kept"]) == (b"mine" in left)
     assert machine.path(f"/home/tester/{CONF}").read_bytes() == left

@@ -229,6 +229,7 @@ def count_pixels(screen, colour):
 
 
 def test_wizard_shows_the_picture_and_measures(machine, screen):
+    machine.sh("rm /usr/bin/hashcat")
     machine.runtime(**GPU)
     wizard = start_wizard(machine, screen)
     screen.photograph("Verify: OpenCL works - ", "picture")

@@ -2,8 +2,8 @@
 
 import subprocess
 
-from support import wait_for
-from support.programs import MAIN, build, opens, starts
+from support import known, wait_for
+from support.programs import COMPUTES, MAIN, OPENCL, build, opens, starts
 from support.wizard import start_wizard
 
 APP = "/opt/app/bin/app"
@@ -44,7 +44,7 @@ def test_program_is_chosen_fixed_reported_and_undone_from_the_history(machine, s
     assert machine.check("--from -", stdin="It fails.\n\n" + report).ids() == ["app-opens-unversioned-name"]
 
     screen.press("Review", "alt+f")
-    screen.photograph("Verify: OpenCL works on the CPU only", "program-fixed")
+    screen.photograph("Verify: app: nothing found by reading it", "program-fixed")
     assert starts(machine, APP)
     screen.press("Verify", "F10")
     screen.photograph("Verify", "menu")
@@ -82,3 +82,25 @@ def test_message_is_explained(machine, screen):
     screen.press("Explanation", "alt+a")
     screen.press("Review: OpenCL does not work", "ctrl+q")
     assert wizard.finish() == 0, wizard.text
+
+
+def test_listed_program_is_fixed_tested_and_watched(machine, screen):
+    known.dress(machine)
+    settings = "/root/home/.config/darktable/darktablerc"
+    build(machine, "/usr/bin/darktable", COMPUTES, OPENCL, '-DAFTER=fopen("/tmp/ran", "w"); sleep(3)')
+    passes = "echo \"[opencl_init] 0 'Zephyr 9'\"; echo opencl is AVAILABLE, enabled flag is ON"
+    machine.write("/usr/bin/darktable-cltest", f"#!/bin/sh\necho >>/tmp/tests; {passes}\n", 0o755)
+    machine.write(settings, "opencl=FALSE\n")
+    wizard = start_wizard(machine, screen)
+    screen.photograph("Verify: OpenCL works", "programs")
+    screen.click("Verify", "last of the first row")
+    screen.photograph("Review: OpenCL works, but not for this program", "programs-review")
+    screen.press("Review", "alt+f")
+    screen.photograph("Verify: darktable uses Zephyr 9", "programs-fixed")
+    assert (machine.path(settings).read_text(), machine.path("/tmp/tests").read_text()) == ("opencl=TRUE\n", "\n")
+    screen.click("Verify", "last of the first row")
+    screen.photograph("Apply: Use the program", "programs-watching")
+    screen.photograph("Verify", "programs-watched")
+    assert machine.path("/tmp/ran").exists()
+    screen.press("Verify", "alt+c")
+    assert wizard.finish() == 0

@@ -50,7 +50,7 @@ def test_knowledge_names_only_what_exists():
     entries = KNOWLEDGE["messages"] + KNOWLEDGE["errors"]
     used = {id for entry in entries for id in entry.get("causes", []) + entry.get("proves", [])}
     assert used == {cause["id"] for cause in KNOWLEDGE["causes"]}
-    assert {entry.get("program") for entry in entries} - {None} <= {each["id"] for each in KNOWLEDGE["programs"]}
+    assert {entry.get("program") for entry in entries} - {None} <= {file.stem for file in (SOURCE / "data/programs").iterdir()}
     code = "".join(path.read_text() for path in (SOURCE / "src").glob("*/*.c"))
     for cause in KNOWLEDGE["causes"]:
         assert cause["advice"] and (cause.get("findings") or cause.get("unseen") or cause.get("by_traits"))

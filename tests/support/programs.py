@@ -68,3 +68,35 @@ def assert_repairs(machine, app, finding, *client, **options):
     assert machine.setup("undo --yes --json", **options).json["run"]["kept"] == []
     assert sorted(machine.sh(listing).splitlines()) == before and not starts(machine, *client, **options)
     return found.says(finding)
+
+
+# BEFORE and AFTER are statements around its first kernel. It exits with 1 at the first call that fails.
+COMPUTES = """#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+#include <stdlib.h>
+#ifndef SOURCE
+#define SOURCE "kernel void work(global uint *a, global uint *b) {}"
+#endif
+#ifndef WANTS
+#define WANTS CL_DEVICE_TYPE_ALL
+#endif
+int main(void) {
+    const char *source = SOURCE;
+    cl_platform_id platforms[8]; cl_device_id device; cl_uint count = 0; cl_int code; size_t one = 1;
+    if (clGetPlatformIDs(8, platforms, &count) || clGetDeviceIDs(platforms[count - 1], WANTS, 1, &device, 0)) return 1;
+    cl_context context = clCreateContext(0, 1, &device, 0, 0, &code);
+    cl_program program = clCreateProgramWithSource(context, 1, &source, 0, &code);
+#ifdef BEFORE
+    BEFORE;
+#endif
+    if (clBuildProgram(program, 1, &device, "", 0, 0)) return 1;
+    cl_kernel kernel = clCreateKernel(program, "work", &code);
+    cl_mem buffer = clCreateBuffer(context, 0, 64, 0, 0);
+    cl_command_queue queue = clCreateCommandQueue(context, device, 0, 0);
+    if (clSetKernelArg(kernel, 0, sizeof buffer, &buffer) || clSetKernelArg(kernel, 1, sizeof buffer, &buffer)) return 1;
+    if (clEnqueueNDRangeKernel(queue, kernel, 1, 0, &one, 0, 0, 0, 0) || clFinish(queue)) return 1;
+#ifdef AFTER
+    AFTER;
+#endif
+    return 0;
+}"""

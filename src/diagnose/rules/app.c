@@ -250,4 +250,5 @@ void ocs_check_app(OcsDiagnosis *diagnosis)
     ocs_set(&finding->consequence, _("This build may have been made without it, or keeps that part elsewhere."));
     ocs_strings_add_all(finding->evidence, app->trail);
     ocs_finding_remedy(finding, _("Choose the program's whole folder, or its OpenCL plug-in."));
+    ocs_finding_remedy(finding, _("Start it with “opencl-setup watch -- COMMAND”, to see what it does with OpenCL."));
 }

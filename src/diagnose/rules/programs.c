@@ -84,7 +84,7 @@ static void report_built_without(OcsDiagnosis *diagnosis, const OcsProgram *prog
 {
     OcsFinding *finding = ocs_find(diagnosis, OCS_FINDING_APP_WITHOUT_OPENCL, OCS_PROBLEM,
                                    _("This build of %s has no OpenCL"), ocs_program_name(program));
-    ocs_set(&finding->consequence, _("It cannot use OpenCL, however well that works."));
+    ocs_set(&finding->consequence, _("It was built without OpenCL."));
     ocs_strings_add(finding->evidence, program->path);
     ocs_strings_add_all(finding->evidence, program->parts);
     ocs_finding_remedy(finding, _("Install a build that has OpenCL, or its OpenCL plug-in."));

@@ -1,0 +1,64 @@
+#include "wizard/program-rows.h"
+
+#include "base/text.h"
+#include "model/known-program.h"
+#include "report/standing.h"
+#include "wizard/badge.h"
+#include "wizard/rows.h"
+#include <glib/gi18n.h>
+
+static void add_button(GtkBox *texts, const char *label, const char *action, const OcsStanding *standing)
+{
+    GtkWidget *button = g_object_new(GTK_TYPE_BUTTON, "label", label, "valign", GTK_ALIGN_CENTER, "action-target",
+                                     g_variant_new_bytestring(standing->path), "action-name", action, NULL);
+    g_autofree char *name = g_strdup_printf("%s: %s", label, standing->name);
+    g_autofree char *printable = ocs_text_printable(name);
+    gtk_accessible_update_property(GTK_ACCESSIBLE(button), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, printable, -1);
+    gtk_box_append(GTK_BOX(gtk_widget_get_parent(GTK_WIDGET(texts))), button);
+}
+
+static gboolean has_steps(const OcsStanding *standing)
+{
+    OCS_EACH (const OcsFinding, finding, standing->findings) {
+        if (finding->severity == OCS_PROBLEM && finding->steps->len)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* Without arguments, only a program with a window does its work. */
+static gboolean can_be_watched(const OcsProgram *program)
+{
+    const gboolean is_file =
+        g_file_test(program->path, G_FILE_TEST_IS_REGULAR) && g_file_test(program->path, G_FILE_TEST_IS_EXECUTABLE);
+    return is_file && program->sandbox->kind == OCS_SANDBOX_NONE && !*program->service->unit &&
+           (!*program->id || ocs_known_program(program->id)->desktop);
+}
+
+static void add_row(GtkListBox *list, const OcsReport *report, guint position)
+{
+    static const WizardBadge badges[] = {WIZARD_BADGE_BAD, WIZARD_BADGE_NOTE, WIZARD_BADGE_GOOD, WIZARD_BADGE_GOOD};
+    const OcsStanding *standing = report->programs->pdata[position];
+    const gboolean fails = standing->state == OCS_PROGRAM_FAILS;
+    g_autofree char *title = ocs_standing_describe(standing);
+    GtkWidget *badge =
+        wizard_badge_new(fails && !ocs_standing_wants_attention(standing) ? WIZARD_BADGE_NOTE : badges[standing->state],
+                         WIZARD_ROW_BADGE);
+    GtkBox *texts = wizard_list_add(list, badge, title, ocs_standing_reason(standing));
+    if (fails && !*report->facts->app->path)
+        add_button(texts, has_steps(standing) ? _("Fix…") : _("Why?"), "wizard.check-program", standing);
+    if (!fails && ocs_standing_has_test(standing))
+        add_button(texts, _("Test"), "wizard.test-program", standing);
+    if (!fails && can_be_watched(report->facts->programs->pdata[position]))
+        add_button(texts, _("Run and Watch"), "wizard.watch-program", standing);
+}
+
+void wizard_list_add_programs(GtkListBox *list, const OcsReport *report)
+{
+    for (int urgent = TRUE; urgent >= FALSE; urgent--) {
+        OCS_EACH (const OcsStanding, standing, report->programs) {
+            if (ocs_standing_wants_attention(standing) == urgent)
+                add_row(list, report, standing_index);
+        }
+    }
+}

@@ -1,0 +1,213 @@
+"""Settings, variables, services and sandboxes of known programs, with small programs under their names."""
+
+import subprocess
+
+import pytest
+from support import known, wait_for
+from support.polkit import Terminal
+from support.programs import COMPUTES, MAIN, OPENCL, build, opens
+
+RC = "/root/home/.config/darktable/darktablerc"
+GPU = {"TYPE": "CL_DEVICE_TYPE_GPU", "PCI_BUS": 1, "VENDOR": 0x1002, "DEVICE": '"Zephyr 9"'}
+# As the real one, it rewrites the settings that it is given.
+CLTEST = """#!/bin/sh
+id -un >/tmp/tested-by
+grep -q opencl=FALSE "$2/darktablerc" || printf "[opencl_init] 0 'Zephyr 9'\\nopencl is AVAILABLE\\nenabled flag is ON\\n"
+echo rewritten >"$2/darktablerc"
+"""
+
+
+def add_darktable(machine, release="4.2.1"):
+    known.dress(machine)
+    source = f'const char release[] = "\\0darktable {release}"; int main(int count) {{ return count > 1 && pause(); }}'
+    build(machine, "/usr/bin/darktable", opens("libOpenCL.so.1") + source)
+    machine.write("/usr/bin/darktable-cltest", CLTEST, 0o755)
+
+
+@pytest.mark.quick
+def test_only_that_key_changes_and_comes_back(machine):
+    add_darktable(machine)
+    for saved in (b"a=1\nopencl=FALSE\nb=\xe9\n", b"\xef\xbb\xbfopencl = FALSE \r\nopencl_x=FALSE"):
+        machine.write(RC, saved)
+        fixed = machine.setup("fix --yes --json --app darktable")
+        assert (fixed.code, machine.path(RC).read_bytes()) == (0, saved.replace(b"FALSE", b"TRUE", 1)), fixed
+        machine.write(RC, machine.path(RC).read_bytes() + b"\nlater=1\n")
+        assert machine.setup("undo --yes").code == 0 and machine.path(RC).read_bytes() == saved + b"\nlater=1\n"
+    assert not machine.path("/tmp/tested-by").exists()
+
+
+def test_nothing_changes_while_it_runs(machine):
+    add_darktable(machine)
+    machine.write(RC, "opencl=FALSE\n")
+    with subprocess.Popen(machine.command("darktable", "stay")):
+        wait_for(lambda: machine.run("pgrep", "-x", "darktable").returncode == 0, "darktable")
+        fixed = machine.setup("fix --yes --json --app darktable")
+        machine.sh("pkill -x darktable")
+    assert (fixed.code, fixed.json["changed"]) == (1, False) and "Close darktable" in fixed.says("app-switched-off")
+
+
+def test_version_5_has_a_switch_for_rusticl_and_its_makers_keep_theirs(machine):
+    add_darktable(machine, "5.0.1")
+    known.dress(machine, platform="rusticl")
+    machine.write(RC, "opencl=FALSE\ncldevice_v5_rusticlzephyr9=0 250 0 16 16 128 0 1 0.0\n")
+    assert machine.setup("fix --yes --app darktable").code == 0
+    assert machine.path(RC).read_text() == "opencl=TRUE\ncldevice_v5_rusticlzephyr9=0 250 0 16 16 128 0 0 0.0\nclplatform_rusticl=TRUE\n"
+    known.dress(machine, platform="rusticl", memory=600 << 20)
+    assert "800 MiB" in machine.check("--app darktable").finding("app-refuses-device")["consequence"]
+    known.dress(machine)
+    fixed = machine.setup("fix --yes --json --app darktable")
+    assert (fixed.ids(), fixed.json["changed"]) == (["app-switched-off"], False)
+
+
+def test_self_test_runs_as_the_user_on_a_copy_and_is_offered_on_a_terminal(machine):
+    add_darktable(machine)
+    user = machine.add_user()
+    settings = f"/home/{user}/.config/darktable/darktablerc"
+    machine.sh(f"mkdir -p $(dirname {settings}); echo opencl=FALSE >{settings}", user=user)
+    terminal = Terminal(machine, "opencl-setup", "fix", "--app", "darktable", SUDO_USER=user)
+    terminal.answer("Make these changes?", "y")
+    terminal.answer("Run the program's test afterwards?", "y")
+    assert terminal.finish() == 0 and "darktable uses Zephyr 9" in terminal.text, terminal.text
+    assert (machine.path("/tmp/tested-by").read_text(), machine.path(settings).read_text()) == (f"{user}\n", "opencl=TRUE\n")
+    machine.write("/usr/bin/darktable-cltest", "#!/bin/sh\necho 'failed to compile program 3'\n", 0o755)
+    assert "failed to compile program 3" in machine.check("--app darktable --self-test").says("app-self-test")
+    machine.write("/usr/bin/darktable-cltest", "#!/bin/sh\nsleep 100\n", 0o755)
+    assert machine.check("--app darktable --self-test", OPENCL_SETUP_DEADLINE="4").ids() == ["app-self-test"]
+
+
+def test_a_cache_is_blamed_only_where_the_failure_repeats(machine):
+    add_darktable(machine)
+    cache = "/root/home/.cache/darktable/cached_v1_kernels_for_Zephyr"
+    machine.write(f"{cache}/blur.bin", "cut")
+    machine.write("/usr/bin/darktable-cltest", CLTEST.replace("id -un", "test -e /tmp/tested-by || { touch /tmp/tested-by; exit 1; }; id -un"), 0o755)
+    assert machine.check("--app darktable --self-test").ids() == ["app-self-test"]
+    machine.write("/usr/bin/darktable-cltest", CLTEST.replace("id -un", 'grep -rq cut "$4" && exit 1; id -un'), 0o755)
+    fixed = machine.setup("fix --yes --json --app darktable --self-test")
+    assert (fixed.code, fixed.json["programs"][0]["state"], machine.path(cache).exists()) == (0, "uses", False), fixed
+    assert machine.setup("undo --yes").code == 0 and machine.path(f"{cache}/blur.bin").read_text() == "cut"
+
+
+@pytest.mark.quick
+def test_list_of_programs_leaves_the_systems_verdict_alone(machine):
+    add_darktable(machine)
+    assert "opencl-setup programs" not in machine.setup("check").out
+    machine.write(RC, "opencl=FALSE\n")
+    checked, listed = machine.setup("check"), machine.setup("programs")
+    assert checked.code == 0 and "darktable" in checked.out.splitlines()[-1], checked
+    assert listed.code == 0 and "darktable does not get OpenCL" in listed.out and "switched off in its settings" in listed.out
+    assert machine.setup("fix --yes --json").json["changed"] is False
+    assert machine.setup("check --app katago").code == 2
+
+
+def test_an_unknown_program_is_never_ticked(machine):
+    build(machine, "/opt/app/app", COMPUTES, OPENCL)
+    shown = machine.setup("check --app /opt/app/app")
+    assert shown.code == 0 and "[!] Program" in shown.out and "nothing found by reading it" in shown.out
+    assert "watch -- COMMAND" in shown.out and "has the driver 3.1" in shown.out
+
+
+def test_variable_is_switched_off_where_it_is_set(machine):
+    known.dress(machine, platform_vendor="NVIDIA Corporation")
+    build(machine, "/usr/bin/gimp", opens("libOpenCL.so.1") + MAIN)
+    machine.write("/root/home/.config/GIMP/2.10/gimprc", "(use-opencl yes)\n")
+    texts = {
+        "/root/home/.profile": "if true; then\r\n  export GEGL_USE_OPENCL=no \r\nfi\r\n",
+        "/root/home/.bashrc": "export A=1 GEGL_USE_OPENCL=no B=2\nexport A=1 GEGL_USE_OPENCL=no B=2\n",
+        "/etc/environment": "GEGL_USE_OPENCL=no\nKEPT=1\n",
+    }
+    for path, text in texts.items():
+        machine.write(path, text)
+    assert "/etc/environment:1" in machine.check("--app gimp", GEGL_USE_OPENCL="no").says("app-variable")
+    fixed = machine.setup("fix --yes --json --app gimp", GEGL_USE_OPENCL="no")
+    assert (fixed.code, fixed.ids()) == (3, ["login-needed"]), fixed
+    login = "set -a; . /etc/environment; . ~/.bashrc; . <(tr -d '\\r' <~/.profile); echo $A$B$KEPT$GEGL_USE_OPENCL"
+    assert machine.sh(login) == "121\n" and machine.check("--app gimp").code == 0
+    assert machine.setup("undo --yes").code == 0
+    assert {path: machine.path(path).read_bytes().decode() for path in texts} == texts
+
+    machine.write("/root/home/.profile", "test -e /x || export GEGL_USE_OPENCL=no\n")
+    fixed = machine.setup("fix --yes --json --app gimp", GEGL_USE_OPENCL="no")
+    assert (fixed.json["changed"], ".profile:1" in fixed.says("app-variable")) == (False, True)
+    for step in ({"target": "PATH", "value": "/etc/environment"}, {"target": "GEGL_USE_OPENCL", "value": "/etc/passwd"}):
+        assert machine.ask_helper(kind="unset-variable", **step)["error"] == "refused"
+
+
+def add_service(machine, has_device, unit=""):
+    machine.remove_runtime()
+    machine.plug_gpu("1002", "744c", "amdgpu", node="660 render")
+    machine.runtime("radeon", HAS_DEVICE=has_device, **GPU)
+    machine.sh("useradd -r -M -d /var/lib/solver solver")
+    build(machine, "/opt/solver/solver", COMPUTES, OPENCL, "-DBEFORE=if (getenv(\"STAY\")) pause(); return 0")
+    machine.write("/etc/systemd/system/solver.service", f"[Service]\nUser=solver\nExecStart=/opt/solver/solver -d\n{unit}")
+    machine.sh("cd /etc/systemd/system; mkdir -p multi-user.target.wants; ln -s ../solver.service multi-user.target.wants")
+
+
+def test_service_joins_the_group_and_is_restarted(machine):
+    add_service(machine, 'access("/dev/dri/renderD128",6)==0')
+    user = machine.add_user()
+    machine.sh(f"gpasswd -a {user} render")
+    assert machine.check("--app /opt/solver/solver", user=user).ids() == ["service-permission"]
+    machine.write("/etc/systemd/system/solver.service.d/a.conf", "[Service]\nSupplementaryGroups=render\n")
+    assert machine.check("--app /opt/solver/solver").code == 0
+    machine.write("/etc/systemd/system/solver.service.d/b.conf", "[Service]\nSupplementaryGroups=\n")
+
+    # There is no systemd here. This much of it stops the old process.
+    machine.write("/usr/bin/systemctl", '#!/bin/sh\necho "$@" >>/tmp/systemctl\n[ $1 = daemon-reload ] || pkill -u solver\nsleep 1\n', 0o755)
+    machine.sh("mkdir -p /run/systemd/system")
+    with subprocess.Popen(machine.command("sleep", "100", user="solver")):
+        wait_for(lambda: machine.run("pgrep", "-u", "solver", "sleep").returncode == 0, "the service")
+        fixed = machine.setup("fix --yes --json --app /opt/solver/solver")
+        machine.run("pkill", "-u", "solver")
+    assert (fixed.code, [step["kind"] for step in fixed.json["steps"]]) == (0, ["join-group", "restart-service"]), fixed
+    assert machine.path("/tmp/systemctl").read_text().split() == ["daemon-reload", "try-restart", "solver.service"]
+    assert machine.run("/opt/solver/solver", user="solver").returncode == 0
+    assert "until it is restarted" in machine.setup("undo --yes").text and "solver" not in machine.sh("getent group render")
+    machine.write("/etc/systemd/system/dbus.service", "[Service]\nExecStart=/bin/true\n")
+    assert machine.ask_helper(kind="restart-service", target="dbus.service")["error"] == "refused"
+
+
+def test_service_gets_the_variable_that_a_trial_found(machine):
+    add_service(machine, 'getenv("RUSTICL_ENABLE")', "Environment=PASSWORD=s3cret\nGroup=render\n")
+    machine.environment["RUSTICL_ENABLE"] = "radeonsi"
+    before = known.files(machine, "/etc/systemd")
+    found = machine.check("--app /opt/solver/solver")
+    assert found.ids() == ["service-environment"] and "s3cret" not in found.out
+    assert machine.setup("fix --yes --app /opt/solver/solver").code == 0
+    assert "\nEnvironment=RUSTICL_ENABLE=radeonsi\n" in machine.sh("cat /etc/systemd/system/solver.service.d/*")
+    assert machine.setup("undo --yes").code == 0 and known.files(machine, "/etc/systemd") == before
+    step = {"kind": "set-service-variable", "product": "solver.service"}
+    assert machine.ask_helper(target="LD_PRELOAD", value="x", **step)["error"] == "refused"
+    assert machine.ask_helper(target="RUSTICL_ENABLE", value="a\nUser=root", **step)["error"] == "refused"
+    machine.write("/etc/systemd/system/solver.service.d/a.conf", "[Service]\nPrivateDevices=yes\n")
+    assert "PrivateDevices" in machine.check("--app /opt/solver/solver").says("service-environment")
+
+
+def add_flatpak(machine):
+    known.dress(machine)
+    machine.plug_gpu("8086", "9a49", "i915")
+    machine.write("/etc/costume", machine.path("/etc/costume").read_text() + f"1001 int {0x8086}\n")
+    machine.write("/var/lib/flatpak/app/org.darktable.Darktable/current/active/metadata", "[Context]\nshared=ipc;\n")
+    machine.write("/var/lib/flatpak/runtime/org.freedesktop.Platform.GL.default/x86_64/24.08/active/files/OpenCL/vendors/rusticl.icd", "")
+    machine.write("/root/home/.var/app/org.darktable.Darktable/config/darktable/darktablerc", "opencl=FALSE")
+
+
+@pytest.mark.parametrize("override", [None, "[Context]\ndevices=kvm;!dri;\n\n[Session Bus Policy]\norg.a=talk"])
+def test_flatpak_gets_an_override_and_its_own_settings(machine, override):
+    add_flatpak(machine)
+    if override:
+        machine.write("/root/home/.local/share/flatpak/overrides/org.darktable.Darktable", override)
+    before = known.files(machine, "/root/home")
+    fixed = machine.setup("fix --yes --json --app darktable")
+    assert (fixed.code, fixed.json["programs"][0]["state"]) == (0, "nothing-found"), fixed.json["findings"]
+    assert machine.sh("cat ~/.var/app/*/config/*/darktablerc") == "opencl=TRUE\nclplatform_rusticl=TRUE\n"
+    assert machine.setup("undo --yes --json").json["run"]["kept"] == [] and known.files(machine, "/root/home") == before
+
+
+@pytest.mark.long
+def test_flatpak_itself_reads_the_override(machine):
+    known.install(machine, "flatpak")
+    add_flatpak(machine)
+    machine.sh("flatpak override --user --device=kvm --env=A=b org.darktable.Darktable")
+    assert machine.setup("fix --yes --app darktable").code == 0
+    shown = machine.sh("flatpak override --user --show org.darktable.Darktable").split()
+    assert {"devices=dri;kvm;", "A=b", "RUSTICL_ENABLE=iris"} <= set(shown), shown
