@@ -53,3 +53,8 @@ def test_every_declared_finding_is_raised_and_in_the_manual():
     code = "".join(path.read_text() for path in [*SOURCE.glob("src/diagnose/**/*.c"), SOURCE / "src/sdk/faults.c"])
     assert declared == {name.lower().replace("_", "-") for name in re.findall(r"\bOCS_FINDING_(\w+)", code)}
     assert declared == set(re.findall(r"^\| `([a-z0-9-]+)`", (SOURCE / "docs/findings.md").read_text(), re.M))
+
+
+def test_every_known_program_is_in_the_manual():
+    rows = re.findall(r"^\| `([a-z.]+)` \|.* \| (?:Run|Read)\b.*\|$", (SOURCE / "docs/programs.md").read_text(), re.M)
+    assert rows == sorted(file.stem for file in (SOURCE / "data/programs").iterdir())
