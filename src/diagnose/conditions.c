@@ -30,6 +30,14 @@ static char *read_number(gint64 number, gboolean may_be_zero)
     return number || may_be_zero ? g_strdup_printf("%" G_GINT64_FORMAT, number) : g_strdup("");
 }
 
+static guint count_of_type(const OcsProbe *probe, OcsDeviceType type)
+{
+    guint count = 0;
+    OCS_EACH (const OcsDevice, device, probe->devices)
+        count += device->type == type;
+    return count;
+}
+
 /* NULL for a name that is no property of a device. */
 static char *read_device(const OcsSituation *situation, const char *name)
 {
@@ -45,6 +53,10 @@ static char *read_device(const OcsSituation *situation, const char *name)
         return read_number(ocs_probe_device_number(situation->probe, device), TRUE);
     if (g_str_equal(name, "devices"))
         return read_number(situation->probe->devices->len, TRUE);
+    if (g_str_equal(name, "devices_of_type"))
+        return read_number(count_of_type(situation->probe, device->type), TRUE);
+    if (g_str_equal(name, "short_name"))
+        return g_strndup(device->own_name, strcspn(device->own_name, "("));
     if (g_str_equal(name, "memory_mib"))
         return read_number(device->memory_bytes >> 20, FALSE);
     for (const OcsField *field = ocs_device_type.fields; field->name; field++) {

@@ -51,7 +51,8 @@ static void report_variable(OcsDiagnosis *diagnosis, const OcsProgram *program, 
         ocs_propose(diagnosis, finding, &ocs_action_unset_variable,
                     &(OcsTerms){.scope = is_systems ? OCS_SCOPE_SYSTEM : OCS_SCOPE_USER,
                                 .target = variable->name,
-                                .value = place});
+                                .value = place,
+                                .product = ocs_variable_value(variable)});
     }
     if (!is_switchable)
         ocs_finding_remedy(finding, _("Remove or correct %s where it is set, then log in again."), variable->name);
@@ -92,15 +93,30 @@ static void explain_refusals(OcsDiagnosis *diagnosis, OcsSituation *situation, c
         report_refusal(diagnosis, situation, left);
 }
 
+/* The setting by which it is off, or NULL. In XML a key may stand several times, and each counts. */
+static const OcsSetting *find_off(const OcsSituation *situation, const char *key, const char *off)
+{
+    const OcsProgram *program = situation->program;
+    const gboolean each_counts = ocs_known_program(program->id)->settings->syntax == OCS_SYNTAX_XML;
+    OCS_EACH (const OcsSetting, setting, program->settings) {
+        if (g_str_equal(setting->key, key) && (each_counts || setting == ocs_program_find_setting(program, key)) &&
+            ocs_text_matches(setting->value, off))
+            return setting;
+    }
+    return NULL;
+}
+
 /* The value by which it is off, or NULL. */
 static const char *read_switch(const OcsSwitch *known, const OcsSituation *situation)
 {
+    const OcsProgram *program = situation->program;
     g_autofree char *key = ocs_situation_fill_key(situation, known->key);
     g_autofree char *off = ocs_situation_fill_pattern(situation, known->is);
-    const OcsSetting *setting = ocs_program_find_setting(situation->program, key);
-    const char *value = setting ? setting->value : known->absent;
-    const gboolean is_off = !*key || ((setting || *value) && ocs_text_matches(value, off));
-    return is_off && ocs_conditions_hold(known->when, situation) ? value : NULL;
+    const OcsSetting *setting = find_off(situation, key, off);
+    const gboolean is_default = *known->absent && *program->settings_file && !ocs_program_find_setting(program, key);
+    if (!(!*key || setting || is_default) || !ocs_conditions_hold(known->when, situation))
+        return NULL;
+    return setting ? setting->value : known->absent;
 }
 
 static void propose_switching(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsProgram *program,
@@ -126,7 +142,8 @@ static void report_switch(OcsDiagnosis *diagnosis, const OcsSituation *situation
     const OcsProgram *program = situation->program;
     g_autofree char *key = ocs_situation_fill_key(situation, known->key);
     g_autofree char *mended = ocs_switch_mend(known, value);
-    const OcsSetting *setting = ocs_program_find_setting(program, key);
+    g_autofree char *off = ocs_situation_fill_pattern(situation, known->is);
+    const OcsSetting *setting = find_off(situation, key, off);
     OcsFinding *finding =
         known->severity == OCS_PROBLEM
             ? ocs_find(diagnosis, OCS_FINDING_APP_SWITCHED_OFF, OCS_PROBLEM, _("%s is set not to use %s"),

@@ -112,7 +112,7 @@ void ocs_check_service(OcsDiagnosis *diagnosis, const OcsProgram *program, GPtrA
 void ocs_check_service_restart(OcsDiagnosis *diagnosis, const OcsProgram *program)
 {
     const OcsService *service = program->service;
-    if (!service->started || (!service->lacks_new_group && service->started >= diagnosis->facts->repaired))
+    if (!service->started || (!service->lacks_new_group && service->started >= service->repaired))
         return;
     OcsFinding *finding = ocs_find(diagnosis, OCS_FINDING_SERVICE_RESTART, OCS_PROBLEM,
                                    _("%s has been running since before the repair"), service->unit);

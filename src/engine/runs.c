@@ -40,15 +40,27 @@ GPtrArray *ocs_list_all_runs(const OcsUser *user)
     return runs;
 }
 
-/* Neither this session nor a running service has heard of these. */
-static void note_steps(const OcsRun *run, OcsFacts *facts)
+static gboolean bears_on(const OcsStep *step, const OcsProgram *program)
 {
-    g_autoptr(GDateTime) started = g_date_time_new_from_iso8601(run->started, NULL);
+    const OcsPhase phase = ocs_action_of(step) ? ocs_action_of(step)->phase : OCS_PHASE_RESTARTS;
+    const gboolean names_it = *step->product && (g_str_equal(step->product, program->id) ||
+                                                 g_str_equal(step->product, program->service->unit));
+    return step->scope == OCS_SCOPE_SYSTEM && (names_it || (phase > OCS_PHASE_LISTS && phase <= OCS_PHASE_SWITCHES));
+}
+
+/* Neither this session nor a running service has heard of these. */
+static void note_steps(const OcsRun *run, const OcsFacts *facts)
+{
+    g_autoptr(GDateTime) date = g_date_time_new_from_iso8601(run->started, NULL);
+    const gint64 started = date ? g_date_time_to_unix(date) : 0;
+    const gint64 booted = (g_get_real_time() - g_get_monotonic_time()) / G_USEC_PER_SEC;
     OCS_EACH (const OcsStep, step, run->steps) {
-        if (ocs_action_of(step) == &ocs_action_unset_variable)
-            ocs_strings_add(facts->unset_variables, step->target);
-        else if (started && step->scope == OCS_SCOPE_SYSTEM && ocs_action_of(step) != &ocs_action_restart_service)
-            facts->repaired = MAX(facts->repaired, g_date_time_to_unix(started));
+        if (ocs_action_of(step) == &ocs_action_unset_variable && started >= booted)
+            ocs_strings_add_printf(facts->unset_variables, "%s=%s", step->target, step->product);
+        OCS_EACH (const OcsProgram, program, facts->programs) {
+            if (bears_on(step, program))
+                program->service->repaired = MAX(program->service->repaired, started);
+        }
     }
 }
 

@@ -9,6 +9,7 @@
 
 #define VERSION_INDEX_MASK 0x7FFF
 #define MAX_FOLDERS 512
+#define MAX_TEXTS 8
 
 /* The linker's name for this program's own header. */
 extern const ElfW(Ehdr) __ehdr_start; // NOLINT(bugprone-reserved-identifier)
@@ -220,6 +221,33 @@ static OcsImage *parse(GBytes *bytes, const char *path, gboolean with_symbols)
 OcsImage *ocs_elf_parse(GBytes *bytes, const char *path)
 {
     return parse(bytes, path, TRUE);
+}
+
+OcsImage *ocs_elf_skim(GBytes *bytes, const char *path)
+{
+    return parse(bytes, path, FALSE);
+}
+
+GPtrArray *ocs_elf_find_texts(GBytes *bytes)
+{
+    GPtrArray *texts = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
+    gsize size = 0;
+    const void *data = g_bytes_get_data(bytes, &size);
+    elf_version(EV_CURRENT);
+    Elf *elf = size ? elf_memory((char *)data, size) : NULL;
+    size_t names = 0;
+    GElf_Shdr header;
+    for (Elf_Scn *section = NULL;
+         texts->len < MAX_TEXTS && elf_getshdrstrndx(elf, &names) == 0 && (section = elf_nextscn(elf, section));) {
+        const char *name = gelf_getshdr(section, &header) ? elf_strptr(elf, names, header.sh_name) : NULL;
+        if (name && (g_str_equal(name, ".dynstr") || g_str_equal(name, ".rodata") || g_str_equal(name, ".data")) &&
+            header.sh_offset <= size && header.sh_size <= size - header.sh_offset)
+            g_ptr_array_add(texts, g_bytes_new_from_bytes(bytes, header.sh_offset, header.sh_size));
+    }
+    elf_end(elf);
+    if (texts->len == 0)
+        g_ptr_array_add(texts, g_bytes_ref(bytes));
+    return texts;
 }
 
 OcsImage *ocs_elf_read(const char *path)

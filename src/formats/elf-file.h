@@ -11,3 +11,7 @@ OcsImage *ocs_elf_read(const char *path);
 gboolean ocs_elf_is_damaged(const char *path);
 /* Whether programs like this one can load it. */
 gboolean ocs_elf_is_native(const OcsImage *image);
+/* Without its symbols. */
+OcsImage *ocs_elf_skim(GBytes *bytes, const char *path);
+/* The sections in which strings lie, which leaves out code for processors and GPUs. All of a file that has none. */
+GPtrArray *ocs_elf_find_texts(GBytes *bytes);

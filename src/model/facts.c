@@ -28,7 +28,7 @@ OCS_DEFINE_RECORD(OcsFacts, ocs_facts, OCS_RECORD(OcsFacts, system, ocs_system),
                   OCS_STRINGS(OcsFacts, supplied), OCS_STRING(OcsFacts, unfinished_run),
                   OCS_BOOLEAN(OcsFacts, restart_pending), OCS_RECORD(OcsFacts, app, ocs_app),
                   OCS_RECORDS(OcsFacts, programs, ocs_program), OCS_RECORD(OcsFacts, watch, ocs_watch),
-                  OCS_STRINGS(OcsFacts, unset_variables), OCS_INTEGER(OcsFacts, repaired));
+                  OCS_STRINGS(OcsFacts, unset_variables));
 
 static gboolean claimed_by_platform(const OcsProbe *probe, const OcsDevice *device, const OcsGpu *gpu)
 {
@@ -198,6 +198,6 @@ gboolean ocs_facts_have_layers(const OcsFacts *facts)
 
 gboolean ocs_facts_have_unset(const OcsFacts *facts, const OcsVariable *variable)
 {
-    return variable->present && variable->set_in->len == 0 &&
-           ocs_strings_contain(facts->unset_variables, variable->name);
+    g_autofree char *assignment = g_strconcat(variable->name, "=", variable->value, NULL);
+    return variable->present && variable->set_in->len == 0 && ocs_strings_contain(facts->unset_variables, assignment);
 }

@@ -72,8 +72,7 @@ typedef struct {
     OcsApp *app;
     GPtrArray *programs; /* those of the app, or without one those that are installed, if they were looked for */
     OcsWatch *watch;
-    GPtrArray *unset_variables; /* by the runs in force */
-    gint64 repaired;            /* when the last of those that changed the system began, in seconds since 1970 */
+    GPtrArray *unset_variables; /* "NAME=value", by the runs since the computer started */
 } OcsFacts;
 OCS_DECLARE_RECORD(OcsFacts, ocs_facts)
 

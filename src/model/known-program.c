@@ -27,7 +27,7 @@ OCS_DEFINE_RECORD(OcsTestRecipe, ocs_test_recipe, OCS_STRINGS(OcsTestRecipe, com
                   OCS_STRINGS(OcsTestRecipe, inputs), OCS_STRINGS(OcsTestRecipe, outputs),
                   OCS_INTEGER(OcsTestRecipe, seconds), OCS_BOOLEAN(OcsTestRecipe, decides),
                   OCS_STRINGS(OcsTestRecipe, passes), OCS_STRING(OcsTestRecipe, device),
-                  OCS_STRING(OcsTestRecipe, refusals));
+                  OCS_STRING(OcsTestRecipe, refusals), OCS_STRING(OcsTestRecipe, ends_at));
 
 OCS_DEFINE_RECORD(
     OcsKnownProgram, ocs_known_program, OCS_STRING(OcsKnownProgram, id), OCS_STRING(OcsKnownProgram, name),

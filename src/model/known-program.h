@@ -62,6 +62,7 @@ typedef struct {
     GPtrArray *inputs;
     GPtrArray *outputs;
     gint64 seconds;
+    char *ends_at;
     gboolean decides;
     GPtrArray *passes;
     char *device;

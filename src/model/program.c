@@ -13,7 +13,7 @@ OCS_DEFINE_RECORD(OcsService, ocs_service, OCS_STRING(OcsService, unit), OCS_STR
                   OCS_RECORDS(OcsService, denied, ocs_node), OCS_RECORD(OcsService, probe, ocs_probe),
                   OCS_BOOLEAN(OcsService, probed_as_account), OCS_RECORDS(OcsService, wanted, ocs_variable),
                   OCS_INTEGER(OcsService, started), OCS_BOOLEAN(OcsService, lacks_new_group),
-                  OCS_BOOLEAN(OcsService, restartable));
+                  OCS_BOOLEAN(OcsService, restartable), OCS_INTEGER(OcsService, repaired));
 
 OCS_DEFINE_RECORD(OcsSelfTest, ocs_self_test, OCS_ENUM(OcsSelfTest, result, ocs_test_names),
                   OCS_STRING(OcsSelfTest, device), OCS_STRING(OcsSelfTest, output), OCS_STRINGS(OcsSelfTest, caches));
@@ -25,7 +25,7 @@ OCS_DEFINE_RECORD(OcsProgram, ocs_program, OCS_STRING(OcsProgram, id), OCS_STRIN
                   OCS_STRING(OcsProgram, settings_file), OCS_BOOLEAN(OcsProgram, settings_may_change),
                   OCS_RECORDS(OcsProgram, settings, ocs_setting), OCS_RECORDS(OcsProgram, variables, ocs_variable),
                   OCS_BOOLEAN(OcsProgram, running), OCS_RECORD(OcsProgram, service, ocs_service),
-                  OCS_RECORD(OcsProgram, self_test, ocs_self_test));
+                  OCS_RECORD(OcsProgram, self_test, ocs_self_test), OCS_BOOLEAN(OcsProgram, build_unknown));
 
 OCS_DEFINE_RECORD(OcsStanding, ocs_standing, OCS_STRING(OcsStanding, id), OCS_STRING(OcsStanding, name),
                   OCS_STRING(OcsStanding, path), OCS_ENUM(OcsStanding, state, state_names),

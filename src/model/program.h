@@ -28,6 +28,7 @@ typedef struct {
     gboolean probed_as_account;
     GPtrArray *wanted; /* the user's variables with which more is listed */
     gint64 started;    /* in seconds since 1970; 0 unless it runs */
+    gint64 repaired;   /* when the last run that bears on it began */
     gboolean lacks_new_group;
     gboolean restartable; /* systemd runs */
 } OcsService;
@@ -49,8 +50,9 @@ typedef struct {
     char *python;     /* for a module, its interpreter */
     GPtrArray *parts; /* the files that hold its OpenCL code */
     gboolean built_without;
-    gboolean lacks_loader; /* none of the names that it opens leads anywhere */
-    OcsOwnLoader *loader;  /* with an empty path where it gets the system's */
+    gboolean build_unknown; /* it may be, but its parts could not be read */
+    gboolean lacks_loader;  /* none of the names that it opens leads anywhere */
+    OcsOwnLoader *loader;   /* with an empty path where it gets the system's */
     OcsSandbox *sandbox;
     char *settings_file;
     gboolean settings_may_change;

@@ -17,8 +17,9 @@ OcsChild *ocs_child_start_tool(const char *program, const GPtrArray *arguments, 
 /* The same, and on Windows never elevated. */
 OcsChild *ocs_child_start_unelevated(const char *program, const GPtrArray *arguments, char **environment,
                                      const char *folder, const OcsUser *user, GError **error);
-/* Gathers what it prints, up to a limit, until it ends, is late or the work is cancelled. */
-char *ocs_child_gather(OcsChild *child, int seconds, const OcsProgress *progress);
+/* Gathers what it prints, up to a limit, until it ends, is late, prints a match of `last` or the work is cancelled.
+ * `last` may be empty. */
+char *ocs_child_gather(OcsChild *child, int seconds, const char *last, const OcsProgress *progress);
 /* Waits a moment, and appends what has arrived on the channel and on the child's own output. FALSE once the child has
  * ended and nothing more is to be read. */
 gboolean ocs_child_read(OcsChild *child, GString *channel, GString *output);

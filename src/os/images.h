@@ -6,6 +6,8 @@
 
 /* NULL where it is not in this system's format. */
 OcsImage *ocs_os_parse_image(GBytes *bytes, const char *path);
+/* The same, if quicker without its symbols. */
+OcsImage *ocs_os_skim_image(GBytes *bytes, const char *path);
 /* How the files of this system's format begin. */
 const char *ocs_os_image_magic(void);
 

@@ -3,5 +3,5 @@
 
 #include "os/machine.h"
 
-/* Whether the user runs a program of one of those names. On Windows they stand without ".exe", and any user counts. */
-gboolean ocs_os_is_running(const GPtrArray *names, const OcsUser *user);
+/* Whether that user runs a program of one of those names. On Windows they stand without ".exe", and any user counts. */
+gboolean ocs_os_is_running(const GPtrArray *names, guint uid);

@@ -8,6 +8,9 @@
 
 /* Fills what the unit's files say. FALSE where there is no such unit. */
 gboolean ocs_os_read_unit(const char *unit, OcsService *service);
+/* The same for one that a repair may touch: a known program's, or one that is enabled, has an account of its own and is
+ * no part of systemd. */
+gboolean ocs_os_read_program_unit(const char *unit, OcsService *service);
 /* The enabled unit that starts that file under an account other than root, or NULL. */
 char *ocs_os_find_unit(const char *program);
 /* Fills the nodes that are denied to it, and whether it runs. Returns its account, or NULL where this process cannot

@@ -102,6 +102,7 @@ static gboolean scan(OcsReading *reading, GError **error)
     }
     if (!scan_imports(reading, error))
         return FALSE;
+    ocs_reading_read_imported(reading);
     /* Then it is in a plug-in, if anywhere. */
     return has_user(reading) || !*reading->tree || ocs_strings_contain(reading->places, reading->tree) ||
            ocs_reading_scan(reading, reading->tree, FALSE, error);
@@ -121,15 +122,6 @@ static void add_importers(const OcsReading *reading, const char *name, GPtrArray
     g_hash_table_remove(reading->importers, key);
 }
 
-static gboolean is_part_of_known(const OcsReading *reading, const OcsCandidate *candidate)
-{
-    OCS_EACH (const OcsProgram, program, reading->programs) {
-        if (ocs_strings_contain(program->parts, candidate->path))
-            return TRUE;
-    }
-    return FALSE;
-}
-
 /* Of a known program, only its known parts use OpenCL for it: FFmpeg's x264 does not. */
 static void keep_to_known_parts(const OcsReading *reading)
 {
@@ -139,7 +131,7 @@ static void keep_to_known_parts(const OcsReading *reading)
         g_file_test(reading->app->path, G_FILE_TEST_IS_DIR))
         return;
     OCS_EACH (OcsCandidate, candidate, reading->candidates) {
-        candidate->uses_opencl &= is_part_of_known(reading, candidate) && !program->built_without;
+        candidate->uses_opencl &= ocs_reading_is_known_part(reading, candidate->path) && !program->built_without;
         candidate->mentions = known->opens->len ? candidate->mentions : 0;
     }
 }
@@ -147,13 +139,11 @@ static void keep_to_known_parts(const OcsReading *reading)
 /* Python loads modules, and they their imports. Windows' debug builds lie beside the ones in use. */
 static gboolean is_never_loaded(const OcsReading *reading, const OcsCandidate *library)
 {
-    if (library->host != OCS_HOST_NATIVE || is_part_of_known(reading, library))
+    if (library->host != OCS_HOST_NATIVE || ocs_reading_is_known_part(reading, library->path))
         return FALSE;
     g_autofree char *stem = ocs_first_match(library->path, "(?i)^(.*?)_?d\\.dll$");
     g_autofree char *twin = g_strconcat(stem, ".dll", NULL);
-    g_autofree char *environment =
-        *reading->python && reading->named->len == 0 ? ocs_python_find_environment(library->path) : NULL;
-    return environment || (*stem && g_hash_table_contains(reading->scanned, twin));
+    return reading->is_python || (*stem && g_hash_table_contains(reading->scanned, twin));
 }
 
 /* The files to load: those that use OpenCL, and what loads them. Importers come first, since they decide the search. */

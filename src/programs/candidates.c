@@ -3,6 +3,7 @@
 #include "formats/pe-file.h"
 #include "programs/reading.h"
 
+#include "base/files.h"
 #include <string.h>
 
 void ocs_candidate_free(void *data)
@@ -35,6 +36,15 @@ void ocs_reading_add_caller(OcsReading *reading, const char *path, guint mention
     ocs_resolver_adopt(reading->resolver, stand_in);
 }
 
+gboolean ocs_reading_is_known_part(const OcsReading *reading, const char *path)
+{
+    OCS_EACH (const OcsProgram, program, reading->programs) {
+        if (ocs_strings_contain(program->parts, path))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static gboolean is_part_of_opencl(const OcsImage *image)
 {
     return !image->executable &&
@@ -64,6 +74,48 @@ static void describe(const OcsReading *reading, OcsCandidate *candidate, const O
         ocs_strings_add(reading->app->runtimes, image->path);
 }
 
+/* A Python environment has gigabytes of libraries, and profilers among them name OpenCL without using it. */
+static gboolean skim(const OcsReading *reading, const char *path, GBytes *bytes)
+{
+    const char *name = ocs_base_name(path);
+    const gboolean is_library =
+        (g_str_has_prefix(name, "lib") && strstr(name, ".so")) || g_str_has_suffix(name, ".dll");
+    g_autoptr(OcsImage) image = reading->is_python && is_library && !ocs_reading_is_known_part(reading, path) &&
+                                        !ocs_catalog_recognize(reading->collector->catalog, path)
+                                    ? ocs_os_skim_image(bytes, path)
+                                    : NULL;
+    if (!image || image->truncated || image->managed)
+        return FALSE;
+    OcsCandidate *candidate = ocs_reading_add_candidate(reading, path, 0);
+    candidate->skimmed = TRUE;
+    describe(reading, candidate, image);
+    return TRUE;
+}
+
+static gboolean is_imported_by_module(const OcsReading *reading, const char *name)
+{
+    g_autofree char *key = ocs_resolver_key(reading->resolver, name);
+    const GPtrArray *paths = g_hash_table_lookup(reading->importers, key);
+    for (guint i = 0; paths && i < paths->len; i++) {
+        const OcsCandidate *importer = g_hash_table_lookup(reading->scanned, paths->pdata[i]);
+        if (importer->host == OCS_HOST_PYTHON || importer->executable)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+void ocs_reading_read_imported(const OcsReading *reading)
+{
+    OCS_EACH (OcsCandidate, candidate, reading->candidates) {
+        const gboolean is_wanted = candidate->skimmed && !ocs_is_loader_name(ocs_base_name(candidate->path)) &&
+                                   (is_imported_by_module(reading, candidate->soname) ||
+                                    is_imported_by_module(reading, ocs_base_name(candidate->path)));
+        g_autoptr(GBytes) bytes = is_wanted ? ocs_file_map(candidate->path) : NULL;
+        candidate->mentions |= bytes ? ocs_find_mentions(bytes) : 0;
+        candidate->uses_opencl |= bytes && candidate->mentions;
+    }
+}
+
 OcsCandidate *ocs_reading_scan_binary(OcsReading *reading, const char *path, GBytes *bytes, gboolean in_archive)
 {
     const char *name = ocs_base_name(path);
@@ -73,6 +125,8 @@ OcsCandidate *ocs_reading_scan_binary(OcsReading *reading, const char *path, GBy
         suffix && ocs_name_index((const char *const[]){".so", ".dll", ".pyd", ".dylib", ".jnilib", NULL}, suffix) >= 0;
     if (!is_ours && !is_library)
         return NULL;
+    if (is_ours && !in_archive && skim(reading, path, bytes))
+        return g_hash_table_lookup(reading->scanned, path);
     const OcsImage *known = g_hash_table_lookup(reading->resolver->images, path);
     g_autoptr(OcsImage) parsed = known ? NULL : is_ours ? ocs_os_parse_image(bytes, path) : ocs_pe_parse(bytes, path);
     const OcsImage *image = known ? known : parsed;

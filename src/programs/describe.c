@@ -8,7 +8,10 @@
 #include "os/services.h"
 #include "programs/loader-file.h"
 #include "programs/mentions.h"
+#include "programs/python.h"
 #include <string.h>
+
+#define SHIM_LIMIT ((gint64)1 << 20)
 
 /* A process that searches as the one of that part would. */
 static OcsProcess *start_process(const OcsProgram *program, const OcsResolver *resolver, const OcsImage *part)
@@ -20,6 +23,9 @@ static OcsProcess *start_process(const OcsProgram *program, const OcsResolver *r
                         *program->python ? g_path_get_dirname(part->path) : ocs_program_folder(program));
         g_autofree char *beside = g_strconcat(program->path, ".libs", NULL);
         ocs_strings_add(process->search.own, beside);
+        g_autofree char *environment = *program->python ? ocs_python_find_environment(program->path) : NULL;
+        if (environment)
+            g_ptr_array_add(process->search.own, g_build_filename(environment, "Library", "bin", NULL));
         process->search.ignores_path = *program->python != '\0';
     }
     return process;
@@ -32,19 +38,23 @@ static void add_part(const OcsProgram *program, const char *path)
         ocs_strings_add(program->parts, real);
 }
 
-static void add_imported_parts(const OcsProgram *program, const OcsResolver *resolver, const char *path)
+/* FALSE where one of them is not to be found. */
+static gboolean add_imported_parts(const OcsProgram *program, const OcsResolver *resolver, const char *path)
 {
     const OcsImage *image = ocs_resolver_read(resolver, path);
     if (!image)
-        return;
+        return TRUE;
+    gboolean found = TRUE;
     g_autoptr(OcsProcess) process = start_process(program, resolver, image);
     OCS_EACH (const OcsImport, import, image->imports) {
-        const OcsImage *part = ocs_patterns_match(ocs_known_program(program->id)->parts, import->library)
-                                   ? ocs_process_find(process, image, import->library, NULL)
-                                   : NULL;
+        if (!ocs_patterns_match(ocs_known_program(program->id)->parts, import->library))
+            continue;
+        const OcsImage *part = ocs_process_find(process, image, import->library, NULL);
         if (part)
             add_part(program, part->path);
+        found &= part != NULL;
     }
+    return found;
 }
 
 static const char *find_linked_loader(const OcsImage *image)
@@ -83,22 +93,26 @@ void ocs_program_find_parts(OcsProgram *program, const OcsResolver *resolver, co
     OCS_EACH (const char, path, placed)
         add_part(program, path);
     const OcsImage *own = real ? ocs_resolver_read(resolver, real) : NULL;
-    if (own)
-        add_imported_parts(program, resolver, real);
+    gboolean is_whole = !own || add_imported_parts(program, resolver, real);
     OCS_EACH (const char, part, program->parts)
-        add_imported_parts(program, resolver, part);
+        is_whole &= add_imported_parts(program, resolver, part);
     if (own)
         add_part(program, real);
 
-    /* Of a launcher, or a file that is damaged or lacks a part, nothing can be told. */
-    gboolean may_have_it = !known->may_lack_opencl || (!own && !*known->module);
+    if (!known->may_lack_opencl)
+        return;
+    gboolean has_it = FALSE;
     OCS_EACH (const char, part, program->parts) {
-        const OcsImage *image = may_have_it ? NULL : ocs_resolver_read(resolver, part);
-        may_have_it = !image || image->truncated || uses_opencl(known, image);
+        const OcsImage *image = has_it ? NULL : ocs_resolver_read(resolver, part);
+        has_it |= image && !image->truncated && uses_opencl(known, image);
+        is_whole &= has_it || (image && !image->truncated);
     }
-    for (guint i = 0; own && program->parts->len == 1 && i < own->imports->len; i++)
-        may_have_it |= ocs_patterns_match(known->parts, ((const OcsImport *)own->imports->pdata[i])->library);
-    program->built_without = !may_have_it;
+    /* Scoop and Chocolatey put a small program of their own on PATH. */
+    const gboolean is_launcher =
+        own ? resolver->os == OCS_OS_WINDOWS && program->parts->len == 1 && ocs_file_size(real) < SHIM_LIMIT
+            : !*known->module && program->parts->len == 0;
+    program->build_unknown = !has_it && (is_launcher || !is_whole);
+    program->built_without = !has_it && !program->build_unknown;
 }
 
 static const char *find_chosen_loader(const OcsProgram *program)

@@ -229,6 +229,8 @@ static gboolean may_be_preloaded(const OcsReading *reading, const OcsPart *part,
     g_autofree char *key = ocs_resolver_key(reading->resolver, need->library);
     if (image->executable || part->host == OCS_HOST_JAVA || !*need->found_in || *need->unfit_copy)
         return FALSE;
+    if (reading->is_python && ocs_reading_is_known_part(reading, part->path))
+        return TRUE;
     if (*part->host_path || part->host == OCS_HOST_PYTHON)
         return g_hash_table_contains(reading->resolver->own_files, key);
     return holds_program(need->found_in);
@@ -244,7 +246,9 @@ static void load_part(const Loading *loading, OcsPart *part, const OcsImage *ima
     note_loaders(reading, process);
     OCS_EACH (OcsNeed, need, process->needs) {
         need->maybe_preloaded = may_be_preloaded(reading, part, image, need);
-        g_ptr_array_add(part->needs, ocs_record_ref(need));
+        /* That is how a known package loads its plug-ins. */
+        if (!need->maybe_preloaded || !ocs_reading_is_known_part(reading, part->path))
+            g_ptr_array_add(part->needs, ocs_record_ref(need));
     }
     if (image->bits && image->bits != ocs_facts_bits(reading->facts) && !has_runtime(reading, process, image))
         part->state = OCS_PART_NO_RUNTIME;

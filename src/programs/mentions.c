@@ -1,5 +1,6 @@
 #include "programs/mentions.h"
 
+#include "formats/elf-file.h"
 #include "model/app.h"
 #include "os/machine.h"
 #include <string.h>
@@ -41,28 +42,36 @@ gboolean ocs_bytes_begin(GBytes *bytes, const char *magic)
     return g_bytes_get_size(bytes) >= strlen(magic) && memcmp(g_bytes_get_data(bytes, NULL), magic, strlen(magic)) == 0;
 }
 
-static guint find_linux_names(GBytes *bytes)
+#define FIRST_CALL "clGetPlatformIDs"
+
+#ifdef G_OS_WIN32
+guint ocs_find_mentions(GBytes *bytes)
+{
+    if (ocs_bytes_mention(bytes, ocs_os_loader_name()))
+        return OCS_MENTIONS_OPENCL | OCS_MENTIONS_VERSIONED;
+    return ocs_bytes_find(bytes, 0, FIRST_CALL, strlen(FIRST_CALL)) < g_bytes_get_size(bytes) ? OCS_MENTIONS_OPENCL : 0;
+}
+#else
+static guint find_in_text(GBytes *text)
 {
     static const char name[] = OCS_UNVERSIONED_LOADER;
     gsize size = 0;
-    const char *data = g_bytes_get_data(bytes, &size);
+    const char *data = g_bytes_get_data(text, &size);
     guint mentions = 0;
-    for (gsize at = 0; (at = ocs_bytes_find(bytes, at, name, strlen(name))) < size;) {
+    for (const char *at = data; size && (at = memmem(at, size - (gsize)(at - data), name, strlen(name)));) {
         at += strlen(name);
-        const gboolean has_version =
-            at + 1 < size && data[at] == '.' && (g_ascii_isdigit(data[at + 1]) || data[at + 1] == '%');
-        mentions |= has_version ? OCS_MENTIONS_VERSIONED : OCS_MENTIONS_UNVERSIONED;
+        const gboolean has_version = at + 1 < data + size && *at == '.' && (g_ascii_isdigit(at[1]) || at[1] == '%');
+        mentions |= OCS_MENTIONS_OPENCL | (has_version ? OCS_MENTIONS_VERSIONED : OCS_MENTIONS_UNVERSIONED);
     }
-    return mentions;
+    return mentions || !size || !memmem(data, size, FIRST_CALL, strlen(FIRST_CALL)) ? mentions : OCS_MENTIONS_OPENCL;
 }
 
 guint ocs_find_mentions(GBytes *bytes)
 {
-    static const char first_call[] = "clGetPlatformIDs";
-    const gboolean on_windows = g_str_has_suffix(ocs_os_loader_name(), ".dll");
-    const guint names = on_windows ? (ocs_bytes_mention(bytes, ocs_os_loader_name()) ? OCS_MENTIONS_VERSIONED : 0)
-                                   : find_linux_names(bytes);
-    if (names || ocs_bytes_find(bytes, 0, first_call, strlen(first_call)) < g_bytes_get_size(bytes))
-        return names | OCS_MENTIONS_OPENCL;
-    return 0;
+    g_autoptr(GPtrArray) texts = ocs_elf_find_texts(bytes);
+    guint mentions = 0;
+    OCS_EACH (GBytes, text, texts)
+        mentions |= find_in_text(text);
+    return mentions;
 }
+#endif

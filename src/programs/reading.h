@@ -14,6 +14,7 @@ typedef struct {
     gboolean damaged;
     gboolean of_other_system;
     gboolean managed;
+    gboolean skimmed;     /* only its imports have been read */
     gboolean uses_opencl; /* by itself, or through a library of the program's */
     OcsHost host;
     char *soname;
@@ -35,6 +36,7 @@ struct OcsReading {
     gboolean names_vendors;
     char *python;        /* the interpreter as it is started, or "" */
     GPtrArray *imports;  /* the packages that its scripts import */
+    gboolean is_python;  /* so a library counts only where a module imports it */
     GPtrArray *programs; /* the known ones among its files, or else itself */
 
     /* The scan. */
@@ -54,6 +56,9 @@ gboolean ocs_reading_scan(OcsReading *reading, const char *path, gboolean named,
 gboolean ocs_reading_scan_archive(OcsReading *reading, const char *path, GBytes *bytes, GError **error);
 /* Returns the candidate, or NULL where the bytes are none. */
 OcsCandidate *ocs_reading_scan_binary(OcsReading *reading, const char *path, GBytes *bytes, gboolean in_archive);
+/* Reads the skimmed libraries that a module imports by itself. */
+void ocs_reading_read_imported(const OcsReading *reading);
+gboolean ocs_reading_is_known_part(const OcsReading *reading, const char *path);
 OcsCandidate *ocs_reading_add_candidate(const OcsReading *reading, const char *path, guint mentions);
 /* For what is no binary, but opens the loader by name. */
 void ocs_reading_add_caller(OcsReading *reading, const char *path, guint mentions, OcsHost host);

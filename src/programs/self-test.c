@@ -8,6 +8,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "os/services.h"
+#include "programs/python.h"
 #include "programs/service.h"
 #include "programs/settings.h"
 #include <glib/gi18n.h>
@@ -124,6 +125,11 @@ static char **make_environment(const Test *test, const GPtrArray *settings)
         else if (!variable->present && variable->at_login)
             environment = g_environ_setenv(environment, variable->name, variable->login_value, TRUE);
     }
+    /* Otherwise Python would import another copy, or none. */
+    g_autofree char *beside = g_path_get_dirname(program->path);
+    g_autoptr(GPtrArray) searched = *program->python ? ocs_python_list_folders(program->python, test->user) : NULL;
+    if (searched && !ocs_strings_contain(searched, beside))
+        environment = g_environ_setenv(environment, "PYTHONPATH", beside, TRUE);
     OCS_EACH (const char, setting, settings) {
         g_auto(GStrv) halves = g_strsplit(setting, "=", 2);
         environment = g_environ_setenv(environment, halves[0], halves[1], TRUE);
@@ -183,17 +189,19 @@ static char *find_reasons(const Test *test, const char *printed, const char *all
 static void judge(const Test *test, OcsChild *child, const char *temp, OcsSelfTest *outcome)
 {
     const int seconds = ocs_deadline((int)test->recipe->seconds);
-    g_autofree char *printed = ocs_child_gather(child, seconds, test->progress);
-    const gint64 status = ocs_child_status(child);
+    g_autofree char *printed = ocs_child_gather(child, seconds, test->recipe->ends_at, test->progress);
+    const gboolean has_said_all = *test->recipe->ends_at && ocs_text_matches(printed, test->recipe->ends_at);
+    const gint64 status = has_said_all ? 0 : ocs_child_status(child);
     g_autofree char *ending = ocs_child_finish(child);
+    const gboolean ended = ending || has_said_all;
     g_autofree char *all = add_outputs(test, temp, printed);
     gboolean passed = status == 0;
     OCS_EACH (const char, sign, test->recipe->passes)
         passed = passed && g_regex_match_simple(sign, all, G_REGEX_RAW | G_REGEX_MULTILINE, 0);
-    outcome->result = passed ? OCS_TEST_PASSED : ending ? OCS_TEST_FAILED : OCS_TEST_UNCHECKED;
+    outcome->result = passed ? OCS_TEST_PASSED : ended ? OCS_TEST_FAILED : OCS_TEST_UNCHECKED;
     if (!passed)
-        ocs_take(&outcome->output, ending ? find_reasons(test, printed, all, status ? ending : NULL)
-                                          : g_strdup_printf(_("no answer after %d seconds"), seconds));
+        ocs_take(&outcome->output, ended ? find_reasons(test, printed, all, status ? ending : NULL)
+                                         : g_strdup_printf(_("no answer after %d seconds"), seconds));
     g_autofree char *device = passed && *test->recipe->device ? ocs_first_match(all, test->recipe->device) : NULL;
     ocs_take(&outcome->device, device ? g_strstrip(ocs_text_printable(device)) : NULL);
 }

@@ -80,7 +80,7 @@ void ocs_program_read_settings(OcsProgram *program, const OcsUser *user)
     if (*program->settings_file) {
         read_entries(program, known->settings);
         program->settings_may_change = may_change(program->settings_file, user);
-        program->running = ocs_os_is_running(known->settings->rewritten_by, user);
+        program->running = ocs_os_is_running(known->settings->rewritten_by, user->uid);
     }
     g_autofree char *folder = ocs_program_folder(program);
     const char *const others[] = {

@@ -247,6 +247,9 @@ static void read_line(const OcsWatchLog *log, const char *line)
         ocs_take(&texts[i], ocs_text_printable(plain));
     }
     Process *process = find_process(log, g_ascii_strtoll(words[0], NULL, 10), g_str_equal(words[1], "start"));
+    /* A process that was only forked has said nothing of what it inherited. */
+    if (ocs_name_index((const char *const[]){"platform", "request", "failed", "kernel", NULL}, words[1]) >= 0)
+        mark_user(log, process);
     if (g_str_equal(words[1], "start"))
         ocs_set(&process->program, texts[0]);
     else if (g_str_equal(words[1], "platform"))
@@ -286,8 +289,9 @@ void ocs_watch_log_finish(OcsWatchLog *log)
         }
         /* These clear the environment, or start the program somewhere else. */
         if (log->users->len == 0 &&
-            ocs_text_matches(ocs_base_name(process->program),
-                             "^(flatpak|bwrap|snap|docker|podman|apptainer|singularity|ssh|systemd-run)$"))
+            ocs_text_matches(
+                ocs_base_name(process->program),
+                "^(flatpak|bwrap|snap|docker|podman|apptainer|singularity|ssh|systemd-run|sudo|su|doas|pkexec)$"))
             add_text(watch->unseen, process->program);
     }
     if (log->processes->len == 0)

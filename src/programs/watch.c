@@ -49,10 +49,11 @@ static void follow(const OcsCollector *collector, OcsWatched *watched, FILE *fil
             goes_on = is_patient;
         else
             goes_on = state == OCS_WATCHED_LEFT_CHILDREN && !stopping &&
-                      (users->len ? has_living_user(watched, users) : is_patient);
+                      (has_living_user(watched, users) || (is_patient && !ocs_watch_reached_opencl(watch)));
     }
-    watch->left_running = state == OCS_WATCHED_RUNS ||
-                          (state == OCS_WATCHED_LEFT_CHILDREN && (users->len == 0 || has_living_user(watched, users)));
+    watch->left_running =
+        state == OCS_WATCHED_RUNS ||
+        (state == OCS_WATCHED_LEFT_CHILDREN && (!ocs_watch_reached_opencl(watch) || has_living_user(watched, users)));
     ocs_watch_log_finish(log);
     ocs_watched_finish(watched, watch);
 }

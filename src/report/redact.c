@@ -71,8 +71,9 @@ static gboolean is_named_after_user(const char *home)
 /* Ids and names of hardware stay whole, even for a user called "nvidia". */
 static gboolean may_be_personal(const char *key, const char *text)
 {
-    static const char *const free_text[] = {"user", "group", "value",           "login_value", "output",
-                                            "log",  "error", "package_failure", "account",     NULL};
+    static const char *const free_text[] = {
+        "user",    "group",  "value", "login_value",     "output", "log", "error", "package_failure",
+        "account", "groups", "unit",  "unset_variables", NULL};
     return strpbrk(text, "/\\") || ocs_name_index(free_text, key) >= 0;
 }
 

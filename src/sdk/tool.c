@@ -21,7 +21,7 @@ gboolean ocs_tool_run(const OcsToolbox *toolbox, const char *program, const GPtr
         ocs_set(output, error->message);
         return FALSE;
     }
-    g_autofree char *gathered = ocs_child_gather(child, toolbox->seconds, engine->progress);
+    g_autofree char *gathered = ocs_child_gather(child, toolbox->seconds, "", engine->progress);
     g_autoptr(GString) printed = g_string_new(gathered);
 
     const gint64 status = ocs_child_status(child);

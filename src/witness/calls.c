@@ -2,8 +2,6 @@
  */
 #include "witness/calls.h"
 
-#include <stdlib.h>
-
 #define MAX_LOADERS 4
 #define MAX_ARGUMENTS 11
 
@@ -61,7 +59,7 @@ static void say_variables(void)
         "OCL_ICD_VENDORS", "OCL_ICD_FILENAMES", "OPENCL_VENDOR_PATH",   "OPENCL_LAYERS",      "RUSTICL_ENABLE",
         "POCL_DEVICES",    "LD_LIBRARY_PATH",   "CUDA_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL", "ROCR_VISIBLE_DEVICES"};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
-        const char *value = getenv(names[i]);
+        const char *value = witness_variable(names[i]);
         if (value)
             witness_say("variable", names[i], value, NULL);
     }

@@ -36,5 +36,6 @@ bool witness_is_loader_name(const char *path)
     for (const char *at = path; *at; at++)
         name = *at == '/' || *at == '\\' ? at + 1 : name;
     name += strncmp(name, "lib", 3) == 0 ? 3 : 0;
-    return strncasecmp(name, "OpenCL", 6) == 0 && (name[6] == '.' || name[6] == '-');
+    return strncasecmp(name, "OpenCL", 6) == 0 &&
+           (name[6] == '.' || (name[6] == '-' && strspn(name + 7, "0123456789abcdef") >= 8));
 }

@@ -14,6 +14,8 @@
 
 static char log_path[PATH_MAX];
 static char program[PATH_MAX];
+/* The program's: an auditor has a C library of its own. */
+static char **const *environment;
 
 /* Opened each time: programs close what they have not opened themselves. */
 void witness_append(const char *line, size_t size)
@@ -28,6 +30,16 @@ void witness_append(const char *line, size_t size)
 unsigned long witness_process(void)
 {
     return (unsigned long)getpid();
+}
+
+const char *witness_variable(const char *name)
+{
+    const size_t length = strlen(name);
+    for (char **setting = environment && *environment ? *environment : environ; setting && *setting; setting++) {
+        if (strncmp(*setting, name, length) == 0 && (*setting)[length] == '=')
+            return *setting + length + 1;
+    }
+    return NULL;
 }
 
 static const char *file_of(const struct link_map *library)
@@ -47,8 +59,7 @@ static const void *find_table(const struct link_map *library, ElfW(Sxword) tag)
 
 static bool defines(const ElfW(Sym) * symbol, const char *names, const char *name)
 {
-    return symbol->st_shndx != SHN_UNDEF && ELF64_ST_TYPE(symbol->st_info) == STT_FUNC &&
-           strcmp(names + symbol->st_name, name) == 0;
+    return symbol->st_shndx != SHN_UNDEF && strcmp(names + symbol->st_name, name) == 0;
 }
 
 /* dlsym() cannot be asked while a file is being loaded. */
@@ -133,6 +144,8 @@ EXPORTED unsigned la_objopen(struct link_map *library, Lmid_t namespace, uintptr
     (void)cookie;
     const char *path = file_of(library);
     const bool is_runtime = find_symbol(library, "clIcdGetPlatformIDsKHR");
+    if (!environment)
+        environment = (char **const *)find_function(library, "__environ");
     witness_say("load", path, NULL, NULL);
     /* A few programs have the loader compiled in. */
     if (witness_is_loader_name(path) || (!has_loader && !is_runtime && find_symbol(library, "clGetPlatformIDs") &&

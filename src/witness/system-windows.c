@@ -63,6 +63,15 @@ static const char *narrow(const wchar_t *text, char *narrowed)
     return narrowed;
 }
 
+const char *witness_variable(const char *name)
+{
+    static char value[PATH_SIZE];
+    wchar_t wide_name[64] = L"";
+    wchar_t wide[PATH_SIZE] = L"";
+    MultiByteToWideChar(CP_UTF8, 0, name, -1, wide_name, sizeof wide_name / sizeof *wide_name);
+    return GetEnvironmentVariableW(wide_name, wide, PATH_SIZE) ? narrow(wide, value) : NULL;
+}
+
 static const char *file_of(HMODULE module, char *path)
 {
     wchar_t wide[PATH_SIZE] = L"";

@@ -28,3 +28,5 @@ void witness_append(const char *line, size_t size);
 unsigned long witness_process(void);
 /* For the signals that the program has left alone. It still dies of them. */
 void witness_catch_crashes(void);
+/* As the program has it now, or NULL. Valid until the next call. */
+const char *witness_variable(const char *name);

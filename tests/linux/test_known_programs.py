@@ -34,7 +34,7 @@ def test_opencv(machine):
     dress(machine)
     trial.assert_healthy("Zephyr 9")
     trial.assert_healthy(OPENCV_OPENCL_DEVICE="Zephyr:GPU:0")
-    for stale in ("disabled", "NVIDIA:GPU:", ":CPU:", "::GeForce", ":GPU:3"):
+    for stale in ("disabled", "zephyr:GPU:", ":CPU:", "::GeForce", ":GPU:3"):
         assert stale in trial.assert_broken("app-variable", OPENCV_OPENCL_DEVICE=stale)
     for stale in ("disabled", "/opt/gone/libOpenCL.so"):
         assert stale in trial.assert_broken("app-variable", OPENCV_OPENCL_RUNTIME=stale)
@@ -148,7 +148,7 @@ def test_boinc(machine):
     # The client itself, without a network, says at its start what it will use.
     script = """cd /var/lib/boinc-client; unshare --net setpriv --reuid boinc --regid boinc --init-groups env -u OCL_ICD_VENDORS HOME=$PWD \
         timeout 6 boinc --no_gui_rpc --no_info_fetch --skip_cpu_benchmarks; true"""
-    trial = Trial(machine, "boinc", succeeds(machine, "sh", "-c", script, says=r"OpenCL: .*Zephyr 9 \(driver"))
+    trial = Trial(machine, "boinc", succeeds(machine, "sh", "-c", script, says=r"OpenCL: .*\d: Zephyr 9"))
     assert "only GPUs" in trial.assert_broken("app-refuses-device")
     dress(machine, vendor="Advanced Micro Devices, Inc.")
     trial.assert_healthy("Zephyr 9")
@@ -156,7 +156,7 @@ def test_boinc(machine):
     for element in ("no_gpus", "no_opencl"):
         machine.write("/etc/boinc-client/cc_config.xml", f"<cc_config>\n<options><{element}>1</{element}></options>\n</cc_config>\n")
         assert element in trial.assert_repaired("app-switched-off")
-    machine.write("/etc/boinc-client/cc_config.xml", "<cc_config>\n<options>\n<ignore_ati_dev>0</ignore_ati_dev>\n</options>\n</cc_config>\n")
+    machine.write("/etc/boinc-client/cc_config.xml", "<cc_config>\n<options>\n<ignore_ati_dev>0</ignore_ati_dev>\n<ignore_ati_dev>1</ignore_ati_dev>\n</options>\n</cc_config>\n")
     assert "ignore" in trial.assert_broken("app-switched-off")
     machine.write("/etc/boinc-client/cc_config.xml", "<cc_config>\n<!-- <no_gpus>1</no_gpus> -->\n</cc_config>\n")
     trial.assert_healthy()

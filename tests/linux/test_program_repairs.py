@@ -44,11 +44,18 @@ def test_nothing_changes_while_it_runs(machine):
         fixed = machine.setup("fix --yes --json --app darktable")
         machine.sh("pkill -x darktable")
     assert (fixed.code, fixed.json["changed"]) == (1, False) and "Close darktable" in fixed.says("app-switched-off")
+    assert machine.setup("fix --yes --app darktable").code == 0
+    with subprocess.Popen(machine.command("darktable", "stay")):
+        wait_for(lambda: machine.run("pgrep", "-x", "darktable").returncode == 0, "darktable")
+        undone = machine.setup("undo --yes")
+        machine.sh("pkill -x darktable")
+    assert (undone.code, "Close darktable" in undone.text) == (1, True)
+    assert machine.setup("undo --yes").code == 0 and machine.path(RC).read_text() == "opencl=FALSE\n"
 
 
 def test_version_5_has_a_switch_for_rusticl_and_its_makers_keep_theirs(machine):
     add_darktable(machine, "5.0.1")
-    known.dress(machine, platform="rusticl")
+    known.dress(machine, platform="rusticl", platform_vendor="Mesa/X.org", name="Zephyr 9 (radeonsi, LLVM 19)")
     machine.write(RC, "opencl=FALSE\ncldevice_v5_rusticlzephyr9=0 250 0 16 16 128 0 1 0.0\n")
     assert machine.setup("fix --yes --app darktable").code == 0
     assert machine.path(RC).read_text() == "opencl=TRUE\ncldevice_v5_rusticlzephyr9=0 250 0 16 16 128 0 0 0.0\nclplatform_rusticl=TRUE\n"
@@ -122,6 +129,7 @@ def test_variable_is_switched_off_where_it_is_set(machine):
     assert (fixed.code, fixed.ids()) == (3, ["login-needed"]), fixed
     login = "set -a; . /etc/environment; . ~/.bashrc; . <(tr -d '\\r' <~/.profile); echo $A$B$KEPT$GEGL_USE_OPENCL"
     assert machine.sh(login) == "121\n" and machine.check("--app gimp").code == 0
+    assert machine.check("--app gimp", GEGL_USE_OPENCL="gpu").code == 0
     assert machine.setup("undo --yes").code == 0
     assert {path: machine.path(path).read_bytes().decode() for path in texts} == texts
 
@@ -210,4 +218,14 @@ def test_flatpak_itself_reads_the_override(machine):
     machine.sh("flatpak override --user --device=kvm --env=A=b org.darktable.Darktable")
     assert machine.setup("fix --yes --app darktable").code == 0
     shown = machine.sh("flatpak override --user --show org.darktable.Darktable").split()
-    assert {"devices=dri;kvm;", "A=b", "RUSTICL_ENABLE=iris"} <= set(shown), shown
+    assert {"devices=kvm;dri;", "A=b", "RUSTICL_ENABLE=iris"} <= set(shown), shown
+
+
+def test_build_is_told_from_its_parts_or_not_at_all(machine):
+    known.dress(machine, vendor="Advanced Micro Devices, Inc.")
+    machine.write("/opt/gromacs/bin/gmx", '#!/bin/sh\nexec "$0.$CPU" "$@"\n', 0o755)
+    assert machine.check("--app /opt/gromacs/bin/gmx").json["programs"][0]["state"] == "nothing-found"
+    build(machine, "/opt/gromacs/lib/libgromacs.so.9", "int plain;")
+    assert machine.check("--app /opt/gromacs/bin/gmx").ids() == ["app-without-opencl"]
+    build(machine, "/opt/gromacs/lib/libgromacs.so.9", COMPUTES, OPENCL)
+    assert machine.check("--app /opt/gromacs/bin/gmx").json["programs"][0]["state"] == "should-work"

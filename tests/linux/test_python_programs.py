@@ -16,6 +16,10 @@ def test_only_what_is_loaded_counts(machine):
     flags = add_environment(machine)
     build(machine, "/opt/work/.venv/lib/libadapter.so", LINKS_OPENCL, *flags)
     machine.library("/opt/work/.venv/lib/libintelocl.so")
+    # A profiler that only names OpenCL, far below a module that cannot be loaded.
+    profiler = build(machine, f"{PACKAGES}/net/libprofiler.so", 'const char *name = "libOpenCL.so";')
+    core = build(machine, f"{PACKAGES}/net/libcore.so", "int core;", "-Wl,--no-as-needed", profiler)
+    build(machine, f"{PACKAGES}/net/_extra.so", "int PyInit__extra(void) {}", flags[0], flags[2], core, f"-Wl,-rpath,{PACKAGES}/net")
     assert "OCL_ICD_VENDORS=/opt/work/.venv/lib/libintelocl.so" in assert_sound(machine, "/opt/work/.venv").says("app-runtime-unregistered")
 
     build(machine, f"{PACKAGES}/other/_other.so", LINKS_OPENCL + "int PyInit__other(void) {}", *flags)

@@ -19,7 +19,7 @@ def test_clinfo(machine):
 
 
 def test_hashcat(machine):
-    assert starts(machine, "hashcat", "-I") and assert_sound(machine, "hashcat").ids("note") == []
+    assert starts(machine, "hashcat", "-I") and assert_sound(machine, "hashcat").ids("note") == ["app-unproved"]
     assert_sound(machine, "/usr/lib/hashcat")
     machine.sh("rm /usr/lib/*/libminizip.so*; ldconfig")
     assert not starts(machine, "hashcat", "-I")
@@ -32,7 +32,7 @@ def test_pyopencl_from_a_wheel(machine):
     client = ["/opt/venv/bin/python", "-c", LIST_PLATFORMS]
     assert starts(machine, *client)
     for target in ("/opt/venv", client[0]):
-        assert assert_sound(machine, target).ids("note") == []
+        assert assert_sound(machine, target).ids("note") == ["app-unproved"]
     machine.sh("rm /opt/venv/lib/*/site-packages/pyopencl/.libs/libOpenCL*")
     assert not starts(machine, *client)
     assert "needs libOpenCL-" in assert_fault(machine, "/opt/venv", "app-lacks-dependency")
@@ -61,7 +61,7 @@ def test_java(machine):
     machine.write("/opt/app/Cl.java", JAVA_CLIENT)
     launcher = '#!/bin/sh\nD=`dirname $0`\n%s java -Djava.library.path="$D/lib" $D/Cl.java\n'
     machine.write("/opt/app/run", launcher % "LD_LIBRARY_PATH=$D/lib", 0o755)
-    assert starts(machine, "/opt/app/run") and assert_sound(machine, "/opt/app/run").ids("note") == []
+    assert starts(machine, "/opt/app/run") and assert_sound(machine, "/opt/app/run").ids("note") == ["app-unproved"]
 
     # java.library.path finds a JNI library, and not what that needs.
     machine.write("/opt/app/run", launcher % "", 0o755)

@@ -68,6 +68,8 @@ def test_a_launchers_variable_and_a_library_sought_in_vain(machine):
     build(machine, APP, COMPUTES, OPENCL)
     watched = watch(machine, "env", "OCL_ICD_VENDORS=/opt/none", APP)
     assert watched.problems == ["watch-no-device"] and "OCL_ICD_VENDORS=/opt/none" in watched.text, watched.text
+    build(machine, APP, opens("libOpenCL.so.1") + 'int main(void) { setenv("OCL_ICD_VENDORS", "/own", 1); return !start(); }')
+    assert "OCL_ICD_VENDORS=/own" in watch(machine, APP).text
     build(machine, APP, opens("libplugin.so.3") + "int main(void) { return start(); }")
     watched = watch(machine, APP)
     assert watched.problems == ["watch-not-reached"] and f"{APP} looked in vain for libplugin.so.3" in watched.text
@@ -93,6 +95,8 @@ def test_two_versions_of_a_library(machine):
 def test_follows_what_a_launcher_leaves_and_says_where_it_is_blind(machine):
     build(machine, APP, COMPUTES, OPENCL)
     assert "uses pthread" in watch(machine, "sh", "-c", f"(sleep 1; exec {APP}) >/dev/null 2>&1 &").text
+    build(machine, APP, COMPUTES.replace("main", "run") + "int main(void) { daemon(0, 0); sleep(1); return run(); }", OPENCL)
+    assert "uses pthread" in watch(machine, APP).text
     build(machine, "/opt/static", "int main(void) { return 0; }", "-static")
     watched = watch(machine, "/opt/static")
     assert "was not seen to use OpenCL" in watched.text and watched.report["verdict"] == "could-not-check"

@@ -28,6 +28,7 @@ def test_watch_names_the_device_and_a_failed_build(wine):
     program(wine, APP, COMPUTES, LOADER)
     watched = wine.setup("watch", "--", "cmd", "/c", APP)
     assert watched.code == 0 and "uses pthread" in watched.text, watched.text
+    assert "cmd.exe" not in watched.text.split("Loader:")[0] and "witness" not in watched.text
     program(wine, APP, COMPUTES, LOADER, '-DSOURCE="kernel void work() { nonesuch(); }"')
     watched = wine.setup("watch", "--", APP)
     assert watched.code == 1 and "[watch-build-failed]" in watched.text and "nonesuch" in watched.text, watched.text
@@ -73,7 +74,8 @@ def test_settings_file_is_repaired_proved_and_undone(wine, darktable):
     program(wine, r"C:\Program Files\darktable\bin\darktable.exe", OPENS + MAIN, '-DNAME="OpenCL.dll"')
     test = """#include <stdio.h>
         int main(void) { char text[99] = ""; fread(text, 1, 98, fopen("darktablerc", "r"));
-            if (strstr(text, "=TRUE")) puts("[opencl_init] 0 'Zephyr 9'\\nopencl is AVAILABLE\\nenabled flag is ON"); return 0; }"""
+            if (strstr(text, "=TRUE")) puts("[opencl_init] 0 'Zephyr 9'\\nopencl is AVAILABLE\\nenabled flag is ON");
+            fflush(stdout); if (strstr(text, "=TRUE")) sleep(1000); return 0; }"""
     program(wine, r"C:\Program Files\darktable\bin\darktable-cltest.exe", test)
     assert "darktable does not get OpenCL" in wine.setup("programs").out
     fixed = wine.setup("fix", "--yes", "--json", "--app", "darktable", "--self-test")

@@ -42,7 +42,8 @@ static gboolean expand(const OcsStep *step, const OcsActor *actor G_GNUC_UNUSED,
     g_autofree struct passwd *account = g_unix_get_passwd_entry(step->value, NULL);
     const char *caller = g_getenv("PKEXEC_UID");
     g_autoptr(OcsService) service = ocs_service_new();
-    const gboolean is_of_unit = ocs_os_read_unit(step->product, service) && g_str_equal(service->account, step->value);
+    const gboolean is_of_unit =
+        ocs_os_read_program_unit(step->product, service) && g_str_equal(service->account, step->value);
     if (!account || (caller && !is_of_unit && g_ascii_strtoull(caller, NULL, 10) != account->pw_uid))
         return ocs_fail(error, OCS_ERROR_REFUSED, _("“%s” is not the user who asked."), step->value);
     OcsChange *change = ocs_changes_add(changes, &ocs_change_membership, step->target);

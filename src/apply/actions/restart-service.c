@@ -14,20 +14,11 @@ static void describe(OcsStep *step, const OcsFacts *facts G_GNUC_UNUSED, const O
 }
 
 #ifndef G_OS_WIN32
-static gboolean is_known(const char *unit)
-{
-    OCS_EACH (const OcsKnownProgram, program, ocs_known_programs()) {
-        if (ocs_strings_contain(program->units, unit))
-            return TRUE;
-    }
-    return FALSE;
-}
 
-/* The system's own services run as root. */
 static gboolean expand(const OcsStep *step, const OcsActor *actor G_GNUC_UNUSED, GPtrArray *changes, GError **error)
 {
     g_autoptr(OcsService) service = ocs_service_new();
-    if (!ocs_os_read_unit(step->target, service) || (g_str_equal(service->account, "root") && !is_known(step->target)))
+    if (!ocs_os_read_program_unit(step->target, service))
         return ocs_refuse_step(error);
     ocs_changes_add(changes, &ocs_change_restart, step->target);
     return TRUE;

@@ -25,7 +25,7 @@ static gboolean expand(const OcsStep *step, const OcsActor *actor G_GNUC_UNUSED,
     if (ocs_name_index((const char *const[]){OCS_SERVICE_VARIABLES}, step->target) < 0 ||
         !ocs_text_matches(step->value, "^[\\w,:.]+\\z"))
         return ocs_fail(error, OCS_ERROR_REFUSED, _("%s cannot be set to “%s”."), step->target, step->value);
-    if (!ocs_os_read_unit(step->product, service))
+    if (!ocs_os_read_program_unit(step->product, service))
         return ocs_refuse_step(error);
     g_autofree char *path = drop_in(step);
     g_autofree char *text = g_strdup_printf(OCS_OUR_MARK "\n[Service]\nEnvironment=%s=%s\n", step->target, step->value);

@@ -64,8 +64,7 @@ static gboolean expand(const OcsStep *step, const OcsActor *actor, GPtrArray *ch
     g_autofree char *path = ocs_places_find_settings(&(OcsPlaces){actor->user, step->value, NULL}, program);
     if (!path || (*step->value && !g_str_equal(step->value, program->flatpak)))
         return ocs_refuse_step(error);
-    if (ocs_os_is_running(program->settings->rewritten_by, actor->user))
-        return ocs_fail(error, OCS_ERROR_BUSY, _("Close %s first: it would overwrite the change."), program->name);
+
     g_autofree char *real = ocs_os_follow_links(path);
     g_autofree char *folder = g_path_get_dirname(real);
     g_autoptr(OcsState) file = ocs_state_new();

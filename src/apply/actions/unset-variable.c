@@ -1,4 +1,5 @@
-/* Switches the variable `target` off in `value`, a login file or one of Windows' two environments. */
+/* Switches the variable `target` off in `value`, a login file or one of Windows' two environments.
+ * `product` is what it was set to. */
 #include "apply/action.h"
 #include "apply/edits.h"
 #include "apply/making.h"

@@ -1,7 +1,10 @@
 /* One entry of a settings file. Its state is that entry's text, and the last one counts. */
 #include "apply/change.h"
 #include "base/error.h"
+#include "base/text.h"
 #include "formats/settings.h"
+#include "model/known-program.h"
+#include "os/processes.h"
 #include "os/state.h"
 #include <glib/gi18n.h>
 
@@ -32,11 +35,22 @@ static gboolean read_key(const OcsChange *change, OcsState *state, GError **erro
     return TRUE;
 }
 
+static gboolean check_closed(const char *path, const OcsState *file, GError **error)
+{
+    OCS_EACH (const OcsKnownProgram, program, ocs_known_programs()) {
+        const GPtrArray *paths = program->settings->paths;
+        if (paths->len && g_str_equal(ocs_base_name(paths->pdata[0]), ocs_base_name(path)) &&
+            ocs_os_is_running(program->settings->rewritten_by, (guint)file->owner))
+            return ocs_fail(error, OCS_ERROR_BUSY, _("Close %s first: it would overwrite the change."), program->name);
+    }
+    return TRUE;
+}
+
 static gboolean write_key(const OcsChange *change, const OcsState *state, GError **error)
 {
     g_autofree char *path = ocs_os_follow_links(change->target);
     g_autoptr(OcsState) file = ocs_state_new();
-    if (!ocs_os_read_file(path, file, error))
+    if (!ocs_os_read_file(path, file, error) || !check_closed(path, file, error))
         return FALSE;
     if (!file->exists)
         return ocs_fail(error, OCS_ERROR_REFUSED, _("%s is no longer there."), path);

@@ -3,10 +3,10 @@
 #include "model/known-program.h"
 #include <glib/gi18n.h>
 
-static gboolean has_problem(const GPtrArray *findings)
+static gboolean has_finding(const GPtrArray *findings, OcsSeverity severity)
 {
     OCS_EACH (const OcsFinding, finding, findings) {
-        if (finding->severity == OCS_PROBLEM)
+        if (finding->severity == severity)
             return TRUE;
     }
     return FALSE;
@@ -144,7 +144,7 @@ static void check_self_test(OcsDiagnosis *diagnosis, const OcsProgram *program, 
         OcsFinding *finding =
             ocs_find(diagnosis, OCS_FINDING_APP_SELF_TEST, OCS_NOTE, _("%s was not tested"), ocs_program_name(program));
         ocs_set(&finding->consequence, test->output);
-    } else if (*test->output && has_problem(diagnosis->findings)) {
+    } else if (*test->output && has_finding(diagnosis->findings, OCS_PROBLEM)) {
         ocs_strings_add_printf(((OcsFinding *)diagnosis->findings->pdata[0])->evidence, _("It printed: %s"),
                                test->output);
     } else if (*test->output && !explained) {
@@ -168,25 +168,26 @@ static void judge(OcsDiagnosis *diagnosis, const OcsProgram *program, const GPtr
                               NULL};
     const OcsDevice *device =
         ocs_check_choice(diagnosis, &situation, devices,
-                         has_others || has_problem_with_gpu(earlier) || has_problem(diagnosis->findings));
+                         has_others || has_problem_with_gpu(earlier) || has_finding(diagnosis->findings, OCS_PROBLEM));
     const gboolean passed = test->result == OCS_TEST_PASSED;
     const gboolean on_cpu =
         passed && *test->device ? is_cpu(situation.probe, test->device) : device && device->type == OCS_DEVICE_CPU;
     if (passed && ocs_known_program(program->id)->self_test->decides &&
         !(on_cpu && ocs_probe_passed_on_gpu(facts->probe)))
         drop_predictions(diagnosis->findings);
-    check_self_test(diagnosis, program, has_problem(earlier));
-    if (!has_problem(diagnosis->findings))
+    check_self_test(diagnosis, program, has_finding(earlier, OCS_PROBLEM));
+    if (!has_finding(diagnosis->findings, OCS_PROBLEM))
         ocs_check_service_restart(diagnosis, program);
     check_pending_login(diagnosis, program);
 
-    const gboolean vouched =
-        device && *program->id && program->sandbox->kind == OCS_SANDBOX_NONE && test->result <= OCS_TEST_PASSED;
+    const gboolean vouched = device && *program->id && !program->build_unknown &&
+                             !has_finding(diagnosis->findings, OCS_WARNING) &&
+                             program->sandbox->kind == OCS_SANDBOX_NONE && test->result <= OCS_TEST_PASSED;
     standing->state = passed ? OCS_PROGRAM_USES : vouched ? OCS_PROGRAM_SHOULD_WORK : OCS_PROGRAM_NOTHING_FOUND;
     standing->on_gpu = standing->state >= OCS_PROGRAM_SHOULD_WORK && !on_cpu;
     if (standing->state >= OCS_PROGRAM_SHOULD_WORK)
         ocs_set(&standing->device, *test->device ? test->device : device ? device->name : "OpenCL");
-    else if (has_problem(earlier) && (test->result > OCS_TEST_PASSED || (!device && !has_others)))
+    else if (has_finding(earlier, OCS_PROBLEM) && (test->result > OCS_TEST_PASSED || (!device && !has_others)))
         standing->state = OCS_PROGRAM_FAILS;
 }
 

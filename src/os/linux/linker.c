@@ -113,6 +113,11 @@ OcsImage *ocs_os_parse_image(GBytes *bytes, const char *path)
     return image;
 }
 
+OcsImage *ocs_os_skim_image(GBytes *bytes, const char *path)
+{
+    return ocs_elf_skim(bytes, path);
+}
+
 const char *ocs_os_image_magic(void)
 {
     return "\177ELF";

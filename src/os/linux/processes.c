@@ -24,9 +24,9 @@ GPtrArray *ocs_list_processes(guint uid)
     return folders;
 }
 
-gboolean ocs_os_is_running(const GPtrArray *names, const OcsUser *user)
+gboolean ocs_os_is_running(const GPtrArray *names, guint uid)
 {
-    g_autoptr(GPtrArray) processes = names->len ? ocs_list_processes(user ? user->uid : 0) : ocs_strings_new();
+    g_autoptr(GPtrArray) processes = names->len ? ocs_list_processes(uid) : ocs_strings_new();
     OCS_EACH (const char, process, processes) {
         g_autofree char *running = ocs_read_line(process, "comm");
         OCS_EACH (const char, name, names) {

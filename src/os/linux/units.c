@@ -5,12 +5,15 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "model/known-program.h"
 #include "os/images.h"
 #include <string.h>
 
 #define UNIT_LIMIT ((gsize)1 << 20)
 /* A unit's other variables may be passwords. */
-#define STEERS_OPENCL "^(OCL_|OPENCL_|RUSTICL_|POCL_|HSA_|ROCR?_|GPU_|(CUDA|HIP)_VISIBLE|LD_LIBRARY_PATH$)"
+#define STEERS_OPENCL                                                                                                \
+    "^(OCL_|OPENCL_|RUSTICL_|POCL_|HSA_|ROCR?_|GPU_(DEVICE_ORDINAL|MAX_|FORCE_|USE_)|(CUDA|HIP)_VISIBLE|LD_LIBRARY_" \
+    "PATH$)"
 
 /* The first has the last word. */
 static const char *const unit_folders[] = {"/etc/systemd/system", "/run/systemd/system",
@@ -126,6 +129,20 @@ gboolean ocs_os_read_unit(const char *unit, OcsService *service)
     return TRUE;
 }
 
+gboolean ocs_os_read_program_unit(const char *unit, OcsService *service)
+{
+    if (!ocs_os_read_unit(unit, service))
+        return FALSE;
+    OCS_EACH (const OcsKnownProgram, program, ocs_known_programs()) {
+        if (ocs_strings_contain(program->units, unit))
+            return TRUE;
+    }
+    g_autofree char *pattern = g_strconcat("/etc/systemd/system/*.wants/", unit, NULL);
+    g_autoptr(GPtrArray) links = ocs_paths_matching(pattern);
+    return links->len && !g_str_has_prefix(unit, "systemd-") &&
+           !ocs_text_matches(service->account, "^(root|0+|nobody)$");
+}
+
 char *ocs_os_find_unit(const char *program)
 {
     g_autoptr(GPtrArray) enabled = ocs_paths_matching("/etc/systemd/system/*.wants/*.service");
@@ -135,8 +152,7 @@ char *ocs_os_find_unit(const char *program)
         g_autofree char *command = ocs_first_match(text ? text : "", "^ExecStart *= *[-@:]*\"?(/[^\\s\"]+)");
         g_autofree char *real = *command ? ocs_real_path(command) : NULL;
         g_autoptr(OcsService) service = ocs_service_new();
-        if (real && g_strcmp0(real, wanted) == 0 && ocs_os_read_unit(ocs_base_name(link), service) &&
-            !g_str_equal(service->account, "root"))
+        if (real && g_strcmp0(real, wanted) == 0 && ocs_os_read_program_unit(ocs_base_name(link), service))
             return g_strdup(service->unit);
     }
     return NULL;

@@ -15,7 +15,7 @@
 
 #define POLL_NS 50000000
 /* With an auditor, glibc sizes the threads' static storage before it has seen the program's libraries. */
-#define ROOM_FOR_THREADS "glibc.rtld.optional_static_tls=32768"
+#define ROOM_FOR_THREADS "glibc.rtld.optional_static_tls=4096"
 
 struct OcsWatched {
     GPid pid;

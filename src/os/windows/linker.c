@@ -23,6 +23,11 @@ OcsImage *ocs_os_parse_image(GBytes *bytes, const char *path)
     return ocs_pe_parse(bytes, path);
 }
 
+OcsImage *ocs_os_skim_image(GBytes *bytes, const char *path)
+{
+    return ocs_pe_parse(bytes, path);
+}
+
 const char *ocs_os_image_magic(void)
 {
     return "MZ";

@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include <tlhelp32.h>
 
-gboolean ocs_os_is_running(const GPtrArray *names, const OcsUser *user G_GNUC_UNUSED)
+gboolean ocs_os_is_running(const GPtrArray *names, guint uid G_GNUC_UNUSED)
 {
     g_auto(OcsHandle) snapshot = names->len ? CreateToolhelp32Snapshot(TH32CS_SNAPPROCESS, 0) : NULL;
     PROCESSENTRY32W process = {.dwSize = sizeof process};

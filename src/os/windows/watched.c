@@ -15,6 +15,7 @@
 typedef struct {
     HANDLE handle;       /* the system closes it */
     GHashTable *modules; /* paths, by their address */
+    DWORD greeted;       /* by the breakpoint with which the system starts it; a 32-bit one gets a second kind */
 } Process;
 
 struct OcsWatched {
@@ -107,7 +108,7 @@ static gboolean send_witness(const CREATE_PROCESS_DEBUG_INFO *created)
 static void on_process(const OcsWatched *watched, DWORD number, const CREATE_PROCESS_DEBUG_INFO *created)
 {
     Process *process = g_new0(Process, 1);
-    *process = (Process){created->hProcess, g_hash_table_new_full(NULL, NULL, NULL, g_free)};
+    *process = (Process){created->hProcess, g_hash_table_new_full(NULL, NULL, NULL, g_free), 0};
     g_hash_table_insert(watched->processes, GUINT_TO_POINTER(number), process);
     const char *path = add_module(process, created->hFile, created->lpBaseOfImage);
     say(watched, number, "start", path);
@@ -115,14 +116,18 @@ static void on_process(const OcsWatched *watched, DWORD number, const CREATE_PRO
         say(watched, number, "blind", path);
 }
 
-static DWORD on_exception(const OcsWatched *watched, const Process *process, DWORD number,
+static DWORD on_exception(const OcsWatched *watched, Process *process, DWORD number,
                           const EXCEPTION_DEBUG_INFO *exception)
 {
     const EXCEPTION_RECORD *record = &exception->ExceptionRecord;
+    const DWORD greeting = record->ExceptionCode == EXCEPTION_BREAKPOINT    ? 1
+                           : record->ExceptionCode == BREAKPOINT_OF_32_BITS ? 2
+                                                                            : 0;
+    /* Closing a bad handle is an exception only under a debugger. */
+    const gboolean is_ours = (greeting & ~process->greeted) || record->ExceptionCode == STATUS_INVALID_HANDLE;
+    process->greeted |= greeting;
     if (exception->dwFirstChance)
-        return record->ExceptionCode == EXCEPTION_BREAKPOINT || record->ExceptionCode == BREAKPOINT_OF_32_BITS
-                   ? DBG_CONTINUE
-                   : DBG_EXCEPTION_NOT_HANDLED;
+        return is_ours ? DBG_CONTINUE : DBG_EXCEPTION_NOT_HANDLED;
     /* Windows tells a debugger of an import that is missing in this way. The exit status says it too. */
     g_autofree char *unstarted = ocs_os_explain_status(record->ExceptionCode);
     if (unstarted)
@@ -140,7 +145,7 @@ static DWORD on_exception(const OcsWatched *watched, const Process *process, DWO
 static DWORD on_event(OcsWatched *watched, const DEBUG_EVENT *event)
 {
     const DWORD number = event->dwProcessId;
-    const Process *process = g_hash_table_lookup(watched->processes, GUINT_TO_POINTER(number));
+    Process *process = g_hash_table_lookup(watched->processes, GUINT_TO_POINTER(number));
     if (event->dwDebugEventCode == CREATE_PROCESS_DEBUG_EVENT) {
         on_process(watched, number, &event->u.CreateProcessInfo);
     } else if (process && event->dwDebugEventCode == LOAD_DLL_DEBUG_EVENT) {
