@@ -82,6 +82,8 @@ OcsFacts *ocs_engine_collect(const OcsEngine *engine, OcsReading *program, GErro
         return NULL;
     }
 
+    if (program)
+        ocs_app_start_reading(program);
     OcsSurvey *survey = engine->survey && !program ? ocs_survey_start(&collector) : NULL;
     g_autoptr(OcsFacts) facts = ocs_collect(&collector, error);
     g_autoptr(GPtrArray) installed = survey ? ocs_survey_finish(survey) : NULL;

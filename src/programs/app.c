@@ -32,6 +32,8 @@ static OcsReading *reading_new(const OcsCollector *collector)
 
 void ocs_reading_free(OcsReading *reading)
 {
+    g_clear_pointer(&reading->scanner, g_thread_join);
+    g_clear_error(&reading->scan_error);
     ocs_record_unref(reading->facts);
     ocs_record_unref(reading->app);
     ocs_resolver_free(reading->resolver);
@@ -196,16 +198,27 @@ OcsReading *ocs_app_locate(const OcsCollector *collector, const char *name, GErr
     return found ? g_steal_pointer(&reading) : NULL;
 }
 
+static void *scan_beside_probe(void *data)
+{
+    OcsReading *reading = data;
+    ocs_os_act_as(reading->collector->user);
+    /* A launcher may only mention a sandboxed program, beside one of its own. */
+    if (reading->app->sandbox->kind != OCS_SANDBOX_NONE)
+        ocs_set(&reading->tree, "");
+    scan(reading, &reading->scan_error);
+    ocs_os_act_as(NULL);
+    return NULL;
+}
+
+void ocs_app_start_reading(OcsReading *reading)
+{
+    reading->scanner = g_thread_new("scan", scan_beside_probe, reading);
+}
+
 static gboolean read_files(OcsReading *reading, GError **error)
 {
-    /* A launcher may only mention a sandboxed program, beside one of its own. */
-    const gboolean is_sandboxed = reading->app->sandbox->kind != OCS_SANDBOX_NONE;
-    if (is_sandboxed)
-        ocs_set(&reading->tree, "");
-    if (!scan(reading, error))
-        return FALSE;
     /* Its imports are answered by the sandbox's own libraries. */
-    if (is_sandboxed && !has_user(reading))
+    if (reading->app->sandbox->kind != OCS_SANDBOX_NONE && !has_user(reading))
         return TRUE;
     reading->app->sandbox->kind = OCS_SANDBOX_NONE;
     keep_to_known_parts(reading);
@@ -234,6 +247,11 @@ static void describe_programs(const OcsReading *reading)
 
 gboolean ocs_app_read(OcsReading *reading, OcsFacts *facts, GError **error)
 {
+    g_clear_pointer(&reading->scanner, g_thread_join);
+    if (reading->scan_error) {
+        g_propagate_error(error, g_steal_pointer(&reading->scan_error));
+        return FALSE;
+    }
     ocs_record_unref(reading->facts);
     reading->facts = ocs_record_ref(facts);
     ocs_record_unref(facts->app);

@@ -22,7 +22,7 @@ typedef struct {
 
 struct OcsReading {
     const OcsCollector *collector;
-    OcsFacts *facts; /* only the system, until the scan */
+    OcsFacts *facts; /* only the system, until the scan is over */
 
     OcsApp *app;
     OcsResolver *resolver;
@@ -40,6 +40,8 @@ struct OcsReading {
     GPtrArray *programs; /* the known ones among its files, or else itself */
 
     /* The scan. */
+    GThread *scanner; /* until it has been joined */
+    GError *scan_error;
     GPtrArray *candidates;
     GHashTable *scanned;         /* by path: the candidate, or NULL */
     GHashTable *importers;       /* the candidates' paths, by the libraries that they import */

@@ -69,3 +69,9 @@ def test_bad_report(tmp_path, text, message):
     (tmp_path / "report.json").write_text(text)
     result = replay(tmp_path / "report.json")
     assert result.code == 2 and message in result.text
+
+
+def test_opencv_on_a_real_gpu_that_only_a_variable_names():
+    found = replay(FIXTURES / "nvidia-opencv.json", "--json")
+    assert [(each["id"], each["state"]) for each in found.json["programs"]] == [("opencv", "fails"), ("pyopencl", "should-work")]
+    assert [step["value"] for step in found.finding("app-needs-registration")["steps"]] == ["libnvidia-opencl.so.1"]
