@@ -93,6 +93,19 @@ executable(
 )
 executable('opencl-setup', cli_sources, resources.get('cli', []), dependencies: layers['sdk'], install: true)
 
+if os == 'windows'
+  executable(
+    'opencl-setup-installing',
+    installer_sources,
+    resources['installing'],
+    dependencies: layers['engine'],
+    win_subsystem: 'windows',
+    install: true,
+  )
+  # The package renames it to opencl-setup.exe.
+  executable('launcher', 'src/installer/launcher.c', resources['cli'], link_args: '-static', install: true, install_dir: 'cmd')
+endif
+
 if get_option('wizard')
   subdir('ui')
   executable(

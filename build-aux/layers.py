@@ -12,7 +12,7 @@ from pathlib import Path
 # What decides must not touch the machine, so that a report replays anywhere.
 PURE = {"formats", "model", "report", "diagnose", "explain"}
 MACHINE = re.compile(r"(os|packages|collect|programs|fetch)/|apply/(?!action\.h)")
-FRONT_ENDS = {"helper", "cli", "wizard"}
+FRONT_ENDS = {"helper", "cli", "wizard", "installer"}
 # These share a process with drivers, and nothing with the rest but a protocol.
 APART = {"probe": "formats/probe-protocol.h", "witness": "formats/watch-protocol.h"}
 

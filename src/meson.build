@@ -14,7 +14,7 @@ below = declare_dependency(dependencies: source_root, sources: generated_headers
 foreach layer : fs.read('layers.txt').split()
   needs = []
   subdir(layer)
-  if layer in ['helper', 'cli', 'wizard']
+  if layer in ['helper', 'cli', 'wizard', 'installer']
     set_variable(layer + '_sources', sources)
   else
     library = static_library(layer, sources, dependencies: [below, needs])

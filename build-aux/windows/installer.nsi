@@ -1,4 +1,4 @@
-; Built by build-aux/package, which defines VERSION, SOURCE and OUTPUT.
+; Built by make-installer, which defines VERSION, SOURCE, STAGE and OUTPUT.
 Target amd64-unicode
 ManifestDPIAware true
 RequestExecutionLevel admin
@@ -6,6 +6,7 @@ SetCompressor /SOLID lzma
 
 !define PRODUCT "OpenCL Setup"
 !define WIZARD "$INSTDIR\bin\opencl-setup-wizard.exe"
+!define ACTIONS '"$INSTDIR\bin\opencl-setup-installing.exe"'
 !define UNINSTALL_KEY "Software\Microsoft\Windows\CurrentVersion\Uninstall\${PRODUCT}"
 !define MUI_ICON "${SOURCE}/data/windows/opencl-setup.ico"
 !define MUI_UNICON "${MUI_ICON}"
@@ -20,6 +21,11 @@ UninstallCaption "Uninstall ${PRODUCT}"
 BrandingText "${PRODUCT} ${VERSION}"
 OutFile "${OUTPUT}"
 AutoCloseWindow true
+!finalize '"${SOURCE}/build-aux/windows/sign" "%1"' = 0
+!uninstfinalize '"${SOURCE}/build-aux/windows/sign" "%1"' = 0
+
+Var PathBox
+Var OnPath
 
 VIProductVersion "${VERSION}.0"
 VIAddVersionKey ProductName "${PRODUCT}"
@@ -28,10 +34,10 @@ VIAddVersionKey FileVersion "${VERSION}"
 VIAddVersionKey FileDescription "${PRODUCT} installer"
 VIAddVersionKey LegalCopyright "The OpenCL Setup contributors. MIT licence."
 
-Page custom ShowWelcome
+Page custom ShowWelcome LeaveWelcome
 !insertmacro MUI_PAGE_INSTFILES
-!define MUI_UNCONFIRMPAGE_TEXT_TOP "This removes ${PRODUCT}. The repairs that it made stay, and so does their \
-  journal: install it again to undo them."
+!define MUI_UNCONFIRMPAGE_TEXT_TOP "This removes ${PRODUCT}. If it has made repairs, it lists them next, and \
+  offers to undo them."
 !insertmacro MUI_UNPAGE_CONFIRM
 !insertmacro MUI_UNPAGE_INSTFILES
 !insertmacro MUI_LANGUAGE English
@@ -59,10 +65,23 @@ Page custom ShowWelcome
   ${Loop}
 !macroend
 
-!macro RemoveFiles
+!macro RequireAllClosed
   !insertmacro RequireClosed opencl-setup-wizard.exe
   !insertmacro RequireClosed opencl-setup.exe
   !insertmacro RequireClosed opencl-setup-helper.exe
+!macroend
+
+; Sets $0 to 1 where the command line has that option.
+!macro HasOption option
+  ${GetParameters} $1
+  ClearErrors
+  ${GetOptions} $1 "${option}" $2
+  StrCpy $0 1
+  ${IfThen} ${Errors} ${|} StrCpy $0 0 ${|}
+!macroend
+
+!macro RemoveFiles
+  RMDir /r "$INSTDIR\cmd"
   RMDir /r "$INSTDIR\bin"
   RMDir /r "$INSTDIR\share"
   RMDir /r "$INSTDIR\licenses"
@@ -70,24 +89,34 @@ Page custom ShowWelcome
 
 Function .onInit
   !insertmacro Prepare
+  !insertmacro HasOption /PATH
+  StrCpy $OnPath $0
 FunctionEnd
 
 Function ShowWelcome
   !insertmacro MUI_HEADER_TEXT "${PRODUCT}" "Gets OpenCL working, and proves it."
   nsDialogs::Create 1018
   Pop $0
-  ${NSD_CreateLabel} 0 0 100% 100% "${PRODUCT} finds out why OpenCL does not work on this computer, and repairs it.\
+  ${NSD_CreateLabel} 0 0 100% 100u "${PRODUCT} finds out why OpenCL does not work on this computer, and repairs it.\
     $\n$\nIt will be installed in $INSTDIR, and then opens by itself.\
     $\n$\nIt changes nothing else until you have seen the change and pressed Fix.\
     $\n$\nIt is free software under the MIT licence."
   Pop $0
+  ${NSD_CreateCheckbox} 0 110u 100% 12u "Put the command opencl-setup on &PATH, for use in a terminal"
+  Pop $PathBox
+  ${NSD_Check} $PathBox
   nsDialogs::Show
 FunctionEnd
 
+Function LeaveWelcome
+  ${NSD_GetState} $PathBox $OnPath
+FunctionEnd
+
 Section
+  !insertmacro RequireAllClosed
   !insertmacro RemoveFiles
   SetOutPath "$INSTDIR"
-  File /r "${SOURCE}/build-windows/stage/*"
+  File /r "${STAGE}/*"
   WriteUninstaller "$INSTDIR\uninstall.exe"
 
   ; Any user could create the journal's folder first, and the helper would then refuse to use it.
@@ -108,6 +137,16 @@ Section
   WriteRegStr HKLM "${UNINSTALL_KEY}" QuietUninstallString '"$INSTDIR\uninstall.exe" /S'
   WriteRegDWORD HKLM "${UNINSTALL_KEY}" NoModify 1
   WriteRegDWORD HKLM "${UNINSTALL_KEY}" NoRepair 1
+
+  ; NSIS's own strings would cut a long PATH short.
+  ${If} $OnPath = 1
+    ${If} ${Silent}
+      ExecWait '${ACTIONS} add-to-path' $0
+      ${IfThen} $0 <> 0 ${|} SetErrorLevel 1 ${|}
+    ${Else}
+      ExecWait '${ACTIONS} add-to-path --ask'
+    ${EndIf}
+  ${EndIf}
 SectionEnd
 
 Function .onInstSuccess
@@ -122,6 +161,19 @@ Function un.onInit
 FunctionEnd
 
 Section Uninstall
+  !insertmacro RequireAllClosed
+  !insertmacro HasOption /UNDO
+  ${If} $0 = 1
+    ExecWait '${ACTIONS} undo' $0
+  ${ElseIfNot} ${Silent}
+    ExecWait '${ACTIONS} undo --ask' $0
+  ${EndIf}
+  ; Cancelled, or blocked. The program stays, so that the rest can still be undone.
+  ${If} $0 = 1
+    SetErrorLevel 1
+    Quit
+  ${EndIf}
+  ExecWait '${ACTIONS} remove-from-path'
   !insertmacro RemoveFiles
   Delete "$INSTDIR\LICENSE.txt"
   Delete "$INSTDIR\uninstall.exe"

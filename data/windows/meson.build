@@ -3,6 +3,7 @@ foreach program, description : {
   'wizard': 'OpenCL Setup',
   'cli': 'OpenCL Setup for the command line',
   'helper': 'OpenCL Setup helper',
+  'installing': 'OpenCL Setup installation',
   'probe': 'OpenCL Setup probe',
 }
   script = configure_file(

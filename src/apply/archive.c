@@ -123,8 +123,10 @@ gboolean ocs_archive_unpack(const char *archive, const char *folder, GError **er
 char *ocs_archive_find(const char *folder, const char *name)
 {
     g_autoptr(GPtrArray) paths = ocs_folder_walk(folder);
+    g_autofree char *ending = g_strdelimit(g_strconcat("/", name, NULL), "/", G_DIR_SEPARATOR);
     OCS_EACH (const char, path, paths) {
-        if (g_ascii_strcasecmp(ocs_base_name(path), name) == 0 && g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        const char *end = path + strlen(path) - MIN(strlen(path), strlen(ending));
+        if (g_ascii_strcasecmp(end, ending) == 0 && g_file_test(path, G_FILE_TEST_IS_REGULAR))
             return g_strdup(path);
     }
     return NULL;

@@ -10,5 +10,5 @@
  * file, or if it is beyond the limits. */
 gboolean ocs_archive_unpack(const char *archive, const char *folder, GError **error);
 
-/* The shallowest file of that name, in any letter case, or NULL. */
+/* The shallowest file whose path ends in that name or names, in any letter case, or NULL. */
 char *ocs_archive_find(const char *folder, const char *name);

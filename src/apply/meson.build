@@ -5,6 +5,7 @@ sources = files(
   'change.c',
   'edits.c',
   'file-edits.c',
+  'installer.c',
   'journal.c',
   'making.c',
   'request.c',

@@ -74,6 +74,9 @@ gboolean ocs_vendors_enable(GPtrArray *changes, const char *entry, const char *n
         return FALSE;
     g_autofree char *aside = g_build_filename(OCS_VENDORS_FOLDER, ocs_base_name(entry), NULL);
     g_autofree char *library = ocs_read_line(aside, NULL);
+    /* Taking back an interrupted attempt to switch it off has done it already. */
+    if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(aside, G_FILE_TEST_EXISTS))
+        return TRUE;
     if (g_file_test(path, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK))
         return ocs_fail(error, OCS_ERROR_REFUSED, _("%s exists already."), path);
     /* The message would quote a file that whoever asked may not be able to read. */

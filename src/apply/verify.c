@@ -18,15 +18,28 @@ static gboolean check_hash(const OcsFile *file, const char *path, GError **error
                     is_long ? "SHA-512" : "SHA-256");
 }
 
-static gboolean check_signer(const OcsDownload *download, const OcsFile *file, const char *path, GError **error)
+/* Vendors write their own names with and without a comma. */
+static char *simplify(const char *name)
+{
+    g_autofree char *folded = g_utf8_casefold(name, -1);
+    g_autoptr(GRegex) marks = g_regex_new("[\\s.,]+", 0, 0, NULL);
+    return g_regex_replace_literal(marks, folded, -1, 0, "", 0, NULL);
+}
+
+gboolean ocs_verify_signer(const OcsDownload *download, const OcsFile *file, const char *path, GError **error)
 {
     g_autofree char *signer = ocs_os_read_signer(path, error);
     if (!signer) {
         g_prefix_error(error, _("%s cannot be used: "), ocs_file_name(file));
         return FALSE;
     }
-    return ocs_strings_contain(download->signers, signer) ||
-           ocs_fail(error, OCS_ERROR_DOWNLOAD, _("%s is signed by “%s”, not by “%s”."), ocs_file_name(file), signer,
+    g_autofree char *found = simplify(signer);
+    OCS_EACH (const char, listed, download->signers) {
+        g_autofree char *wanted = simplify(listed);
+        if (g_str_equal(found, wanted))
+            return TRUE;
+    }
+    return ocs_fail(error, OCS_ERROR_DOWNLOAD, _("%s is signed by “%s”, not by “%s”."), ocs_file_name(file), signer,
                     (const char *)download->signers->pdata[0]);
 }
 
@@ -39,7 +52,9 @@ gboolean ocs_verify_download(const OcsDownload *download, const OcsFile *file, c
                         ocs_file_name(file));
     /* Elsewhere a Windows installer can only be fetched. Windows checks its signature before it runs it. */
     const gboolean checks_signer = is_signed && ocs_os_can_check_signatures();
-    if (ocs_file_is_pinned(file) && !(substitute && checks_signer) && !check_hash(file, path, error))
-        return FALSE;
-    return !checks_signer || check_signer(download, file, path, error);
+    /* The hash is enough: a PC without a network may lack the root of the signature. */
+    if (ocs_file_is_pinned(file) && !(substitute && checks_signer))
+        return check_hash(file, path, error);
+    return !checks_signer || (ocs_file_is_pinned(file) && check_hash(file, path, NULL)) ||
+           ocs_verify_signer(download, file, path, error);
 }

@@ -12,6 +12,8 @@ typedef enum {
     OCS_ERROR_BUSY,      /* another run or package manager holds the lock */
     OCS_ERROR_CANCELLED, /* the user stopped it */
     OCS_ERROR_DOWNLOAD,  /* the file could not be had; the vendor's page may still offer it */
+    OCS_ERROR_BLOCKED,   /* Windows' application control refused a probe; the check makes a finding of it */
+    OCS_ERROR_UNSURE,    /* an installer's exit code says nothing; the fix goes by what has changed */
 } OcsError;
 
 GQuark ocs_error_quark(void);

@@ -65,6 +65,6 @@ int cli_report(const OcsEngine *engine, const CliOptions *options, GError **erro
     if (options->json)
         cli_print_json(document);
     else if (!options->output)
-        cli_write(stdout, CLI_PLAIN, "%s", text);
+        cli_print_document(text);
     return EXIT_WORKS;
 }

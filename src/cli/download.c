@@ -8,6 +8,7 @@
 #include "engine/downloads.h"
 #include "os/install.h"
 
+#include "apply/verify.h"
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 
@@ -88,6 +89,10 @@ static gboolean check_file(const OcsEngine *engine, const CliOptions *options, c
 {
     g_autoptr(GError) error = NULL;
     g_autofree char *path = ocs_engine_download(engine, product, file, folder, &error);
+    /* A file of the user's own rests on the signer, so that must be right beside a hash too. */
+    if (path && ocs_download_is_signed(product->download) && ocs_os_can_check_signatures() &&
+        !ocs_verify_signer(product->download, file, path, &error))
+        g_clear_pointer(&path, g_free);
     if (path)
         note_link(links, options, product, file->url, is_checked(file) ? "ok" : "unchecked",
                   is_checked(file) ? "" : _("The link works; only Windows can check the signer."));

@@ -92,6 +92,7 @@ static void print_result(const OcsFixResult *result)
     cli_print_findings(stdout, result->report, OCS_WARNING);
     print_withheld(result->withheld);
     cli_print_verdict(result->report);
+    cli_paragraph(stdout, 0, "%s", ocs_fix_result_remind(result));
     if (result->run)
         cli_line(stdout, 0, _("To take the changes back, run: opencl-setup undo %s"), result->run);
     else

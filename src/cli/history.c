@@ -26,6 +26,7 @@ static json_t *run_to_json(const OcsRun *run)
     json_t *json = ocs_record_to_json(run);
     json_object_del(json, "changes");
     json_object_del(json, "restart_since");
+    json_object_del(json, "drivers_since");
     json_object_del(json, "working");
     return json;
 }

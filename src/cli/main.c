@@ -126,6 +126,14 @@ static char *describe_use(const Command *named)
     return g_string_free(text, FALSE);
 }
 
+static void understand_help(char **arguments)
+{
+    for (guint i = 1; arguments[i] && !g_str_equal(arguments[i], "--"); i++) {
+        if (g_str_equal(arguments[i], "/?") || (i == 1 && g_str_equal(arguments[i], "help")))
+            ocs_set(&arguments[i], "--help");
+    }
+}
+
 /* The command is the first word that names one, so that options may stand before it. */
 static const Command *take_command(char **arguments)
 {
@@ -175,6 +183,7 @@ static gboolean load_settings(OcsEngine *engine, Needs needs, const CliOptions *
 
 static int run(char ***arguments, CliOptions *options, GError **error)
 {
+    understand_help(*arguments);
     const Command *named = take_command(*arguments);
     const Command *command = named ? named : &commands[0];
     g_autofree char *program = named ? g_strconcat("opencl-setup ", named->name, NULL) : g_strdup("opencl-setup");
@@ -214,6 +223,7 @@ static int run(char ***arguments, CliOptions *options, GError **error)
     if (options->self_test && !options->app)
         return ocs_fail(error, OCS_ERROR_INPUT, _("--self-test needs --app."));
     engine->supply_folder = options->from_dir;
+    engine->own_file = options->file;
     engine->app = options->app;
     engine->self_test = options->self_test;
     engine->survey = command->run == cli_programs || command->run == cli_check;

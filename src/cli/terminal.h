@@ -22,6 +22,8 @@ void cli_line(FILE *stream, int indent, const char *format, ...) G_GNUC_PRINTF(3
 void cli_paragraph(FILE *stream, int indent, const char *format, ...) G_GNUC_PRINTF(3, 4);
 /* `share` is from 0 to 1. */
 char *cli_bar(double share, int cells);
+/* For other computers, so its commands stay as they are. */
+void cli_print_document(const char *text);
 void cli_print_json(const json_t *document);
 json_t *cli_error_to_json(const GError *error);
 

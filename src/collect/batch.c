@@ -6,6 +6,7 @@
 #include "formats/probe-protocol.h"
 #include "os/paths.h"
 
+#include "base/error.h"
 #include <glib/gi18n.h>
 
 /* Seconds for one stage. A first compile can take long on a slow machine, and several GPUs wake slowly. */
@@ -117,6 +118,11 @@ void ocs_question_start(OcsQuestion *question)
         return;
     question->child = ocs_child_start(program, question->arguments, question->environment, question->collector->user,
                                       &question->error);
+    if (g_error_matches(question->error, OCS_ERROR, OCS_ERROR_BLOCKED)) {
+        question->answer->error_code = OCS_BLOCKED_BY_APP_CONTROL;
+        ocs_set(&question->answer->error, question->error->message);
+        g_clear_error(&question->error);
+    }
     /* Some editions of Windows cannot run 32-bit programs at all. */
     if (question->bits < (gint64)GLIB_SIZEOF_VOID_P * 8)
         g_clear_error(&question->error);

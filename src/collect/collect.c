@@ -100,6 +100,25 @@ static gboolean is_worth_waking(const OcsCollector *collector, const OcsFacts *f
            (!known || known->cpu || !ocs_probe_passed_on_gpu(facts->probe) || facts->system->os == OCS_OS_WINDOWS);
 }
 
+static void find_needs(const OcsCatalog *catalog, const OcsFacts *facts)
+{
+    const OcsOs os = facts->system->os;
+    OCS_EACH (const OcsRuntime, runtime, facts->runtimes) {
+        const OcsHint *hint =
+            ocs_catalog_find_hint(catalog, catalog->output_hints, runtime->path, runtime->probe->output);
+        /* A function that is bound late is missed only when it is called. */
+        if (runtime->probe->outcome == OCS_PROBE_NOT_LOADED || runtime->probe->outcome == OCS_PROBE_CRASHED)
+            ocs_find_needs(os, catalog, runtime->path, NULL, runtime->needs);
+        else if (hint && os == OCS_OS_WINDOWS)
+            ocs_find_needs(os, catalog, runtime->path, hint->lacks, runtime->needs);
+    }
+    OCS_EACH (const OcsLoader, loader, facts->loaders) {
+        if (os == OCS_OS_WINDOWS && loader->in_use && !loader->foreign &&
+            ocs_facts_probe(facts, loader->bits)->outcome == OCS_PROBE_NOT_LOADED)
+            ocs_find_needs(os, catalog, loader->path, NULL, loader->needs);
+    }
+}
+
 static gboolean probe_runtimes(OcsBatch *batch, const OcsFacts *facts, GError **error)
 {
     OCS_EACH (const OcsRuntime, runtime, facts->runtimes) {
@@ -118,10 +137,8 @@ static gboolean probe_runtimes(OcsBatch *batch, const OcsFacts *facts, GError **
     }
     if (!ocs_batch_run(batch, error))
         return FALSE;
+    find_needs(batch->collector->catalog, facts);
     OCS_EACH (OcsRuntime, runtime, facts->runtimes) {
-        /* A function that is bound late is missed only when it is called. */
-        if (runtime->probe->outcome == OCS_PROBE_NOT_LOADED || runtime->probe->outcome == OCS_PROBE_CRASHED)
-            ocs_find_needs(facts, batch->collector->catalog, runtime);
         if (ocs_facts_runtime_fails(facts, runtime))
             ocs_packages_find_losses(runtime);
     }

@@ -5,6 +5,7 @@
 #include "os/paths.h"
 #include "packages/packages.h"
 
+#include <glib/gi18n.h>
 #include <string.h>
 
 static void image_free(void *image)
@@ -320,19 +321,30 @@ void ocs_process_open(const OcsProcess *process, const OcsImage *caller)
     load_from(process, first);
 }
 
-void ocs_find_needs(const OcsFacts *facts, const OcsCatalog *catalog, OcsRuntime *runtime)
+/* A runtime opens such a library beside itself, and nowhere else. */
+static const OcsImage *open_beside(const OcsProcess *process, const OcsImage *runtime, const char *folder,
+                                   const char *name)
 {
-    g_autoptr(OcsResolver) resolver = ocs_resolver_new(facts->system->os, catalog);
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    const OcsImage *image = ocs_resolver_read(process->resolver, path);
+    return image ? image : note_missing(process, runtime, name, NULL);
+}
+
+void ocs_find_needs(OcsOs os, const OcsCatalog *catalog, const char *library, const char *opened, GPtrArray *needs)
+{
+    g_autoptr(OcsResolver) resolver = ocs_resolver_new(os, catalog);
     g_autoptr(OcsProcess) process = ocs_process_new(resolver);
-    const OcsImage *image = ocs_resolver_read(resolver, runtime->path);
-    if (!image)
-        return;
-    if (facts->system->os == OCS_OS_WINDOWS)
-        g_ptr_array_add(process->search.own, g_path_get_dirname(runtime->path));
-    ocs_process_load(process, image);
+    g_autofree char *folder = g_path_get_dirname(library);
+    const OcsImage *image = ocs_resolver_read(resolver, library);
+    if (image && opened)
+        image = open_beside(process, image, folder, opened);
+    if (os == OCS_OS_WINDOWS)
+        ocs_strings_add(process->search.own, folder);
+    if (image)
+        ocs_process_load(process, image);
     OCS_EACH (const OcsNeed, need, process->needs) {
         /* Linux's own message names a missing symbol. */
-        if (facts->system->os == OCS_OS_WINDOWS || (!*need->function && !*need->version))
-            g_ptr_array_add(runtime->needs, ocs_record_ref(need));
+        if (os == OCS_OS_WINDOWS || (!*need->function && !*need->version))
+            g_ptr_array_add(needs, ocs_record_ref(need));
     }
 }

@@ -54,5 +54,6 @@ gboolean ocs_images_match(const OcsImage *first, const OcsImage *second);
 /* A stub links, and does nothing. */
 gboolean ocs_is_stub(const char *path);
 
-/* Fills what a runtime that did not load imports in vain. */
-void ocs_find_needs(const OcsFacts *facts, const OcsCatalog *catalog, OcsRuntime *runtime);
+/* Adds what a library imports in vain; or, with `opened`, what keeps it from the one of that name that it opens later.
+ */
+void ocs_find_needs(OcsOs os, const OcsCatalog *catalog, const char *library, const char *opened, GPtrArray *needs);

@@ -56,3 +56,13 @@ OcsSeverity ocs_severity_if(const OcsDiagnosis *diagnosis, gboolean stops_device
 {
     return stops_device && bits == ocs_facts_bits(diagnosis->facts) ? OCS_PROBLEM : OCS_WARNING;
 }
+
+gboolean ocs_is_in_vendors_key(const OcsFacts *facts, const char *library)
+{
+    OCS_EACH (const OcsRegistration, registration, facts->registrations) {
+        if (registration->source == OCS_SOURCE_VENDORS && !registration->disabled &&
+            ocs_facts_same_path(facts, registration->runtime, library))
+            return TRUE;
+    }
+    return FALSE;
+}

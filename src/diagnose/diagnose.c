@@ -70,7 +70,9 @@ OcsReport *ocs_diagnose(OcsFacts *facts, const OcsCatalog *catalog, const GPtrAr
     g_autoptr(OcsProbe) promised_32 = ocs_probe_new();
     g_autoptr(GPtrArray) mended = ocs_strings_new();
     g_autoptr(GPtrArray) blamed = ocs_strings_new();
-    OcsDiagnosis diagnosis = {facts, catalog, report->findings, {promised, promised_32}, mended, blamed, report};
+    g_autoptr(GPtrArray) explained = ocs_strings_new();
+    OcsDiagnosis diagnosis = {facts,     catalog, report->findings, {promised, promised_32}, mended, blamed, report,
+                              explained, FALSE};
     OCS_EACH (const OcsRuntime, runtime, facts->runtimes) {
         const OcsRegistration *registration = ocs_facts_find_registration(facts, runtime);
         if (registration && registration->source != OCS_SOURCE_VARIABLE)
@@ -78,7 +80,7 @@ OcsReport *ocs_diagnose(OcsFacts *facts, const OcsCatalog *catalog, const GPtrAr
     }
     /* The machine is not looked at for a command that was served. */
     const gboolean was_served = ocs_watch_was_served(facts->watch);
-    for (gsize i = 0; i < G_N_ELEMENTS(rules); i++) {
+    for (gsize i = 0; i < G_N_ELEMENTS(rules) && !diagnosis.is_blind; i++) {
         if (was_served && rules[i] != ocs_check_watch)
             continue;
         rules[i](&diagnosis);

@@ -53,7 +53,9 @@ void ocs_finding_remedy(OcsFinding *finding, const char *format, ...)
     va_start(values, format);
     g_autofree char *sentence = g_strdup_vprintf(format, values);
     va_end(values);
-    ocs_take(&finding->remedy, g_strconcat(finding->remedy, *finding->remedy && *sentence ? " " : "", sentence, NULL));
+    if (!strstr(finding->remedy, sentence))
+        ocs_take(&finding->remedy,
+                 g_strconcat(finding->remedy, *finding->remedy && *sentence ? " " : "", sentence, NULL));
 }
 
 void ocs_finding_cite_setting_of(OcsFinding *finding, const OcsVariable *variable)

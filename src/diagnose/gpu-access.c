@@ -3,9 +3,6 @@
 
 #include <glib/gi18n.h>
 
-#define PROBLEM_NEEDS_RESTART 14
-#define PROBLEM_DISABLED 22
-
 static gboolean is_nvidia(const OcsGpu *gpu)
 {
     return g_str_equal(gpu->driver, "nvidia");
@@ -167,27 +164,8 @@ static gboolean check_scheduler(OcsDiagnosis *diagnosis, const OcsGpu *gpu)
     return FALSE;
 }
 
-static gboolean check_device_manager(OcsDiagnosis *diagnosis, const OcsGpu *gpu)
-{
-    if (gpu->restart_pending || gpu->problem_code == PROBLEM_NEEDS_RESTART || diagnosis->facts->restart_pending) {
-        OcsFinding *finding = ocs_find_on_gpu(diagnosis, gpu, OCS_FINDING_RESTART_NEEDED, OCS_PROBLEM,
-                                              _("The driver of %s is waiting for a restart"), gpu->name);
-        finding->waits_for = OCS_WAITS_RESTART;
-        ocs_finding_remedy(finding, _("Restart the computer."));
-        return TRUE;
-    }
-    if (gpu->problem_code != PROBLEM_DISABLED)
-        return FALSE;
-    OcsFinding *finding = ocs_find_on_gpu(diagnosis, gpu, OCS_FINDING_GPU_DISABLED,
-                                          ocs_probe_passed_on_gpu(diagnosis->facts->probe) ? OCS_NOTE : OCS_PROBLEM,
-                                          _("%s is disabled in Device Manager"), gpu->name);
-    ocs_finding_remedy(finding,
-                       _("In Device Manager, open Display adapters, right-click it and choose Enable device."));
-    return TRUE;
-}
-
 gboolean ocs_check_gpu_access(OcsDiagnosis *diagnosis, const OcsGpu *gpu)
 {
-    return check_device_manager(diagnosis, gpu) || check_nvidia_versions(diagnosis, gpu) ||
+    return ocs_check_device_manager(diagnosis, gpu) || check_nvidia_versions(diagnosis, gpu) ||
            check_scheduler(diagnosis, gpu) || check_nodes(diagnosis, gpu);
 }

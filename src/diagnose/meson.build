@@ -1,9 +1,13 @@
 sources = files(
   'blame.c',
+  'clash.c',
   'conditions.c',
+  'device-manager.c',
   'diagnose.c',
+  'driver-runtime.c',
   'findings.c',
   'gpu-access.c',
+  'needs.c',
   'offer-step.c',
   'offer.c',
   'plan.c',

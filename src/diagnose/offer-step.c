@@ -3,13 +3,37 @@
 
 #include <glib/gi18n.h>
 
+static void propose_step(const OcsOffer *offer, OcsFinding *finding)
+{
+    const OcsTerms terms = {.product = offer->product->id, .packages = offer->packages, .driver = offer->driver};
+    ocs_propose(&offer->machine, finding,
+                offer->product->download->format == OCS_FORMAT_NONE ? &ocs_action_install_packages
+                                                                    : &ocs_action_install_download,
+                &terms);
+}
+
+/* They come first, so that one plan reaches a kernel. */
+static void propose_imports(const OcsOffer *offer, OcsFinding *finding)
+{
+    OCS_EACH (const char, name, offer->product->download->imports) {
+        g_autoptr(OcsOffer) needed = ocs_offer_for(&offer->machine, name);
+        if (!ocs_strings_contain(offer->machine.facts->absent_libraries, name) || needed->state != OCS_OFFER_READY)
+            continue;
+        ocs_strings_add_printf(finding->evidence, _("%s needs %s, which this computer lacks"), offer->product->name,
+                               name);
+        propose_step(needed, finding);
+    }
+}
+
 void ocs_offer_propose(const OcsOffer *offer, OcsFinding *finding)
 {
     if (!offer->product)
         return;
-    g_autofree char *title = ocs_product_title(offer->product, offer->packages);
-    const OcsDiagnosis *diagnosis = &offer->machine;
-    const OcsTerms terms = {.product = offer->product->id, .packages = offer->packages, .driver = offer->driver};
+    /* A file that was turned down must not be fetched by hand. */
+    const gboolean turned_down =
+        offer->state <= OCS_OFFER_BY_HAND && offer->product->download->format != OCS_FORMAT_NONE;
+    g_autofree char *title =
+        turned_down ? g_strdup(offer->product->name) : ocs_product_title(offer->product, offer->packages);
     ocs_strings_add_all(finding->evidence, offer->obstacles);
     ocs_strings_add_all(finding->packages, offer->packages);
     ocs_set(&finding->link, offer->product->page);
@@ -19,16 +43,15 @@ void ocs_offer_propose(const OcsOffer *offer, OcsFinding *finding)
     }
     ocs_finding_remedy(finding, _("Install %s."), title);
     ocs_finding_remedy(finding, "%s", ocs_catalog_text(offer->option->reason));
-    if (offer->state == OCS_OFFER_READY)
-        ocs_propose(diagnosis, finding,
-                    offer->product->download->format == OCS_FORMAT_NONE ? &ocs_action_install_packages
-                                                                        : &ocs_action_install_download,
-                    &terms);
-    else if (offer->state == OCS_OFFER_UNKNOWN)
-        ocs_propose(diagnosis, finding, &ocs_action_refresh_packages, &(OcsTerms){0});
-    else if (offer->state == OCS_OFFER_BY_HAND)
+    if (offer->state == OCS_OFFER_READY) {
+        propose_imports(offer, finding);
+        propose_step(offer, finding);
+    } else if (offer->state == OCS_OFFER_UNKNOWN) {
+        ocs_propose(&offer->machine, finding, &ocs_action_refresh_packages, &(OcsTerms){0});
+    } else if (offer->state == OCS_OFFER_BY_HAND) {
         ocs_finding_remedy(finding, "%s", ocs_catalog_text(offer->steps));
-    else
+    } else {
         ocs_finding_remedy(finding,
                            _("No version that fits is on offer for this system; a newer release may have one."));
+    }
 }

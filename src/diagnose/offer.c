@@ -116,7 +116,7 @@ static gboolean would_downgrade(const OcsDownload *download, const OcsGpu *gpu)
         return FALSE;
     /* Where the versions cannot be compared the dates are, and a doubt counts against installing. */
     if (*download->released)
-        return !*gpu->driver_date || strncmp(gpu->driver_date, download->released, strlen(download->released)) >= 0;
+        return !*gpu->driver_date || strncmp(gpu->driver_date, download->released, strlen(download->released)) > 0;
     g_autofree char *installed = installed_driver_version(gpu);
     return !*installed || ocs_version_compare(installed, download->version) > 0;
 }
@@ -159,8 +159,9 @@ static OcsOfferState weigh_download(const Case *weighed)
     if (*download->min_glibc && ocs_version_compare(system->glibc, download->min_glibc) < 0)
         return turn_down(weighed, OCS_OFFER_UNFIT, _("it needs glibc %s or newer"), download->min_glibc);
     if (download->form != OCS_FORM_ANY && (download->form == OCS_FORM_LAPTOP) != system->laptop)
-        return turn_down(weighed, OCS_OFFER_BY_HAND,
-                         system->laptop ? _("%s is for desktop computers") : _("%s is for laptops"), download->version);
+        return turn_down(weighed, OCS_OFFER_BY_HAND, "%s",
+                         system->laptop ? _("the catalog's file is for desktop computers")
+                                        : _("the catalog's file is for laptops"));
     OCS_EACH (const OcsFile, file, download->files) {
         if (!ocs_file_is_pinned(file) && !ocs_download_is_signed(download))
             return turn_down(weighed, OCS_OFFER_BY_HAND, _("there is neither a hash nor a signer to check %s by"),
@@ -171,7 +172,7 @@ static OcsOfferState weigh_download(const Case *weighed)
     if (download->format == OCS_FORMAT_ARCHIVE && is_on_disk(weighed))
         return OCS_OFFER_INSTALLED;
     if (weighed->offer->driver && weighed->gpu && would_downgrade(download, weighed->gpu))
-        return turn_down(weighed, OCS_OFFER_BY_HAND, _("%s may be older than the installed driver"), download->version);
+        return turn_down(weighed, OCS_OFFER_BY_HAND, _("the catalog's version may be older than the installed driver"));
     return OCS_OFFER_READY;
 }
 
@@ -298,4 +299,17 @@ OcsOffer *ocs_offer_for(const OcsDiagnosis *diagnosis, const char *purpose)
 {
     return ocs_offer_best(diagnosis, ocs_catalog_choose(diagnosis->catalog, diagnosis->facts->system->os, purpose),
                           NULL);
+}
+
+OcsOffer *ocs_offer_for_library(const OcsDiagnosis *diagnosis, const char *name, gint64 bits)
+{
+    const gint64 kind = bits == 32 && ocs_facts_bits(diagnosis->facts) != 32 ? 32 : 64;
+    return ocs_offer_best(
+        diagnosis, ocs_catalog_choose_for_bits(diagnosis->catalog, diagnosis->facts->system->os, name, kind), NULL);
+}
+
+OcsOffer *ocs_offer_for_gpu(const OcsDiagnosis *diagnosis, const OcsGpu *gpu)
+{
+    return ocs_offer_best(diagnosis, ocs_catalog_choose_for_gpu(diagnosis->catalog, diagnosis->facts->system->os, gpu),
+                          gpu);
 }

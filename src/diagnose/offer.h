@@ -25,6 +25,8 @@ typedef struct {
 /* `choice` and `gpu` may be NULL. */
 OcsOffer *ocs_offer_best(const OcsDiagnosis *diagnosis, const OcsChoice *choice, const OcsGpu *gpu);
 OcsOffer *ocs_offer_for(const OcsDiagnosis *diagnosis, const char *purpose);
+OcsOffer *ocs_offer_for_library(const OcsDiagnosis *diagnosis, const char *name, gint64 bits);
+OcsOffer *ocs_offer_for_gpu(const OcsDiagnosis *diagnosis, const OcsGpu *gpu);
 void ocs_offer_free(OcsOffer *offer);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OcsOffer, ocs_offer_free)
 

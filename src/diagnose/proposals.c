@@ -4,11 +4,17 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
+static gboolean do_the_same(const void *first, const void *second)
+{
+    g_autofree char *first_key = ocs_step_key(first);
+    g_autofree char *second_key = ocs_step_key(second);
+    return g_str_equal(first_key, second_key);
+}
+
 void ocs_propose(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsActionClass *action,
                  const OcsTerms *terms)
 {
     OcsStep *step = ocs_step_new();
-    g_ptr_array_add(finding->steps, step);
     ocs_set(&step->kind, action->name);
     ocs_set(&step->target, terms->target);
     ocs_set(&step->value, terms->value);
@@ -21,6 +27,10 @@ void ocs_propose(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsAc
     action->describe(step, diagnosis->facts, diagnosis->catalog);
     if (!*finding->remedy)
         ocs_finding_remedy(finding, _("%s."), step->summary);
+    if (g_ptr_array_find_with_equal_func(finding->steps, step, do_the_same, NULL))
+        ocs_record_unref(step);
+    else
+        g_ptr_array_add(finding->steps, step);
 }
 
 static gboolean is_taken(const OcsDiagnosis *diagnosis, const char *name)

@@ -17,6 +17,8 @@ typedef struct {
     GPtrArray *mended;       /* the paths of runtimes that a mended registration will name */
     GPtrArray *blamed;       /* the addresses of GPUs whose trouble has a finding */
     const OcsReport *report; /* so far. The findings above are its own, or one program's */
+    GPtrArray *explained;    /* the paths of runtimes whose failure has a finding */
+    gboolean is_blind;       /* nothing could be tried, so no further rule has anything to go by */
 } OcsDiagnosis;
 
 /* Each is a file in rules/, named in data/findings.tsv. */
@@ -26,6 +28,9 @@ OCS_EACH_RULE(OCS_DECLARE_RULE)
 void ocs_check_loader_need(OcsDiagnosis *diagnosis, const OcsNeed *need);
 /* Whether the GPU's driver or device nodes are in the way, with a finding if so. */
 gboolean ocs_check_gpu_access(OcsDiagnosis *diagnosis, const OcsGpu *gpu);
+gboolean ocs_check_device_manager(OcsDiagnosis *diagnosis, const OcsGpu *gpu);
+
+void ocs_report_clash(OcsDiagnosis *diagnosis);
 
 /* Findings. */
 OcsFinding *ocs_find(OcsDiagnosis *diagnosis, OcsFindingKind kind, OcsSeverity severity, const char *title, ...)
@@ -67,6 +72,12 @@ void ocs_propose_reinstall(const OcsDiagnosis *diagnosis, OcsFinding *finding, c
 /* Reinstalls the packages that have lost files of the runtime or its imports. FALSE where none has. */
 gboolean ocs_propose_restoring(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsRuntime *runtime);
 
+void ocs_remedy_need(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsNeed *need, gint64 bits);
+/* For a runtime that has said, in the hint's words, that it cannot open a library. */
+OcsFinding *ocs_find_unopened(OcsDiagnosis *diagnosis, const char *library, const OcsHint *hint, OcsSeverity severity);
+/* For a registered runtime that goes down. FALSE, without a word, where it is no Windows driver's. */
+gboolean ocs_advise_on_driver(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsRuntime *runtime);
+gboolean ocs_driver_awaits_restart(const OcsDiagnosis *diagnosis, const OcsGpu *gpu);
 /* In a container, NVIDIA's runtime comes from the host. FALSE, without a word, anywhere else. */
 gboolean ocs_advise_nvidia_container(const OcsDiagnosis *diagnosis, OcsFinding *finding);
 
@@ -77,6 +88,7 @@ void ocs_promise(const OcsDiagnosis *diagnosis, const OcsRuntime *runtime);
 /* Whether a fault in that library is why a device is missing. If so, its GPUs count as explained. */
 gboolean ocs_blame(const OcsDiagnosis *diagnosis, const char *library, gint64 bits);
 gboolean ocs_cache_is_to_blame(const OcsFacts *facts, const OcsRuntime *runtime);
+gboolean ocs_is_in_vendors_key(const OcsFacts *facts, const char *library);
 /* Whether a flawless, lasting registration gives a device that programs do not get. */
 gboolean ocs_loader_loses_device(const OcsDiagnosis *diagnosis);
 /* Only what the system's own programs suffer is a problem. */

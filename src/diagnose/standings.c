@@ -43,11 +43,11 @@ static gboolean fails(const OcsReport *report, const OcsStanding *standing)
     return FALSE;
 }
 
-static void report_unproved(OcsDiagnosis *diagnosis, const OcsStanding *standing)
+static void report_unproved(OcsDiagnosis *diagnosis, const char *name)
 {
     const OcsFacts *facts = diagnosis->facts;
-    OcsFinding *finding = ocs_find(diagnosis, OCS_FINDING_APP_UNPROVED, OCS_NOTE,
-                                   _("Whether %s uses OpenCL is not proved"), standing->name);
+    OcsFinding *finding =
+        ocs_find(diagnosis, OCS_FINDING_APP_UNPROVED, OCS_NOTE, _("Whether %s uses OpenCL is not proved"), name);
     ocs_set(&finding->consequence, _("Its files show no fault, but what it demands of a device could not be judged."));
     OCS_EACH (const OcsOwnLoader, loader, facts->app->loaders)
         ocs_strings_add_printf(finding->evidence, _("It gets another loader than the system's: %s"), loader->path);
@@ -73,10 +73,13 @@ void ocs_conclude_programs(OcsDiagnosis *diagnosis)
         }
         if (standing->state == OCS_PROGRAM_NOTHING_FOUND && *facts->app->path && !*facts->watch->command &&
             !ocs_findings_contain(report->findings, OCS_FINDING_APP_WITHOUT_OPENCL))
-            report_unproved(diagnosis, standing);
+            report_unproved(diagnosis, standing->name);
         all_outdo &= outdoes_system(facts, standing);
         on_gpu &= standing->on_gpu;
     }
+    /* A saved report may tell of the program's files alone. */
+    if (report->programs->len == 0 && facts->app->loaders->len && !ocs_diagnosis_has_problem(diagnosis))
+        report_unproved(diagnosis, ocs_base_name(facts->app->path));
     if (all_outdo)
         excuse_system(diagnosis, on_gpu);
 }

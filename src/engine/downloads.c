@@ -51,6 +51,11 @@ gboolean ocs_engine_gather(const OcsEngine *engine, OcsStep *step, const char *o
     g_autofree char *cache = ocs_os_download_folder();
     g_ptr_array_set_size(step->files, 0);
     step->substitute = own_file != NULL;
+    /* An installer unpacks onto the system's disk. */
+    g_autofree char *state = ocs_os_state_folder(OCS_SCOPE_SYSTEM, NULL);
+    g_autofree char *disk = g_path_get_dirname(state);
+    if (!ocs_os_check_space(disk, product->download->room_gib << 30, error))
+        return FALSE;
     OCS_EACH (const OcsFile, file, product->download->files) {
         g_autofree char *package = ocs_file_package(file);
         char *path = NULL;
@@ -162,8 +167,8 @@ GPtrArray *ocs_engine_choose_downloads(const OcsEngine *engine, const char *gpu,
     }
     if (!has_gpu)
         add_options(engine, ocs_catalog_choose(engine->catalog, system, "cpu"), _("The CPU"), products, remarks);
-    /* A driver brings the loader and the libraries that it needs; a plain runtime does not. */
-    if (!has_gpu && system == OCS_OS_WINDOWS)
+    /* Khronos's loader needs it too. */
+    if (products->len && system == OCS_OS_WINDOWS)
         add_options(engine, ocs_catalog_choose(engine->catalog, system, "vcruntime140.dll"), "Windows", products,
                     remarks);
     if (products->len)

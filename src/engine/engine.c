@@ -12,6 +12,7 @@
 #include "report/pasted.h"
 #include "report/redact.h"
 
+#include "engine/sources.h"
 #include "programs/self-test.h"
 #include "programs/service.h"
 #include "programs/survey.h"
@@ -100,8 +101,10 @@ OcsReport *ocs_engine_check_with(const OcsEngine *engine, OcsReading *program, G
 {
     g_autoptr(OcsFacts) facts = ocs_engine_collect(engine, program, error);
     OcsReport *report = facts ? ocs_diagnose(facts, engine->catalog, engine->ignored) : NULL;
-    if (report)
-        measure_packages(report);
+    if (!report)
+        return NULL;
+    measure_packages(report);
+    ocs_engine_name_sources(engine, report->findings);
     return report;
 }
 

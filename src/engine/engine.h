@@ -16,6 +16,7 @@ typedef struct {
 
     const OcsProgress *progress;
     const char *supply_folder; /* where downloads are taken from in place of the network, or NULL */
+    const char *own_file;      /* what the plan is to name in place of one download, or NULL */
     OcsDepth depth;
     const GPtrArray *hanging; /* the runtimes that have had all their time already, or NULL */
     const char *app;          /* the program that every check reads too, or NULL */
@@ -82,6 +83,8 @@ typedef struct {
 OcsFixResult *ocs_engine_fix(const OcsEngine *engine, const OcsReport *report, const OcsFixOptions *options);
 /* After an error: how the machine was left. */
 char *ocs_fix_result_describe(const OcsFixResult *result);
+/* What the user must do before programs gain by it, or "". */
+const char *ocs_fix_result_remind(const OcsFixResult *result);
 void ocs_fix_result_free(OcsFixResult *result);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OcsFixResult, ocs_fix_result_free)
 

@@ -6,6 +6,7 @@
 #include "engine/downloads.h"
 #include "engine/runs.h"
 
+#include "engine/sources.h"
 #include <glib/gi18n.h>
 
 typedef struct {
@@ -119,11 +120,12 @@ static gboolean authorize(Fix *fix, const GPtrArray *steps, GError **error)
 /* Every download comes before the round's first change too, so that a bad one installs nothing. */
 static gboolean gather(Fix *fix, const GPtrArray *steps, GError **error)
 {
-    const char *own_product = fix->options->own_product;
+    const char *own_product = fix->options->own_product ? fix->options->own_product
+                                                        : ocs_engine_guess_product(fix->engine, steps, fix->own_file);
     OCS_EACH (OcsStep, step, steps) {
         if (ocs_action_of(step) != &ocs_action_install_download)
             continue;
-        const gboolean is_own = !own_product || g_str_equal(own_product, step->product);
+        const gboolean is_own = g_strcmp0(own_product, step->product) == 0;
         if (!ocs_engine_gather(fix->engine, step, is_own ? g_steal_pointer(&fix->own_file) : NULL, error)) {
             fix->result->failed = ocs_record_ref(step);
             return FALSE;
@@ -144,16 +146,46 @@ static void drop(const Fix *fix, const OcsStep *step)
         g_ptr_array_add(fix->dropped, g_ptr_array_steal_index(fix->spent, position));
 }
 
+static char *describe_drivers(const OcsFacts *facts)
+{
+    GString *text = g_string_new(NULL);
+    OCS_EACH (const OcsGpu, gpu, facts->gpus)
+        g_string_append_printf(text, "%s %s %d %d\n", gpu->driver, gpu->driver_version, gpu->restart_pending,
+                               (int)gpu->component);
+    return g_string_free(text, FALSE);
+}
+
+/* Installers end with many codes that their makers do not document. */
+static gboolean took_effect(const Fix *fix, const OcsStep *step)
+{
+    g_autoptr(OcsReport) before = ocs_record_ref(fix->result->report);
+    if (!look(fix, OCS_DEPTH_KERNEL, FALSE, NULL))
+        return FALSE;
+    const OcsReport *now = fix->result->report;
+    g_autofree char *old_drivers = describe_drivers(before->facts);
+    g_autofree char *new_drivers = describe_drivers(now->facts);
+    const OcsSelection widest = {.all = TRUE, .only = fix->options->selection.only};
+    /* After a driver's installer, the finding asks for a restart whatever has happened. */
+    return ocs_probe_has_more(now->facts->probe, before->facts->probe) ||
+           now->facts->runtimes->len > before->facts->runtimes->len ||
+           (step->driver ? !g_str_equal(old_drivers, new_drivers) : !ocs_plan_still_holds(step, before, now, &widest));
+}
+
 static gboolean apply_step(const Fix *fix, const OcsStep *step, GError **error)
 {
+    g_autoptr(GError) failure = NULL;
     fix->result->began = TRUE;
     ocs_progress_activity(fix->engine->progress, step->summary);
-    if (!ocs_changer_apply(fix->changer, step, fix->working, error)) {
-        fix->result->failed = ocs_record_ref(step);
-        return FALSE;
+    if (ocs_changer_apply(fix->changer, step, fix->working, &failure) ||
+        (g_error_matches(failure, OCS_ERROR, OCS_ERROR_UNSURE) && took_effect(fix, step))) {
+        g_ptr_array_add(fix->result->applied, ocs_record_ref(step));
+        return TRUE;
     }
-    g_ptr_array_add(fix->result->applied, ocs_record_ref(step));
-    return TRUE;
+    if (g_error_matches(failure, OCS_ERROR, OCS_ERROR_UNSURE))
+        failure->code = OCS_ERROR_FAILED;
+    fix->result->failed = ocs_record_ref(step);
+    g_propagate_error(error, g_steal_pointer(&failure));
+    return FALSE;
 }
 
 /* The plan may have waited long for its consent, and one step can take away the reason for the next. */
@@ -166,7 +198,8 @@ static gboolean apply_steps(const Fix *fix, const GPtrArray *steps, GPtrArray *b
         if (!ocs_progress_go_on(fix->engine->progress, error) ||
             (!is_fresh && !look(fix, OCS_DEPTH_KERNEL, rests_on_test, error)))
             return FALSE;
-        if (step_index == 0)
+        /* What passes before two runtimes clash is of no use to any program. */
+        if (step_index == 0 && !ocs_findings_contain(fix->result->report->findings, OCS_FINDING_RUNTIMES_CLASH))
             ocs_devices_add_passed(fix->result->began ? before : fix->working,
                                    fix->result->report->facts->probe->devices);
         is_fresh = !ocs_plan_still_holds(step, planned, fix->result->report, &fix->options->selection);
@@ -292,27 +325,4 @@ OcsFixResult *ocs_engine_fix(const OcsEngine *engine, const OcsReport *report, c
         result->run = g_steal_pointer(&fix.run);
     g_free(fix.run);
     return result;
-}
-
-char *ocs_fix_result_describe(const OcsFixResult *result)
-{
-    if (!result->began)
-        return g_strdup(_("Nothing was changed."));
-    if (!result->rolled_back)
-        return g_strdup(_("Some changes remain. Undo takes them back."));
-    g_autofree char *kept = ocs_strings_join(result->kept, " ");
-    return g_strchomp(g_strjoin(" ", _("The changes were taken back."), kept, NULL));
-}
-
-void ocs_fix_result_free(OcsFixResult *result)
-{
-    ocs_record_unref(result->report);
-    g_free(result->run);
-    g_ptr_array_unref(result->applied);
-    g_ptr_array_unref(result->withheld);
-    g_ptr_array_unref(result->dropped);
-    g_ptr_array_unref(result->kept);
-    g_clear_error(&result->error);
-    g_clear_pointer(&result->failed, ocs_record_unref);
-    g_free(result);
 }

@@ -3,9 +3,12 @@ sources = files(
   'downloads.c',
   'engine.c',
   'explain.c',
+  'fix-result.c',
   'fix.c',
+  'hints.c',
   'runs.c',
   'settings.c',
+  'sources.c',
   'undo.c',
   'watch.c',
 )

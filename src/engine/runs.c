@@ -75,5 +75,9 @@ void ocs_read_runs(const OcsUser *user, OcsFacts *facts)
         facts->restart_pending |= ocs_run_can_be_undone(run) && *boot && g_str_equal(run->restart_since, boot);
         if (ocs_run_can_be_undone(run))
             note_steps(run, facts);
+        OCS_EACH (const OcsStep, step, run->steps) {
+            if (step->driver && ocs_run_can_be_undone(run) && *boot && g_str_equal(run->drivers_since, boot))
+                ocs_strings_add(facts->new_drivers, step->product);
+        }
     }
 }

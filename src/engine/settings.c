@@ -57,7 +57,11 @@ gboolean ocs_engine_ignore(const OcsEngine *engine, const char *what, GError **e
 static gboolean parse_settings(const OcsEngine *engine, const char *path, const char *text, GError **error)
 {
     g_autoptr(GKeyFile) settings = g_key_file_new();
-    if (!g_key_file_load_from_data(settings, text, (gsize)-1, G_KEY_FILE_NONE, NULL))
+    /* Windows' INI files have their comments after a semicolon. */
+    g_autoptr(GRegex) comments =
+        g_regex_new("^([ \\t]*(?:\\[\\w+\\])?)[ \\t]*;.*$", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autofree char *bare = g_regex_replace(comments, text, -1, 0, "\\1", 0, NULL);
+    if (!bare || !g_key_file_load_from_data(settings, bare, (gsize)-1, G_KEY_FILE_NONE, NULL))
         return ocs_fail(error, OCS_ERROR_INPUT,
                         _("%s may hold only the line [check], and below it lines such as “ignore = ID”."), path);
     g_autofree char *list = g_key_file_get_value(settings, "check", "ignore", NULL);

@@ -17,7 +17,7 @@ OCS_DEFINE_RECORD(OcsPackageSet, ocs_package_set, OCS_STRING(OcsPackageSet, mana
                   OCS_STRINGS(OcsPackageSet, names), OCS_STRING(OcsPackageSet, repository));
 
 OCS_DEFINE_RECORD(OcsFile, ocs_file, OCS_STRING(OcsFile, url), OCS_INTEGER(OcsFile, size), OCS_STRING(OcsFile, sha256),
-                  OCS_STRING(OcsFile, sha512), OCS_STRING(OcsFile, unless_version));
+                  OCS_STRING(OcsFile, sha512), OCS_STRING(OcsFile, unless_version), OCS_STRINGS(OcsFile, take));
 
 OCS_DEFINE_RECORD(OcsExitCode, ocs_exit_code, OCS_INTEGER(OcsExitCode, code),
                   OCS_ENUM(OcsExitCode, meaning, meaning_names), OCS_STRING(OcsExitCode, message));
@@ -28,7 +28,9 @@ OCS_DEFINE_RECORD(OcsDownload, ocs_download, OCS_ENUM(OcsDownload, format, forma
                   OCS_ENUM(OcsDownload, form, form_names), OCS_RECORDS(OcsDownload, files, ocs_file),
                   OCS_INTEGER(OcsDownload, about_mb), OCS_STRING(OcsDownload, referer),
                   OCS_STRINGS(OcsDownload, signers), OCS_STRINGS(OcsDownload, arguments),
-                  OCS_RECORDS(OcsDownload, exit_codes, ocs_exit_code), OCS_STRING(OcsDownload, library));
+                  OCS_RECORDS(OcsDownload, exit_codes, ocs_exit_code), OCS_STRING(OcsDownload, library),
+                  OCS_INTEGER(OcsDownload, code_offset), OCS_INTEGER(OcsDownload, room_gib),
+                  OCS_STRINGS(OcsDownload, imports));
 
 OCS_DEFINE_RECORD(OcsProduct, ocs_product, OCS_STRING(OcsProduct, id), OCS_STRING(OcsProduct, name),
                   OCS_STRING(OcsProduct, license), OCS_STRING(OcsProduct, page), OCS_STRING(OcsProduct, by_hand),
@@ -44,7 +46,8 @@ OCS_DEFINE_RECORD(OcsOption, ocs_option, OCS_STRING(OcsOption, product), OCS_STR
 OCS_DEFINE_RECORD(OcsChoice, ocs_choice, OCS_ENUM(OcsChoice, os, ocs_os_names), OCS_STRING(OcsChoice, purpose),
                   OCS_STRING(OcsChoice, vendor), OCS_STRINGS(OcsChoice, devices), OCS_STRINGS(OcsChoice, generations),
                   OCS_STRINGS(OcsChoice, families), OCS_STRINGS(OcsChoice, drivers),
-                  OCS_RECORDS(OcsChoice, options, ocs_option), OCS_STRING(OcsChoice, unsupported));
+                  OCS_RECORDS(OcsChoice, options, ocs_option), OCS_STRING(OcsChoice, unsupported),
+                  OCS_INTEGER(OcsChoice, bits));
 
 OCS_DEFINE_RECORD(OcsKnownRuntime, ocs_known_runtime, OCS_STRING(OcsKnownRuntime, id),
                   OCS_STRING(OcsKnownRuntime, name), OCS_STRING(OcsKnownRuntime, vendor),
@@ -52,7 +55,8 @@ OCS_DEFINE_RECORD(OcsKnownRuntime, ocs_known_runtime, OCS_STRING(OcsKnownRuntime
                   OCS_STRINGS(OcsKnownRuntime, hidden_by));
 
 OCS_DEFINE_RECORD(OcsHint, ocs_hint, OCS_STRING(OcsHint, pattern), OCS_STRING(OcsHint, runtime),
-                  OCS_STRING(OcsHint, lacks), OCS_STRING(OcsHint, advice));
+                  OCS_STRING(OcsHint, lacks), OCS_STRING(OcsHint, advice), OCS_STRING(OcsHint, settings),
+                  OCS_STRING(OcsHint, key));
 
 OCS_DEFINE_RECORD(OcsCatalog, ocs_catalog, OCS_RECORDS(OcsCatalog, build_hints, ocs_hint),
                   OCS_RECORDS(OcsCatalog, output_hints, ocs_hint),

@@ -21,6 +21,7 @@ typedef struct {
     char *sha256;
     char *sha512;
     char *unless_version; /* a package that is left out where this version or a newer one is installed */
+    GPtrArray *take;      /* of an archive after the first: the ends of the paths that go beside the library */
 } OcsFile;
 OCS_DECLARE_RECORD(OcsFile, ocs_file)
 
@@ -66,9 +67,12 @@ typedef struct {
     gint64 about_mb; /* where no exact size is known */
     char *referer;
     GPtrArray *signers;
-    GPtrArray *arguments;
+    GPtrArray *arguments; /* {log} stands for a file in which it gives its verdict, in AMD's form */
     GPtrArray *exit_codes;
-    char *library; /* the file of an archive that is put to use */
+    char *library;      /* the file of an archive that is put to use */
+    gint64 code_offset; /* what a self-extractor may add to its installer's exit code */
+    gint64 room_gib;    /* what an installer unpacks and installs takes */
+    GPtrArray *imports; /* the libraries that it needs in the system's folder, and that Windows does not come with */
 } OcsDownload;
 OCS_DECLARE_RECORD(OcsDownload, ocs_download)
 
@@ -111,6 +115,7 @@ typedef struct {
     GPtrArray *drivers;
     GPtrArray *options;
     char *unsupported; /* why there are none, and what would do */
+    gint64 bits;       /* 32 for a library that only programs of that word size lack */
 } OcsChoice;
 OCS_DECLARE_RECORD(OcsChoice, ocs_choice)
 
@@ -126,6 +131,9 @@ typedef struct {
 } OcsKnownRuntime;
 OCS_DECLARE_RECORD(OcsKnownRuntime, ocs_known_runtime)
 
+/* A folder that a runtime's settings can name: it reads them in the system's code page, and # begins a comment. */
+#define OCS_PLAIN_FOLDER "^[ -\"$-~]+\\z"
+
 /* What a compiler's log, or a runtime's own printing, means. */
 typedef struct {
     OcsRecord record;
@@ -133,6 +141,8 @@ typedef struct {
     char *runtime; /* the id of the only known runtime that it holds for, or empty */
     char *lacks;   /* the library that is missing, where the text shows that */
     char *advice;
+    char *settings; /* a file beside the runtime, and its key, that can name that library's folder */
+    char *key;
 } OcsHint;
 OCS_DECLARE_RECORD(OcsHint, ocs_hint)
 
@@ -158,6 +168,9 @@ gboolean ocs_catalog_override(OcsCatalog *catalog, const char *path, GError **er
 const OcsProduct *ocs_catalog_find_product(const OcsCatalog *catalog, const char *id);
 const OcsChoice *ocs_catalog_choose_for_gpu(const OcsCatalog *catalog, OcsOs os, const OcsGpu *gpu);
 const OcsChoice *ocs_catalog_choose(const OcsCatalog *catalog, OcsOs os, const char *purpose);
+const OcsChoice *ocs_catalog_choose_for_bits(const OcsCatalog *catalog, OcsOs os, const char *purpose, gint64 bits);
+const OcsHint *ocs_catalog_find_hint(const OcsCatalog *catalog, const GPtrArray *hints, const char *library,
+                                     const char *text);
 const OcsKnownRuntime *ocs_catalog_recognize(const OcsCatalog *catalog, const char *library);
 const OcsPackageSet *ocs_product_find_packages(const OcsProduct *product, const OcsSystem *system);
 

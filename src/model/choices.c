@@ -27,12 +27,30 @@ const OcsChoice *ocs_catalog_choose_for_gpu(const OcsCatalog *catalog, OcsOs os,
     return NULL;
 }
 
-const OcsChoice *ocs_catalog_choose(const OcsCatalog *catalog, OcsOs os, const char *purpose)
+const OcsChoice *ocs_catalog_choose_for_bits(const OcsCatalog *catalog, OcsOs os, const char *purpose, gint64 bits)
 {
     g_autofree char *lower = g_ascii_strdown(purpose, -1);
     OCS_EACH (const OcsChoice, choice, catalog->choices) {
-        if (choice->os == os && g_pattern_match_simple(choice->purpose, lower))
+        if (choice->os == os && (choice->bits == 32) == (bits == 32) && g_pattern_match_simple(choice->purpose, lower))
             return choice;
+    }
+    return NULL;
+}
+
+const OcsChoice *ocs_catalog_choose(const OcsCatalog *catalog, OcsOs os, const char *purpose)
+{
+    return ocs_catalog_choose_for_bits(catalog, os, purpose, 64);
+}
+
+const OcsHint *ocs_catalog_find_hint(const OcsCatalog *catalog, const GPtrArray *hints, const char *library,
+                                     const char *text)
+{
+    const OcsKnownRuntime *known = ocs_catalog_recognize(catalog, library);
+    g_autofree char *trimmed = g_strstrip(g_strdup(text));
+    OCS_EACH (const OcsHint, hint, hints) {
+        if ((!*hint->runtime || (known && g_str_equal(known->id, hint->runtime))) &&
+            g_pattern_match_simple(hint->pattern, trimmed))
+            return hint;
     }
     return NULL;
 }

@@ -28,7 +28,8 @@ OCS_DEFINE_RECORD(OcsFacts, ocs_facts, OCS_RECORD(OcsFacts, system, ocs_system),
                   OCS_STRINGS(OcsFacts, supplied), OCS_STRING(OcsFacts, unfinished_run),
                   OCS_BOOLEAN(OcsFacts, restart_pending), OCS_RECORD(OcsFacts, app, ocs_app),
                   OCS_RECORDS(OcsFacts, programs, ocs_program), OCS_RECORD(OcsFacts, watch, ocs_watch),
-                  OCS_STRINGS(OcsFacts, unset_variables));
+                  OCS_STRINGS(OcsFacts, unset_variables), OCS_STRINGS(OcsFacts, absent_libraries),
+                  OCS_STRINGS(OcsFacts, new_drivers));
 
 static gboolean claimed_by_platform(const OcsProbe *probe, const OcsDevice *device, const OcsGpu *gpu)
 {

@@ -72,7 +72,9 @@ typedef struct {
     OcsApp *app;
     GPtrArray *programs; /* those of the app, or without one those that are installed, if they were looked for */
     OcsWatch *watch;
-    GPtrArray *unset_variables; /* "NAME=value", by the runs since the computer started */
+    GPtrArray *unset_variables;  /* "NAME=value", by the runs since the computer started */
+    GPtrArray *absent_libraries; /* those that the catalog's products import, and that the system's folder lacks */
+    GPtrArray *new_drivers;      /* the products whose installers we have run since the computer started */
 } OcsFacts;
 OCS_DECLARE_RECORD(OcsFacts, ocs_facts)
 

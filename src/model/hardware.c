@@ -7,12 +7,14 @@
 
 const char *const ocs_access_names[] = {"ok", "absent", "denied", NULL};
 static const char *const bus_names[] = {"pci", "soc", NULL};
+static const char *const component_names[] = {"unknown", "absent", "disabled", "no-driver", "started", NULL};
 
 OCS_DEFINE_RECORD(OcsGpu, ocs_gpu, OCS_STRING(OcsGpu, address), OCS_ENUM(OcsGpu, bus, bus_names),
                   OCS_INTEGER(OcsGpu, vendor_id), OCS_INTEGER(OcsGpu, device_id), OCS_BOOLEAN(OcsGpu, accelerator),
                   OCS_STRING(OcsGpu, name), OCS_STRING(OcsGpu, family), OCS_STRING(OcsGpu, generation),
                   OCS_STRING(OcsGpu, driver), OCS_STRING(OcsGpu, driver_version), OCS_STRING(OcsGpu, driver_date),
-                  OCS_INTEGER(OcsGpu, problem_code), OCS_BOOLEAN(OcsGpu, restart_pending));
+                  OCS_INTEGER(OcsGpu, problem_code), OCS_BOOLEAN(OcsGpu, restart_pending),
+                  OCS_ENUM(OcsGpu, component, component_names));
 
 OCS_DEFINE_RECORD(OcsNode, ocs_node, OCS_STRING(OcsNode, path), OCS_STRING(OcsNode, gpu),
                   OCS_ENUM(OcsNode, access, ocs_access_names), OCS_BOOLEAN(OcsNode, optional),

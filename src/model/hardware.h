@@ -12,6 +12,15 @@ typedef enum {
     OCS_BUS_SOC,
 } OcsBus;
 
+/* AMD's OpenCL is a driver of its own, on a child of the adapter. */
+typedef enum {
+    OCS_COMPONENT_UNKNOWN,
+    OCS_COMPONENT_ABSENT,
+    OCS_COMPONENT_DISABLED,
+    OCS_COMPONENT_NO_DRIVER,
+    OCS_COMPONENT_STARTED,
+} OcsComponent;
+
 typedef struct {
     OcsRecord record;
     char *address; /* "0000:01:00.0", or the system's own name for a device that is not on PCI */
@@ -27,6 +36,7 @@ typedef struct {
     char *driver_date;   /* "2024-08-20" */
     gint64 problem_code; /* Windows' Device Manager */
     gboolean restart_pending;
+    OcsComponent component;
 } OcsGpu;
 OCS_DECLARE_RECORD(OcsGpu, ocs_gpu)
 

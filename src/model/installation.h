@@ -8,6 +8,24 @@
 #define OCS_DISABLED_SUFFIX ".disabled"
 #define OCS_VENDORS_KEY "SOFTWARE\\Khronos\\OpenCL\\Vendors"
 
+/* Something that a library imports and cannot get. */
+typedef struct {
+    OcsRecord record;
+    char *library;
+    char *function; /* this and the version are empty where the whole library is missing */
+    char *version;
+    char *needed_by;
+    gint64 bits;
+    char *unfit_copy;         /* the file that was found instead, and cannot serve */
+    char *unfit_architecture; /* its, where that is why */
+    gboolean unfit_is_stub;
+    gboolean maybe_preloaded; /* the program has it, and may load it first */
+    char *found_in;           /* a folder off the search path that has it */
+    gboolean found_in_admin_only;
+    char *package; /* the installed package that should hold it */
+} OcsNeed;
+OCS_DECLARE_RECORD(OcsNeed, ocs_need)
+
 typedef enum {
     OCS_LOADER_UNKNOWN,
     OCS_LOADER_OCL_ICD,
@@ -28,6 +46,7 @@ typedef struct {
     char *version;
     char *api;
     OcsProbe *probe; /* for a copy that is not in use, what it would give */
+    GPtrArray *needs;
 } OcsLoader;
 OCS_DECLARE_RECORD(OcsLoader, ocs_loader)
 
@@ -55,24 +74,6 @@ typedef struct {
     char *gpu;          /* for an adapter's key */
 } OcsRegistration;
 OCS_DECLARE_RECORD(OcsRegistration, ocs_registration)
-
-/* Something that a library imports and cannot get. */
-typedef struct {
-    OcsRecord record;
-    char *library;
-    char *function; /* this and the version are empty where the whole library is missing */
-    char *version;
-    char *needed_by;
-    gint64 bits;
-    char *unfit_copy;         /* the file that was found instead, and cannot serve */
-    char *unfit_architecture; /* its, where that is why */
-    gboolean unfit_is_stub;
-    gboolean maybe_preloaded; /* the program has it, and may load it first */
-    char *found_in;           /* a folder off the search path that has it */
-    gboolean found_in_admin_only;
-    char *package; /* the installed package that should hold it */
-} OcsNeed;
-OCS_DECLARE_RECORD(OcsNeed, ocs_need)
 
 /* A file of an installed package that is gone, or is no whole library any more. */
 typedef struct {

@@ -49,6 +49,14 @@ gboolean ocs_probe_passed_on_gpu(const OcsProbe *probe)
     return FALSE;
 }
 
+gboolean ocs_probe_was_blocked(const OcsProbe *probe)
+{
+    /* The same number may come wrapped, as 0x800711C7. */
+    const guint32 code = (guint32)probe->error_code;
+    const guint32 plain = code >> 16 == 0x8007 ? code & 0xFFFF : code;
+    return plain == OCS_BLOCKED_BY_APP_CONTROL || plain == OCS_BLOCKED_BY_RESTRICTION;
+}
+
 gboolean ocs_probe_went_down(const OcsProbe *probe)
 {
     return probe->outcome == OCS_PROBE_CRASHED ||

@@ -19,7 +19,7 @@ OCS_DEFINE_RECORD(OcsRun, ocs_run, OCS_STRING(OcsRun, id), OCS_STRING(OcsRun, st
                   OCS_ENUM(OcsRun, status, ocs_run_status_names), OCS_RECORDS(OcsRun, steps, ocs_step),
                   OCS_RECORDS(OcsRun, changes, ocs_change), OCS_STRINGS(OcsRun, kept),
                   OCS_STRING(OcsRun, restart_since), OCS_RECORDS(OcsRun, working, ocs_device),
-                  OCS_STRING(OcsRun, unreadable));
+                  OCS_STRING(OcsRun, unreadable), OCS_STRING(OcsRun, drivers_since));
 
 gboolean ocs_change_is_in_force(const OcsChange *change)
 {

@@ -57,6 +57,7 @@ typedef struct {
     char *restart_since; /* the boot during which an installer asked for a restart */
     GPtrArray *working;  /* the devices that passed before it began */
     char *unreadable;    /* why its journal, or that of one scope, cannot be read */
+    char *drivers_since; /* the boot during which a driver's installer ran */
 } OcsRun;
 OCS_DECLARE_RECORD(OcsRun, ocs_run)
 

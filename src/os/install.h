@@ -15,7 +15,7 @@ gboolean ocs_os_can_check_signatures(void);
 /* The name on a valid Authenticode signature. */
 char *ocs_os_read_signer(const char *path, GError **error);
 
-/* Waits for it, however long it takes. */
+/* Waits for it, however long it takes, and for what it has started. Keeps the computer awake meanwhile. */
 gboolean ocs_os_run_installer(const char *path, const GPtrArray *arguments, gint64 *exit_code, GError **error);
 
 /* Whether the wizard opens by itself, once, at this user's next login. */

@@ -28,7 +28,7 @@ void ocs_os_list_names(const OcsUser *user, const OcsPersonal *personal);
 void ocs_os_read_system(OcsSystem *system);
 /* Fills the system, the GPUs and their device nodes. Comes before any probe, since a probe can create nodes. */
 void ocs_os_read_hardware(OcsFacts *facts, const OcsUser *user);
-/* Fills the variables and search paths. */
+/* Fills the variables, the search paths and the absent libraries. */
 void ocs_os_read_environment(OcsFacts *facts, const OcsUser *user, const OcsCatalog *catalog);
 /* Adds those of the names that are set, here or at a login. */
 void ocs_os_read_variables(GPtrArray *found, const GPtrArray *names, const OcsUser *user);

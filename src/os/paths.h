@@ -22,6 +22,8 @@ char *ocs_os_settings_folder(OcsScope scope, const OcsUser *user);
 /* Where this process keeps downloads. */
 char *ocs_os_download_folder(void);
 /* Where archives are unpacked for all users. */
+#define OCS_LINUX_RUNTIMES "/opt/opencl-runtimes"
+#define OCS_WINDOWS_RUNTIMES "OpenCL Runtimes" /* in Program Files */
 char *ocs_os_runtimes_folder(void);
 
 /* Each value is the number of a path's last parts that must be closed to new entries too. */

@@ -22,3 +22,5 @@ char **ocs_os_reach_compiler(char **environment, const char *compiler);
 char *ocs_os_explain_status(gint64 status);
 /* As it would be typed in a terminal. */
 char *ocs_os_quote(const char *path);
+/* What comes before a command, in a new terminal, for it to work in that folder. `compiler` may be NULL. */
+char *ocs_os_approach(const char *folder, const char *compiler);

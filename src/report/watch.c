@@ -35,7 +35,7 @@ GPtrArray *ocs_watch_summarize(const OcsWatch *watch)
     add_line(lines, _("Platforms"), watch->platforms);
     add_line(lines, _("Asked for"), types);
     add_line(lines, _("Got"), watch->devices);
-    add_line(lines, ocs_watch_was_served(watch) ? _("Got past") : _("Failed"), failures);
+    add_line(lines, ocs_watch_was_served(watch) ? _("Recovered from") : _("Failed calls"), failures);
     return lines;
 }
 

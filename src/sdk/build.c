@@ -24,15 +24,16 @@ static GPtrArray *build_arguments(const OcsCompiler *compiler, const char *stem,
     return words;
 }
 
-/* What the user would type in the project's folder. */
-static char *describe_command(const OcsCompiler *compiler, const char *program)
+/* What the user would type. */
+static char *describe_command(const OcsCompiler *compiler, const char *folder, const char *program)
 {
     g_autoptr(GPtrArray) arguments = build_arguments(compiler, "starter", program);
     g_autofree char *rest = ocs_strings_join(arguments, " ");
     g_autofree char *start = ocs_os_quote(*compiler->prepare ? compiler->prepare : compiler->path);
+    g_autofree char *approach = ocs_os_approach(folder, *compiler->prepare ? NULL : compiler->path);
     if (*compiler->prepare)
-        return g_strdup_printf("%s %s && cl %s", start, ocs_visual_studio_target(compiler), rest);
-    return g_strjoin(" ", start, rest, NULL);
+        return g_strdup_printf("%s%s %s && cl %s", approach, start, ocs_visual_studio_target(compiler), rest);
+    return g_strconcat(approach, start, " ", rest, NULL);
 }
 
 void ocs_project_build(const OcsProject *project, OcsCompiler *compiler)
@@ -50,7 +51,7 @@ void ocs_project_build(const OcsProject *project, OcsCompiler *compiler)
     g_auto(GStrv) environment =
         *compiler->prepare ? ocs_visual_studio_environment(engine, compiler) : ocs_tool_environment(compiler->path);
     const OcsToolbox toolbox = {engine, project->sdk->folder, environment, DEADLINE};
-    ocs_take(&compiler->command, describe_command(compiler, file));
+    ocs_take(&compiler->command, describe_command(compiler, project->sdk->folder, file));
     compiler->result = OCS_STARTER_BUILD_FAILED;
     if (!ocs_tool_run(&toolbox, compiler->path, arguments, &compiler->output))
         return;

@@ -66,8 +66,7 @@ static OcsFinding *find(const Judge *judge, const Fault *fault, gboolean counts,
     const char *remedy = suppliable && !judge->tried
                              ? _("Set Up for Development (opencl-setup sdk) supplies what is missing.")
                              : _(fault->by_hand);
-    if (!strstr(finding->remedy, remedy))
-        ocs_finding_remedy(finding, "%s", remedy);
+    ocs_finding_remedy(finding, "%s", remedy);
     return finding;
 }
 

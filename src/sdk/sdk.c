@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "sdk/parts.h"
 
+#include "engine/sources.h"
 #include <glib/gi18n.h>
 
 static void survey(const OcsEngine *engine, OcsSdk *sdk)
@@ -32,6 +33,7 @@ OcsSdk *ocs_sdk_plan(const OcsEngine *engine, const char *folder, GError **error
     survey(engine, sdk);
     ocs_sdk_judge(engine, sdk, FALSE);
     ocs_sdk_propose(engine, sdk);
+    ocs_engine_name_sources(engine, sdk->findings);
     return ocs_progress_go_on(engine->progress, error) ? g_steal_pointer(&sdk) : NULL;
 }
 
@@ -57,6 +59,7 @@ static void judge_again(const OcsEngine *engine, OcsSdk *sdk)
             if (left->kind != finding->kind || !*finding->link || finding->steps->len)
                 continue;
             ocs_set(&left->remedy, finding->remedy);
+            ocs_set(&left->link, finding->link);
             ocs_strings_add_all(left->packages, finding->packages);
         }
     }

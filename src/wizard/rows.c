@@ -3,11 +3,14 @@
 #include "base/text.h"
 #include "wizard/badge.h"
 
+#include "engine/hints.h"
+#include "os/desktop.h"
 #include <glib/gi18n.h>
 
 void wizard_label_set(GtkLabel *label, const char *text)
 {
-    g_autofree char *printable = ocs_text_printable(text);
+    g_autofree char *spelt = ocs_spell_commands(text);
+    g_autofree char *printable = ocs_text_printable(spelt);
     gtk_label_set_text(label, printable);
     gtk_widget_set_visible(GTK_WIDGET(label), *text != '\0');
 }
@@ -28,10 +31,17 @@ GtkWidget *wizard_spinner_new(void)
                         WIZARD_ROW_BADGE, NULL);
 }
 
+static gboolean open_link(GtkLinkButton *link)
+{
+    return ocs_os_open_page(gtk_link_button_get_uri(link));
+}
+
 GtkWidget *wizard_link_new(const char *page)
 {
-    return g_object_new(GTK_TYPE_LINK_BUTTON, "uri", page, "label", _("Open the maker's page"), "halign",
-                        GTK_ALIGN_START, NULL);
+    GtkWidget *link = g_object_new(GTK_TYPE_LINK_BUTTON, "uri", page, "label", _("Open the maker's page"), "halign",
+                                   GTK_ALIGN_START, NULL);
+    g_signal_connect(link, "activate-link", G_CALLBACK(open_link), NULL);
+    return link;
 }
 
 GtkBox *wizard_list_add(GtkListBox *list, GtkWidget *sign, const char *title, const char *subtitle)

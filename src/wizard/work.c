@@ -102,7 +102,7 @@ static char *word_notice(const WizardJob *job)
         return g_strjoin(" ", _("The changes were taken back."), kept, NULL);
     if (job->fix && job->fix->dropped->len && !job->fix->began)
         return g_strdup(_("The fault had gone by itself, so nothing was changed."));
-    return g_strdup("");
+    return g_strdup(job->fix ? ocs_fix_result_remind(job->fix) : "");
 }
 
 static void on_finished(void *data, const WizardJob *job)

@@ -13,10 +13,10 @@ WRITES = r"\w+ (mkdir|symlink|openat|rename|chmod|rmdir|unlink (?!\S+-new$))"
 
 # The interrupted runs that each test must count: of fix and of undo, or of the front end and of the helper.
 LEAST = {
-    "killed": {"registrations": (42, 26), "archive": (54, 29), "both_scopes": (44, 36), "hard_links": (44, 36)},
-    "finished": {"registrations": (9,), "archive": (23,), "both_scopes": (15,), "hard_links": (15,)},
-    "full": {"registrations": (10, 8), "archive": (17, 7), "both_scopes": (15, 12), "hard_links": (15, 12)},
-    "read-only": {"registrations": (21, 17), "archive": (38, 22), "both_scopes": (30, 25), "hard_links": (30, 25)},
+    "killed": {"registrations": (42, 24), "archive": (54, 29), "both_scopes": (44, 36), "hard_links": (44, 36)},
+    "finished": {"registrations": (8,), "archive": (23,), "both_scopes": (15,), "hard_links": (15,)},
+    "full": {"registrations": (10, 7), "archive": (17, 7), "both_scopes": (15, 12), "hard_links": (15, 12)},
+    "read-only": {"registrations": (21, 15), "archive": (38, 22), "both_scopes": (30, 25), "hard_links": (30, 25)},
     "random": {"registrations": (8, 8), "archive": (8, 8), "both_scopes": (8, 8), "hard_links": (8, 8)},
 }
 

@@ -163,8 +163,8 @@ def test_runtimes_that_clash(machine):
     once = 'if (getenv("LLVM_UP")) { fputs("registered more than once!", stderr); abort(); } setenv("LLVM_UP", "", 1)'
     machine.runtime("one", PLATFORM='"One"', ON_LOAD=once, **GPU)
     machine.runtime("two", PLATFORM='"Two"', ON_LOAD=once)
-    assert "registered more than once" in machine.assert_explains("runtimes-clash")
-    assert machine.setup("fix --yes --only runtimes-clash").code == 0
+    assert "registered more than once" in machine.check().says("runtimes-clash")
+    assert machine.setup("fix --yes").code == 0
     assert "One" in machine.clinfo() and "Two" not in machine.clinfo()
 
 

@@ -117,7 +117,7 @@ PLANS = [
     ("GTX 1060", "Fedora 44 with RPM Fusion", ["nvidia-driver-580"], "akmod-nvidia-580xx"),
     ("GTX 1060", "Tumbleweed", ["nvidia-driver-580"], "nvidia-compute-G06"),
     ("GTX 1060", "Windows", ["geforce-580"], "582.28"),
-    ("GTX 1060", "Windows laptop", ["intel-cpu-zip"], "is for desktop computers"),
+    ("GTX 1060", "Windows laptop", ["geforce-580-notebook"], "582.78"),
     ("RTX 3070", "Ubuntu 24.04", ["pocl"], "ubuntu-drivers install"),
     ("RTX 5090", "Debian 13", ["pocl"], "needs 570 or newer"),
     ("RTX 5090", "Fedora 44 with RPM Fusion", ["nvidia-driver"], "akmod-nvidia"),

@@ -76,8 +76,11 @@ def test_adapter_key_is_never_edited(tmp_path):
         probe=crashed,
     )
     result = judge(tmp_path, facts)
-    assert result.ids() == ["runtime-crashes"] and result.finding("runtime-crashes")["steps"] == []
-    assert "Roll Back Driver" in result.says("runtime-crashes")
+    assert result.ids() == ["runtime-crashes"]
+    assert [step["product"] for step in result.finding("runtime-crashes")["steps"]] == ["intel-11th-14th"]
+    facts["gpus"][0]["driver_version"] = "99.0.0.0"
+    result = judge(tmp_path, facts)
+    assert plan(result) == [] and "Roll Back Driver" in result.says("runtime-crashes")
 
 
 def test_adapter_value_of_the_wrong_type(tmp_path):

@@ -8,6 +8,7 @@ from support import BUILD, wait_for
 # Without a window manager, the wizard lies in the corner of the screen.
 BUTTONS = {"back": (44, 27), "verify": (80, 552), "undo": (190, 552), "main": (700, 552), "first step": (95, 312)}
 BUTTONS["last of the first row"] = (690, 193)
+BUTTONS["link"] = (200, 240)
 
 
 class Screen:

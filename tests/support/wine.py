@@ -46,10 +46,12 @@ def installer():
 
 
 class Wine:
-    def __init__(self, folder, display):
+    def __init__(self, folder, display, root=None):
+        """`root` may be another distribution's, whose Wine is then used."""
         # Debian's Wine cannot start a program whose heap chance has put where Windows keeps its shared data.
         ctypes.CDLL(None).personality(ADDR_NO_RANDOMIZE)
         self.folder = folder
+        self.enter = [SOURCE / "tests/support/enter-wine-root", root, SOURCE, folder] if root else []
         self.environment = {
             "PATH": os.environ["PATH"],
             "HOME": str(folder),
@@ -63,6 +65,7 @@ class Wine:
         self.overrides = "opencl=n"
         (folder / "prefix").mkdir()
         self.run("wineboot", "-i")
+        self.run("winecfg", "-v", "win10")
         self.restart()
         self.install_fonts()
         self.builtin_loader = self.path(r"C:\windows\system32\opencl.dll").read_bytes()
@@ -72,12 +75,12 @@ class Wine:
         subprocess.run([COMPILERS[64], *dumper, "-o", self.path(r"C:\dump-registry.exe")], check=True)
 
     def stop(self):
-        subprocess.run(["wineserver", "-k"], env=self.environment)
-        subprocess.run(["wineserver", "-w"], env=self.environment)
+        subprocess.run([*self.enter, "wineserver", "-k"], env=self.environment)
+        subprocess.run([*self.enter, "wineserver", "-w"], env=self.environment)
 
     def restart(self):
         self.stop()
-        subprocess.run(["wineserver", "-p"], env=self.environment, check=True)
+        subprocess.run([*self.enter, "wineserver", "-p"], env=self.environment, check=True)
 
     def install_fonts(self):
         fonts = {}
@@ -123,7 +126,7 @@ class Wine:
         environment = self.environment | overrides | variables
         cwd = cwd or self.folder
         return subprocess.Popen(
-            [WINE, *words], env=environment, cwd=cwd, stdin=subprocess.DEVNULL, stdout=output, stderr=errors
+            [*self.enter, WINE, *words], env=environment, cwd=cwd, stdin=subprocess.DEVNULL, stdout=output, stderr=errors
         )
 
     def run(self, *words, **options):
@@ -132,6 +135,11 @@ class Wine:
             code = self.start(*words, output=output, errors=errors, **options).wait(180)
             texts = [os.pread(file.fileno(), 1 << 26, 0).decode(errors="replace") for file in (output, errors)]
         return subprocess.CompletedProcess(words, code, *texts)
+
+    def type(self, line, **options):
+        """As into a new Command Prompt."""
+        self.path(r"C:\typed.bat").write_text(f"@chcp 65001 >nul\r\n@{line}\r\n")
+        return self.run("cmd", "/c", r"C:\typed.bat", **options)
 
     def setup(self, *arguments, **options):
         return Result(self.run(rf"{INSTALLED}\bin\opencl-setup.exe", *arguments, **options))

@@ -12,8 +12,8 @@ START_MENU = r"C:\ProgramData\Microsoft\Windows\Start Menu\Programs\OpenCL Setup
 WIZARD = rf"{INSTALLED}\bin\opencl-setup-wizard.exe"
 
 
-def uninstall(wine):
-    wine.run(rf"{INSTALLED}\uninstall.exe", "/S")
+def uninstall(wine, *options):
+    wine.run(rf"{INSTALLED}\uninstall.exe", "/S", *options)
     wait_for(lambda: not wine.path(INSTALLED).exists() and not wine.export(UNINSTALL_KEY), "the uninstaller")
 
 
@@ -31,6 +31,7 @@ def test_double_click_to_a_live_kernel(wine, screen):
     screen.photograph("Install OpenCL Setup", "windows-installer")
     screen.press("Install OpenCL Setup", "alt+i")
     assert clicked.wait(120) == 0
+    assert wine.type("opencl-setup --version").returncode == 0
 
     screen.click("Verify: OpenCL works on the CPU only", "back")
     screen.photograph("Check", "windows-check")
@@ -73,13 +74,13 @@ def test_upgrade_and_uninstall_keep_the_journal(wine):
 
 def test_programs_have_resources_and_only_the_command_a_console(wine):
     programs = sorted(wine.path(INSTALLED).glob("bin/**/*.exe"))
-    assert len(programs) == 5
+    assert len(programs) == 6
     for program in programs:
         headers = subprocess.check_output(["x86_64-w64-mingw32-objdump", "-p", program], text=True)
         contents = program.read_bytes()
         assert b'level="asInvoker"' in contents and b"<dpiAware" in contents
         assert "ProductVersion".encode("utf-16-le") in contents and "ID: 0x00000e" in headers
-        assert ("Windows GUI" in headers) == ("wizard" in program.name or "helper" in program.name)
+        assert ("Windows GUI" in headers) == bool(re.search("wizard|helper|installing", program.name))
         imports = " ".join(re.findall(r"DLL Name: (\S+)", headers)).lower()
         if "helper" in program.name:
             assert not re.search("gtk|curl|opencl", imports)

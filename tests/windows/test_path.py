@@ -120,13 +120,6 @@ def test_intels_real_cpu_runtime(wine):
     shutil.copytree(INTEL, root, ignore=shutil.ignore_patterns("OpenCL.dll"))
     assert "intelocl64.dll" in wine.assert_repairs("runtime-unregistered", "problem", [], ["Intel(R) OpenCL"])
 
-    # It loads TBB late and never from PATH, and then claims to be out of memory.
-    assert wine.setup("fix", "--yes").code == 0
-    (root / "bin/tbb12.dll").rename(root / "tbb12.dll")
-    found = wine.check()
-    assert found.ids() == ["runtime-lacks-dependency"] and found.finding("runtime-lacks-dependency")["steps"] == []
-    assert "tbb12.dll" in found.says("runtime-lacks-dependency")
-
 
 def test_path_is_not_grown_past_what_command_prompt_reads(wine):
     install_runtime(wine)

@@ -162,3 +162,13 @@ def test_wizard_downloads_and_builds(lab, screen):
     screen.press("Set Up for Development: Build your own", "Return")
     screen.photograph("Set Up for Development: OpenCL programs build and run", "windows-sdk-done")
     assert lab.path(rf"{lab.profile}\opencl-starter\opencl\lib64\OpenCL.lib").exists()
+
+
+def test_printed_command_works_in_a_new_window_without_the_compiler_on_path(lab):
+    (compiler,) = sdk(lab, "--yes", WINEPATH="", CC=rf"{MINGW}\bin\gcc.exe").json["compilers"]
+    assert lab.type(compiler["command"]).returncode == 0 and lab.path(rf"{PROJECT}\starter.exe").exists()
+
+
+def test_without_a_compiler_it_says_where_to_get_one(lab):
+    said = sdk(lab, "--yes", WINEPATH="").says("sdk-no-compiler")
+    assert "mingw-w64-ucrt-x86_64-gcc" in said and "https://www.msys2.org/" in said

@@ -12,6 +12,7 @@
 #include "os/paths.h"
 #include "os/state.h"
 
+#include "apply/installer.h"
 #include <glib/gi18n.h>
 
 typedef struct {
@@ -21,7 +22,21 @@ typedef struct {
     GPtrArray *copies;
 } Installation;
 
-static void describe(OcsStep *step, const OcsFacts *facts G_GNUC_UNUSED, const OcsCatalog *catalog)
+static void describe_place(OcsStep *step, const OcsFacts *facts, const OcsDownload *download)
+{
+    const gboolean on_windows = facts->system->os == OCS_OS_WINDOWS;
+    g_autofree char *folder = g_strconcat(
+        on_windows ? "Program Files\\" OCS_WINDOWS_RUNTIMES "\\" : OCS_LINUX_RUNTIMES "/", step->product, NULL);
+    if (download->format == OCS_FORMAT_ARCHIVE)
+        ocs_strings_add_printf(step->details, _("Its files go into %s, and the runtime is registered"), folder);
+    else if (download->format == OCS_FORMAT_LOADER)
+        ocs_strings_add_printf(step->details, _("%s goes into Windows' System32 folder"), download->library);
+    else if (download->format == OCS_FORMAT_INSTALLER)
+        ocs_strings_add(step->details,
+                        _("Its own installer runs, and puts its files into Windows' folders and Program Files"));
+}
+
+static void describe(OcsStep *step, const OcsFacts *facts, const OcsCatalog *catalog)
 {
     const OcsProduct *product = ocs_catalog_find_product(catalog, step->product);
     const OcsDownload *download = product->download;
@@ -37,6 +52,7 @@ static void describe(OcsStep *step, const OcsFacts *facts G_GNUC_UNUSED, const O
         ocs_strings_add_printf(step->details, _("Downloads %s from %s"), size, host ? host : first->url);
     else
         ocs_strings_add_printf(step->details, _("Downloads from %s"), host ? host : first->url);
+    describe_place(step, facts, download);
     ocs_strings_add_printf(step->details, _("Licence: %s"), product->license);
     if (download->format == OCS_FORMAT_INSTALLER || download->format == OCS_FORMAT_DEBS)
         ocs_step_will_make(step, download->format == OCS_FORMAT_DEBS ? &ocs_change_packages : &ocs_change_installer);
@@ -67,36 +83,30 @@ static gboolean stage(const Installation *installation, const OcsStep *step, GEr
     return TRUE;
 }
 
-static gboolean run_installer(const Installation *installation, GError **error)
+static char *find_in(const char *folder, const char *name, GError **error)
 {
-    const OcsProduct *product = installation->product;
-    gint64 code = 0;
-    g_autoptr(GPtrArray) changes = ocs_records_new();
-    ocs_changes_add(changes, &ocs_change_installer, product->name);
-    if (!ocs_make_changes(installation->actor, changes, error) ||
-        !ocs_os_run_installer(installation->copies->pdata[0], product->download->arguments, &code, error))
-        return FALSE;
-    const char *message = "";
-    OCS_EACH (const OcsExitCode, known, product->download->exit_codes) {
-        if (known->code != code)
-            continue;
-        if (known->meaning == OCS_EXIT_RESTART)
-            ocs_take(&installation->actor->run->restart_since, ocs_os_boot_id());
-        if (known->meaning != OCS_EXIT_FAILED)
-            return TRUE;
-        message = ocs_catalog_text(known->message);
-    }
-    return ocs_fail(error, OCS_ERROR_FAILED, _("The installer of %s failed with code %ld. %s"), product->name,
-                    (long)code, message);
+    char *path = ocs_archive_find(folder, name);
+    if (!path)
+        ocs_fail(error, OCS_ERROR_FAILED, _("The archive has no %s."), name);
+    return path;
 }
 
-static char *find_library(const Installation *installation, const char *folder, GError **error)
+/* The further archives lend a few files each. */
+static gboolean add_companions(const Installation *installation, GPtrArray *sources, GError **error)
 {
-    const char *library = installation->product->download->library;
-    char *path = ocs_archive_find(folder, library);
-    if (!path)
-        ocs_fail(error, OCS_ERROR_FAILED, _("The archive has no %s."), library);
-    return path;
+    const GPtrArray *files = installation->product->download->files;
+    for (guint i = 1; i < files->len; i++) {
+        g_autofree char *folder = g_strconcat(installation->copies->pdata[i], ".unpacked", NULL);
+        if (!ocs_archive_unpack(installation->copies->pdata[i], folder, error))
+            return FALSE;
+        OCS_EACH (const char, name, ((const OcsFile *)files->pdata[i])->take) {
+            char *path = find_in(folder, name, error);
+            if (!path)
+                return FALSE;
+            g_ptr_array_add(sources, path);
+        }
+    }
+    return TRUE;
 }
 
 static gboolean install_archive(const Installation *installation, GPtrArray *changes, GError **error)
@@ -109,9 +119,14 @@ static gboolean install_archive(const Installation *installation, GPtrArray *cha
     if (!ocs_make_changes(installation->actor, changes, error) ||
         !ocs_os_check_admin_only(parent, OCS_GUARD_FOLDER, error))
         return FALSE;
-    ocs_strings_add(ocs_changes_add(changes, &ocs_change_tree, folder)->sources, installation->copies->pdata[0]);
-    g_autofree char *library =
-        ocs_make_changes(installation->actor, changes, error) ? find_library(installation, folder, error) : NULL;
+    OcsChange *tree = ocs_changes_add(changes, &ocs_change_tree, folder);
+    ocs_set(&tree->name, installation->product->download->library);
+    ocs_strings_add(tree->sources, installation->copies->pdata[0]);
+    if (!add_companions(installation, tree->sources, error))
+        return FALSE;
+    g_autofree char *library = ocs_make_changes(installation->actor, changes, error)
+                                   ? find_in(folder, installation->product->download->library, error)
+                                   : NULL;
     g_autofree char *name = g_strconcat(installation->product->id, ".icd", NULL);
     return library && ocs_vendors_register(changes, name, library, 64, error);
 }
@@ -120,7 +135,7 @@ static gboolean install_loader(const Installation *installation, GPtrArray *chan
 {
     g_autofree char *folder = g_build_filename(installation->staging, "unpacked", NULL);
     g_autofree char *loader = ocs_archive_unpack(installation->copies->pdata[0], folder, error)
-                                  ? find_library(installation, folder, error)
+                                  ? find_in(folder, installation->product->download->library, error)
                                   : NULL;
     return loader && ocs_vendors_add_loader(changes, loader, error);
 }
@@ -135,7 +150,7 @@ static gboolean install(const Installation *installation, GPtrArray *changes, GE
     case OCS_FORMAT_LOADER:
         return install_loader(installation, changes, error);
     default:
-        return run_installer(installation, error);
+        return ocs_run_installer(installation->actor, installation->product, installation->copies->pdata[0], error);
     }
 }
 

@@ -7,6 +7,7 @@
 #include "os/install.h"
 #include "os/state.h"
 
+#include "base/text.h"
 #include <glib/gi18n.h>
 #include <string.h>
 
@@ -42,11 +43,32 @@ static gboolean take_fingerprint(const char *folder, gint64 mode, OcsState *stat
     return TRUE;
 }
 
+/* Not a move, which would keep the staging folder's access list. */
+static gboolean copy(const char *from, const char *to, GError **error)
+{
+    g_autoptr(OcsState) file = ocs_state_new();
+    return ocs_os_read_file(from, file, error) && ocs_os_write_file(to, file, error);
+}
+
+/* The sources after the archive are files that go beside the one called `name`. */
+static gboolean add_files(const OcsChange *change, const char *draft, GError **error)
+{
+    g_autofree char *beside = change->sources->len > 1 ? ocs_archive_find(draft, change->name) : NULL;
+    g_autofree char *folder = beside ? g_path_get_dirname(beside) : NULL;
+    for (guint i = 1; folder && i < change->sources->len; i++) {
+        g_autofree char *path = g_build_filename(folder, ocs_base_name(change->sources->pdata[i]), NULL);
+        if (!g_file_test(path, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK) &&
+            !copy(change->sources->pdata[i], path, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
 static gboolean unpack(OcsChange *change, GError **error)
 {
     g_autofree char *draft = ocs_draft_name(change->target);
     return ocs_folder_remove(draft, error) && ocs_archive_unpack(change->sources->pdata[0], draft, error) &&
-           take_fingerprint(draft, COVERS_CONTENTS, change->after, error);
+           add_files(change, draft, error) && take_fingerprint(draft, COVERS_CONTENTS, change->after, error);
 }
 
 static gboolean put_in_place(OcsChange *change, const OcsProgress *progress G_GNUC_UNUSED, GError **error)

@@ -13,14 +13,23 @@ static gboolean adds_something(const OcsFinding *finding)
     return FALSE;
 }
 
+/* A CPU runtime would meet the same policy, or go down with the driver's runtime. */
+static gboolean stops_every_runtime(const OcsDiagnosis *diagnosis, const OcsFinding *finding)
+{
+    return finding->kind == OCS_FINDING_BLOCKED_BY_POLICY ||
+           (diagnosis->facts->system->os == OCS_OS_WINDOWS && *finding->gpu &&
+            (finding->kind == OCS_FINDING_RUNTIME_CRASHES || finding->kind == OCS_FINDING_RUNTIME_HANGS));
+}
+
 /* A step or a restart that should bring a device, or a device that only something else keeps away. */
 static gboolean device_is_in_sight(const OcsDiagnosis *diagnosis)
 {
     OCS_EACH (const OcsFinding, finding, diagnosis->findings) {
         if (finding->severity == OCS_PROBLEM && finding->subject != OCS_SUBJECT_LOADER &&
-            (adds_something(finding) || finding->waits_for != OCS_WAITS_NOTHING || finding->unchecked ||
-             finding->subject == OCS_SUBJECT_ENVIRONMENT || finding->kind == OCS_FINDING_REGISTRATION_UNREADABLE ||
-             finding->kind == OCS_FINDING_CACHE_UNUSABLE))
+            (adds_something(finding) || stops_every_runtime(diagnosis, finding) ||
+             finding->kind == OCS_FINDING_GPU_COMPONENT_DISABLED || finding->waits_for != OCS_WAITS_NOTHING ||
+             finding->unchecked || finding->subject == OCS_SUBJECT_ENVIRONMENT ||
+             finding->kind == OCS_FINDING_REGISTRATION_UNREADABLE || finding->kind == OCS_FINDING_CACHE_UNUSABLE))
             return TRUE;
     }
     return ocs_probe_count_passed(ocs_promised(diagnosis, ocs_facts_bits(diagnosis->facts))) > 0;
@@ -44,7 +53,7 @@ void ocs_check_absence(OcsDiagnosis *diagnosis)
     /* Someone who asks about a program wants the GPU for it. */
     if (*facts->app->path && has_mendable_gpu(diagnosis))
         return;
-    if (facts->restart_pending) {
+    if (facts->restart_pending || facts->new_drivers->len) {
         OcsFinding *finding =
             ocs_find(diagnosis, OCS_FINDING_RESTART_NEEDED, OCS_PROBLEM, _("An installer is waiting for a restart"));
         finding->waits_for = OCS_WAITS_RESTART;

@@ -63,16 +63,6 @@ void ocs_check_loader_need(OcsDiagnosis *diagnosis, const OcsNeed *need)
                                       "use a build of the program for an older OpenCL."));
 }
 
-static gboolean is_in_vendors_key(const OcsFacts *facts, const char *library)
-{
-    OCS_EACH (const OcsRegistration, registration, facts->registrations) {
-        if (registration->source == OCS_SOURCE_VENDORS && !registration->disabled &&
-            ocs_facts_same_path(facts, registration->runtime, library))
-            return TRUE;
-    }
-    return FALSE;
-}
-
 /* NULL where something else names its runtime too. */
 static const OcsRegistration *find_variable_naming(const OcsFacts *facts, const OcsDevice *device)
 {
@@ -85,7 +75,7 @@ gboolean ocs_loader_reaches(const OcsDiagnosis *diagnosis, const OcsOwnLoader *l
 {
     const OcsKnownRuntime *known = ocs_catalog_recognize(diagnosis->catalog, device->library);
     if (loader->hollow || loader->skips_adapters)
-        return !loader->hollow && is_in_vendors_key(diagnosis->facts, device->library);
+        return !loader->hollow && ocs_is_in_vendors_key(diagnosis->facts, device->library);
     OCS_EACH (const char, library, loader->libraries) {
         /* Any runtime of its own is taken to serve the CPU. */
         if (device->type == OCS_DEVICE_CPU ||

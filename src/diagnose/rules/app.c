@@ -65,12 +65,11 @@ static void remedy_need(const OcsDiagnosis *diagnosis, OcsFinding *finding, cons
 {
     const OcsKnownLibrary *known = ocs_knowledge_find_library(need->library);
     const gboolean is_there = *need->version || *need->function;
-    g_autoptr(OcsOffer) offer = ocs_offer_for(diagnosis, need->library);
+    g_autoptr(OcsOffer) offer = ocs_offer_for_library(diagnosis, need->library, need->bits);
     const gboolean can_install =
         (offer->state == OCS_OFFER_READY || offer->state == OCS_OFFER_UNKNOWN) &&
-        need->bits == ocs_facts_bits(diagnosis->facts) &&
         (!*need->unfit_copy || diagnosis->facts->system->os == OCS_OS_LINUX ||
-         g_regex_match_simple("system32", need->unfit_copy, G_REGEX_CASELESS | G_REGEX_RAW, 0));
+         g_regex_match_simple("system32|syswow64", need->unfit_copy, G_REGEX_CASELESS | G_REGEX_RAW, 0));
     g_autofree char *package = ocs_first_match(part->path, "-packages[/\\\\]([\\w-]+)");
     /* A wheel renames the libraries that it brings, so nothing else can supply one. */
     if (*package && !is_there && ocs_text_matches(need->library, "-[0-9a-f]{8,}\\.(dll|so)")) {

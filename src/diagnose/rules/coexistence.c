@@ -3,41 +3,17 @@
 
 #include <glib/gi18n.h>
 
-static void report_clash(OcsDiagnosis *diagnosis)
+/* Some of Khronos's releases skip an adapter's software components. Every release reads the Vendors key. */
+static void propose_vendors_key(const OcsDiagnosis *diagnosis, OcsFinding *finding)
 {
     const OcsFacts *facts = diagnosis->facts;
-    OcsFinding *finding =
-        ocs_find(diagnosis, OCS_FINDING_RUNTIMES_CLASH, OCS_PROBLEM, _("Two runtimes cannot share a program"));
-    ocs_set(&finding->consequence, _("Each works alone, but programs load them all, and go down."));
-    ocs_finding_cite_probe(finding, facts->probe);
-
-    /* The one to give up is the one whose absence leaves the most: a GPU above all. */
-    const OcsRegistration *spare = NULL;
-    guint best = 0;
-    OCS_EACH (const OcsTrial, trial, facts->trials) {
-        const OcsRuntime *runtime = ocs_facts_find_runtime(facts, trial->subject);
-        const OcsRegistration *registration = runtime ? ocs_facts_find_registration(facts, runtime) : NULL;
-        if (trial->kind != OCS_TRIAL_WITHOUT_RUNTIME || !registration || ocs_probe_went_down(trial->probe))
-            continue;
-        ocs_finding_cite_registration(diagnosis, finding, registration);
-        const guint worth = ocs_probe_count_passed(trial->probe) + 1000 * (guint)ocs_probe_passed_on_gpu(trial->probe);
-        if (worth > best) {
-            best = worth;
-            spare = registration;
-        }
+    OCS_EACH (const OcsRegistration, registration, facts->registrations) {
+        const OcsRuntime *runtime = ocs_facts_find_runtime(facts, registration->runtime);
+        if (registration->source == OCS_SOURCE_ADAPTER && facts->probe->outcome == OCS_PROBE_FINISHED && runtime &&
+            runtime->bits == ocs_facts_bits(facts) && ocs_probe_has_more(runtime->probe, facts->probe) &&
+            !ocs_is_in_vendors_key(facts, runtime->path))
+            ocs_propose_register(diagnosis, finding, runtime, NULL);
     }
-    if (facts->system->os == OCS_OS_LINUX)
-        ocs_finding_remedy(finding,
-                           _("Give each program a folder with only the .icd file that it needs, in OCL_ICD_VENDORS."));
-    if (!spare) {
-        ocs_finding_remedy(finding, _("Remove the runtimes that you do not need."));
-        return;
-    }
-    finding->on_request = TRUE;
-    if (spare->source == OCS_SOURCE_VENDORS)
-        ocs_finding_remedy(finding, _("To switch off %s for everyone, run “opencl-setup fix --only %s”."),
-                           ocs_runtime_title(diagnosis, spare->runtime), ocs_finding_id(finding));
-    ocs_propose_disable(diagnosis, finding, spare);
 }
 
 static void report_loss(OcsDiagnosis *diagnosis)
@@ -57,8 +33,11 @@ static void report_loss(OcsDiagnosis *diagnosis)
     } else {
         finding = ocs_find(diagnosis, OCS_FINDING_RUNTIME_NOT_LISTED, OCS_PROBLEM,
                            _("The loader leaves out a working runtime"));
-        ocs_finding_remedy(finding, _("Update the loader and the runtime. To see the loader's reasons, run a program "
-                                      "with OCL_ICD_ENABLE_TRACE=1 or OCL_ICD_DEBUG=3."));
+        propose_vendors_key(diagnosis, finding);
+        if (!*finding->remedy)
+            ocs_finding_remedy(finding,
+                               _("Update the loader and the runtime. To see the loader's reasons, run a program "
+                                 "with OCL_ICD_ENABLE_TRACE=1 or OCL_ICD_DEBUG=3."));
     }
     ocs_set(&finding->consequence, _("Programs miss a device that works when its runtime is loaded directly."));
     if (loader)
@@ -140,9 +119,12 @@ void ocs_check_coexistence(OcsDiagnosis *diagnosis)
     const OcsTrial *direct = ocs_facts_find_trial(facts, OCS_TRIAL_WITHOUT_LOADER, "");
     const gboolean unexplained = !ocs_diagnosis_has_problem(diagnosis) &&
                                  !ocs_findings_contain(diagnosis->findings, OCS_FINDING_VARIABLE_HIDES_DEVICES);
-    if (unexplained && direct && ocs_probe_went_down(direct->probe) && ocs_probe_went_down(facts->probe))
-        report_clash(diagnosis);
-    else if (unexplained && (ocs_loader_loses_device(diagnosis) || ocs_probe_went_down(facts->probe)))
+    const gboolean pack_went_down = ocs_findings_contain(diagnosis->findings, OCS_FINDING_COMPATIBILITY_PACK_FAILS);
+    if (unexplained && !pack_went_down && direct && ocs_probe_went_down(direct->probe) &&
+        ocs_probe_went_down(facts->probe))
+        ocs_report_clash(diagnosis);
+    else if (unexplained &&
+             (ocs_loader_loses_device(diagnosis) || (ocs_probe_went_down(facts->probe) && !pack_went_down)))
         report_loss(diagnosis);
 
     OCS_EACH (const OcsRegistration, registration, facts->registrations) {

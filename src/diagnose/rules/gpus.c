@@ -52,6 +52,12 @@ static void report_lacking(OcsDiagnosis *diagnosis, const OcsGpu *gpu, const Ocs
                                   _("%s has no OpenCL runtime"), gpu->name);
     if (gpu->problem_code)
         ocs_strings_add_printf(finding->evidence, _("Device Manager shows code %d"), (int)gpu->problem_code);
+    if (gpu->component == OCS_COMPONENT_ABSENT || gpu->component == OCS_COMPONENT_NO_DRIVER)
+        ocs_strings_add_printf(finding->evidence,
+                               gpu->component == OCS_COMPONENT_ABSENT
+                                   ? _("The driver was installed without its software component “%s”")
+                                   : _("The software component “%s” has no driver"),
+                               "AMD-OpenCL User Mode Driver");
     if (g_str_equal(gpu->driver, "nvidia"))
         ocs_advise_nvidia_container(diagnosis, finding);
 
@@ -77,6 +83,10 @@ static gboolean needs_nothing(OcsDiagnosis *diagnosis, const OcsGpu *gpu, const 
     } else if (ocs_gpu_is_reserved(gpu)) {
         ocs_find_on_gpu(diagnosis, gpu, OCS_FINDING_GPU_RESERVED, OCS_NOTE, _("%s is kept for a virtual machine"),
                         gpu->name);
+    } else if (!choice && gpu->accelerator) {
+        finding = ocs_find_on_gpu(diagnosis, gpu, OCS_FINDING_GPU_UNSUPPORTED, OCS_NOTE,
+                                  _("%s is an accelerator, and no GPU"), gpu->name);
+        ocs_set(&finding->consequence, _("OpenCL programs do without it, as with any NPU."));
     } else if (!choice || choice->options->len == 0) {
         finding = ocs_find_on_gpu(diagnosis, gpu, OCS_FINDING_GPU_UNSUPPORTED, OCS_NOTE,
                                   _("No OpenCL runtime is known for %s"), gpu->name);

@@ -4,22 +4,10 @@
 
 #include <glib/gi18n.h>
 
-static const OcsHint *find_hint(const OcsDiagnosis *diagnosis, const GPtrArray *hints, const OcsDevice *device,
-                                const char *text)
-{
-    const OcsKnownRuntime *known = ocs_catalog_recognize(diagnosis->catalog, device->library);
-    g_autofree char *trimmed = g_strstrip(g_strdup(text));
-    OCS_EACH (const OcsHint, hint, hints) {
-        if ((!*hint->runtime || (known && g_str_equal(known->id, hint->runtime))) &&
-            g_pattern_match_simple(hint->pattern, trimmed))
-            return hint;
-    }
-    return NULL;
-}
-
 static const char *advise_on_build(const OcsDiagnosis *diagnosis, const OcsDevice *device, const char *log)
 {
-    const OcsHint *hint = find_hint(diagnosis, diagnosis->catalog->build_hints, device, log);
+    const OcsHint *hint =
+        ocs_catalog_find_hint(diagnosis->catalog, diagnosis->catalog->build_hints, device->library, log);
     return hint ? ocs_catalog_text(hint->advice)
                 : _("A part of the runtime's compiler is missing or broken. Reinstall or update the runtime.");
 }
@@ -61,21 +49,14 @@ static OcsFinding *describe_failure(OcsDiagnosis *diagnosis, const OcsDevice *de
     const OcsProbe *probe = diagnosis->facts->probe;
     const OcsSeverity severity = ocs_probe_serves(probe, device) ? OCS_WARNING : OCS_PROBLEM;
     /* A runtime that loads a library late can report its absence as a lack of memory. */
-    const OcsHint *hint = find_hint(diagnosis, diagnosis->catalog->output_hints, device, probe->output);
+    const OcsHint *hint =
+        ocs_catalog_find_hint(diagnosis->catalog, diagnosis->catalog->output_hints, device->library, probe->output);
     if (!hint && device->test == OCS_TEST_UNCHECKED)
         return describe_unchecked(diagnosis, device, ocs_probe_passed_on_gpu(probe) ? OCS_WARNING : severity);
     if (!hint)
         return describe_stage(diagnosis, device, device->stage, device->log, severity);
 
-    OcsFinding *finding =
-        ocs_find(diagnosis, OCS_FINDING_RUNTIME_LACKS_DEPENDENCY, severity, _("The runtime %s cannot get %s"),
-                 ocs_runtime_title(diagnosis, device->library), hint->lacks);
-    ocs_set(&finding->lacks, hint->lacks);
-    g_autoptr(OcsOffer) offer = ocs_offer_for(diagnosis, hint->lacks);
-    ocs_set(&finding->consequence, _("Programs list the device, and fail when they use it."));
-    ocs_offer_propose(offer, finding);
-    ocs_finding_remedy(finding, "%s", ocs_catalog_text(hint->advice));
-    return finding;
+    return ocs_find_unopened(diagnosis, device->library, hint, severity);
 }
 
 static void cite_device(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsDevice *device, const char *log)
@@ -136,6 +117,9 @@ static void check_further_tests(OcsDiagnosis *diagnosis, const OcsDevice *device
 void ocs_check_kernels(OcsDiagnosis *diagnosis)
 {
     OCS_EACH (const OcsDevice, device, diagnosis->facts->probe->devices) {
+        if (ocs_device_is_mapped(device) &&
+            ocs_findings_contain(diagnosis->findings, OCS_FINDING_COMPATIBILITY_PACK_FAILS))
+            continue;
         if (device->test == OCS_TEST_PASSED)
             check_further_tests(diagnosis, device);
         else if (device->test != OCS_TEST_NOT_RUN)

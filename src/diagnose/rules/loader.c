@@ -3,6 +3,9 @@
 
 #include <glib/gi18n.h>
 
+/* Windows says so too of a file that is there, for one that it imports. */
+#define MODULE_NOT_FOUND 126
+
 static const char *loader_name(const OcsFacts *facts)
 {
     return facts->system->os == OCS_OS_WINDOWS ? "OpenCL.dll" : "libOpenCL.so.1";
@@ -12,8 +15,7 @@ static const char *loader_name(const OcsFacts *facts)
 static gboolean driver_will_bring_loader(const OcsDiagnosis *diagnosis)
 {
     OCS_EACH (const OcsGpu, gpu, diagnosis->facts->gpus) {
-        const OcsChoice *choice = ocs_catalog_choose_for_gpu(diagnosis->catalog, OCS_OS_WINDOWS, gpu);
-        g_autoptr(OcsOffer) offer = ocs_offer_best(diagnosis, choice, gpu);
+        g_autoptr(OcsOffer) offer = ocs_offer_for_gpu(diagnosis, gpu);
         if (!ocs_gpu_is_console(gpu) && offer->driver && offer->state == OCS_OFFER_READY &&
             !ocs_probe_find_gpu(ocs_promised(diagnosis, 64), gpu->address))
             return TRUE;
@@ -160,11 +162,39 @@ static void report_other_copies(OcsDiagnosis *diagnosis, const OcsLoader *used)
     }
 }
 
+static void report_lacking(OcsDiagnosis *diagnosis, const OcsLoader *loader)
+{
+    const OcsNeed *first = loader->needs->len ? loader->needs->pdata[0] : NULL;
+    OcsFinding *finding = ocs_find(
+        diagnosis, OCS_FINDING_LOADER_LACKS_DEPENDENCY, ocs_severity_if(diagnosis, TRUE, loader->bits),
+        _("The OpenCL loader, %s, cannot get %s"), loader->path, first ? first->library : _("a library that it needs"));
+    ocs_take(&finding->consequence, g_strdup_printf(_("No %d-bit OpenCL program can start."), (int)loader->bits));
+    ocs_set(&finding->lacks, first ? first->library : "");
+    ocs_finding_cite_probe(finding, ocs_facts_probe(diagnosis->facts, loader->bits));
+    cite_origin(diagnosis, finding, loader);
+    OCS_EACH (const OcsNeed, need, loader->needs) {
+        ocs_finding_cite_need(finding, need);
+        ocs_remedy_need(diagnosis, finding, need, loader->bits);
+    }
+    if (!first)
+        ocs_finding_remedy(finding, _("The file itself is whole. Repair Microsoft's Visual C++ Redistributable in "
+                                      "Settings, Apps, or reinstall the graphics driver."));
+}
+
+static gboolean lacks_import(const OcsFacts *facts, const OcsLoader *loader)
+{
+    const OcsProbe *probe = ocs_facts_probe(facts, loader->bits);
+    return facts->system->os == OCS_OS_WINDOWS && !loader->foreign && probe->outcome == OCS_PROBE_NOT_LOADED &&
+           (loader->needs->len || (*loader->architecture && probe->error_code == MODULE_NOT_FOUND));
+}
+
 static void check_one(OcsDiagnosis *diagnosis, const OcsLoader *used)
 {
     const OcsLoader *better = find_better(diagnosis, used);
     if (better)
         report_shadowed(diagnosis, used, better);
+    else if (lacks_import(diagnosis->facts, used))
+        report_lacking(diagnosis, used);
     else if (is_broken(diagnosis->facts, used))
         report_broken(diagnosis, used);
     else
@@ -178,7 +208,7 @@ void ocs_check_loader(OcsDiagnosis *diagnosis)
     if (!ocs_facts_find_loader(facts, ocs_facts_bits(facts)) && !*facts->probe->loader)
         report_missing(diagnosis);
     OCS_EACH (const OcsLoader, loader, facts->loaders) {
-        if (loader->in_use)
+        if (loader->in_use && !ocs_probe_was_blocked(ocs_facts_probe(facts, loader->bits)))
             check_one(diagnosis, loader);
     }
 }

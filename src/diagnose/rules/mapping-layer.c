@@ -6,8 +6,7 @@
 
 static void report_only_mapped(OcsDiagnosis *diagnosis, const OcsGpu *gpu)
 {
-    g_autoptr(OcsOffer) offer =
-        ocs_offer_best(diagnosis, ocs_catalog_choose_for_gpu(diagnosis->catalog, OCS_OS_WINDOWS, gpu), gpu);
+    g_autoptr(OcsOffer) offer = ocs_offer_for_gpu(diagnosis, gpu);
     if (!offer->driver)
         return;
     OcsFinding *finding = ocs_find_on_gpu(diagnosis, gpu, OCS_FINDING_GPU_ONLY_MAPPED, OCS_WARNING,

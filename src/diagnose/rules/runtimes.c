@@ -42,9 +42,8 @@ static void report_going_down(OcsDiagnosis *diagnosis, const OcsRuntime *runtime
     ocs_set(&finding->consequence, takes_all ? _("It takes OpenCL programs down with it, whichever device they want.")
                                              : _("Programs do not get that runtime."));
     cite_runtime(diagnosis, finding, runtime);
-    if (ocs_propose_restoring(diagnosis, finding, runtime))
+    if (ocs_propose_restoring(diagnosis, finding, runtime) || ocs_advise_on_driver(diagnosis, finding, runtime))
         return;
-
     /* Switching it off must gain something and lose nothing. */
     const gboolean expendable = takes_all && ocs_probe_count_passed(runtime->probe) == 0 &&
                                 ocs_probe_count_passed(ocs_promised(diagnosis, runtime->bits)) > 0;
@@ -55,23 +54,6 @@ static void report_going_down(OcsDiagnosis *diagnosis, const OcsRuntime *runtime
             ocs_propose_disable(diagnosis, finding, registration);
     }
     ocs_finding_remedy(finding, _("To use its devices, update or reinstall it."));
-}
-
-static void remedy_need(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsNeed *need)
-{
-    g_autoptr(OcsOffer) offer = ocs_offer_for(diagnosis, need->library);
-    if (*need->found_in && diagnosis->facts->system->os == OCS_OS_WINDOWS)
-        ocs_propose_folder(diagnosis, finding, need);
-    else if (*need->found_in)
-        ocs_finding_remedy(finding, _("Add %s to a file in /etc/ld.so.conf.d, and run “sudo ldconfig”."),
-                           need->found_in);
-    else if (offer->state != OCS_OFFER_UNFIT && offer->state != OCS_OFFER_INSTALLED)
-        ocs_offer_propose(offer, finding);
-    else
-        ocs_finding_remedy(finding,
-                           _("Install what provides %s, or reinstall the runtime. Do not link or rename another "
-                             "version in its place."),
-                           need->library);
 }
 
 static void report_not_loaded(OcsDiagnosis *diagnosis, const OcsRuntime *runtime, gboolean missed)
@@ -90,12 +72,9 @@ static void report_not_loaded(OcsDiagnosis *diagnosis, const OcsRuntime *runtime
     cite_runtime(diagnosis, finding, runtime);
 
     const gboolean restored = ocs_propose_restoring(diagnosis, finding, runtime);
-    g_autoptr(GPtrArray) remedied = ocs_strings_new();
     OCS_EACH (const OcsNeed, need, runtime->needs) {
-        const char *source = *need->found_in ? need->found_in : need->library;
-        if (!*need->package && !ocs_strings_contain(remedied, source))
-            remedy_need(diagnosis, finding, need);
-        ocs_strings_add(remedied, source);
+        if (!*need->package)
+            ocs_remedy_need(diagnosis, finding, need, runtime->bits);
     }
     if (!first && !restored)
         ocs_finding_remedy(finding, _("Reinstall it, in a version that is made for this system."));
@@ -125,7 +104,8 @@ void ocs_check_runtimes(OcsDiagnosis *diagnosis)
         if (registration && registration->source == OCS_SOURCE_VENDORS && runtime->restricted && !runtime->foreign) {
             ocs_blame(diagnosis, runtime->path, runtime->bits);
             report_restricted(diagnosis, runtime);
-        } else if (!fails || passes_in_a_trial(facts, runtime)) {
+        } else if (!fails || passes_in_a_trial(facts, runtime) ||
+                   ocs_strings_contain(diagnosis->explained, runtime->path)) {
             continue;
         } else if (runtime->probe->outcome == OCS_PROBE_NOT_LOADED) {
             const gboolean missed = ocs_blame(diagnosis, runtime->path, runtime->bits);

@@ -102,7 +102,7 @@ char *ocs_os_download_folder(void)
 
 char *ocs_os_runtimes_folder(void)
 {
-    return g_strdup("/opt/opencl-runtimes");
+    return g_strdup(OCS_LINUX_RUNTIMES);
 }
 
 gboolean ocs_os_is_local(const char *path)

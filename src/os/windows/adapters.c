@@ -3,6 +3,7 @@
 #include "os/machine.h"
 #include "os/windows/registry.h"
 
+#include "os/windows/components.h"
 #include <cfgmgr32.h>
 #include <devguid.h>
 #include <string.h>
@@ -74,6 +75,8 @@ static void read_driver(OcsGpu *gpu, HDEVINFO set, SP_DEVINFO_DATA *device)
     if (!ocs_gpu_has_vendor_driver(gpu))
         return;
     ocs_take(&gpu->name, read_text(set, device, SPDRP_DEVICEDESC));
+    if (gpu->vendor_id == OCS_VENDOR_AMD && !gpu->problem_code)
+        gpu->component = ocs_read_amd_component(device->DevInst);
     g_auto(OcsKey) key = ocs_adapter_open_key(set, device);
     g_autofree char *date = ocs_key_read_text(key, "DriverDate");
     g_auto(GStrv) parts = g_strsplit(date, "-", -1);

@@ -1,6 +1,7 @@
 #include "os/child.h"
 #include "os/windows/win32.h"
 
+#include "base/error.h"
 #include "os/windows/account.h"
 #include <glib/gi18n.h>
 
@@ -113,6 +114,8 @@ static OcsChild *start(const char *program, Role role, const GPtrArray *argument
         return child;
     child_free(child);
     ocs_win32_fail(error, program, code);
+    if (error && (code == OCS_BLOCKED_BY_APP_CONTROL || code == OCS_BLOCKED_BY_RESTRICTION))
+        (*error)->code = OCS_ERROR_BLOCKED;
     return NULL;
 }
 

@@ -54,10 +54,23 @@ void ocs_os_read_variables(GPtrArray *found, const GPtrArray *names, const OcsUs
         read_variable(found, name);
 }
 
+static void read_absent_libraries(const OcsFacts *facts, const OcsCatalog *catalog)
+{
+    g_autofree char *system = ocs_system_folder(64);
+    OCS_EACH (const OcsProduct, product, catalog->products) {
+        OCS_EACH (const char, name, product->download->imports) {
+            g_autofree char *path = g_build_filename(system, name, NULL);
+            if (!g_file_test(path, G_FILE_TEST_EXISTS))
+                ocs_strings_add(facts->absent_libraries, name);
+        }
+    }
+}
+
 void ocs_os_read_environment(OcsFacts *facts, const OcsUser *user, const OcsCatalog *catalog)
 {
     read_search_path(facts, OCS_SCOPE_SYSTEM);
     read_search_path(facts, OCS_SCOPE_USER);
+    read_absent_libraries(facts, catalog);
     g_autoptr(GPtrArray) names = ocs_catalog_scheduler_variables(catalog);
     for (gsize i = 0; i < G_N_ELEMENTS(loader_variables); i++)
         ocs_strings_add(names, loader_variables[i]);

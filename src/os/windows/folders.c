@@ -148,3 +148,11 @@ char *ocs_in_known_folder(const KNOWNFOLDERID *id, const char *name)
     CoTaskMemFree(wide);
     return g_build_filename(folder, name, NULL);
 }
+
+char *ocs_own_folder(void)
+{
+    wchar_t program[4096] = L"";
+    GetModuleFileNameW(NULL, program, G_N_ELEMENTS(program));
+    g_autofree char *path = ocs_narrow(program);
+    return g_path_get_dirname(path);
+}

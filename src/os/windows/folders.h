@@ -4,6 +4,8 @@
 #include "os/windows/win32.h"
 
 char *ocs_windows_folder(void);
+/* The one that holds this program. */
+char *ocs_own_folder(void);
 /* `id` is a KNOWNFOLDERID. `name` may be NULL. */
 char *ocs_in_known_folder(const GUID *id, const char *name);
 /* System32, or SysWOW64 for 32-bit programs. */

@@ -1,15 +1,63 @@
 #include "os/install.h"
 #include "base/text.h"
+#include "os/windows/folders.h"
 #include "os/windows/installer.h"
 #include "os/windows/win32.h"
+#include <shlobj.h>
 
 #define CURRENT_VERSION "SOFTWARE\\Microsoft\\Windows\\CurrentVersion"
+#define MAX_CHILDREN 256
+#define POLL_MS 250
+/* Seconds that an installer's children get once it has ended. */
+#define CHILDREN_DEADLINE 1800
 
 static HANDLE lent_lock;
 
 void ocs_lend_lock_to_installers(HANDLE lock)
 {
     lent_lock = lock;
+}
+
+/* What runs from Program Files has been installed, and may be a tray program that never ends. */
+static gboolean is_installing(ULONG_PTR id)
+{
+    g_auto(OcsHandle) process = OpenProcess(PROCESS_QUERY_LIMITED_INFORMATION, FALSE, (DWORD)id);
+    wchar_t wide[4096] = L"";
+    DWORD length = G_N_ELEMENTS(wide);
+    if (!process || !QueryFullProcessImageNameW(process, 0, wide, &length))
+        return FALSE;
+    g_autofree char *path = ocs_narrow(wide);
+    g_autofree char *programs = ocs_in_known_folder(&FOLDERID_ProgramFiles, NULL);
+    g_autofree char *programs_32 = ocs_in_known_folder(&FOLDERID_ProgramFilesX86, NULL);
+    return !ocs_is_inside(path, programs) && !ocs_is_inside(path, programs_32) &&
+           !ocs_same_path(ocs_base_name(path), "conhost.exe");
+}
+
+static gboolean has_installing_child(HANDLE job)
+{
+    const DWORD size = sizeof(JOBOBJECT_BASIC_PROCESS_ID_LIST) + MAX_CHILDREN * sizeof(ULONG_PTR);
+    g_autofree JOBOBJECT_BASIC_PROCESS_ID_LIST *list = g_malloc0(size);
+    QueryInformationJobObject(job, JobObjectBasicProcessIdList, list, size, NULL);
+    for (DWORD i = 0; i < list->NumberOfProcessIdsInList; i++) {
+        if (is_installing(list->ProcessIdList[i]))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* A self-extractor may end as soon as it has started the real installer. */
+static void wait_for_all(const PROCESS_INFORMATION *started)
+{
+    g_auto(OcsHandle) job = CreateJobObjectW(NULL, NULL);
+    JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits = {.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_BREAKAWAY_OK};
+    SetInformationJobObject(job, JobObjectExtendedLimitInformation, &limits, sizeof limits);
+    AssignProcessToJobObject(job, started->hProcess);
+    SetThreadExecutionState(ES_CONTINUOUS | ES_SYSTEM_REQUIRED);
+    ResumeThread(started->hThread);
+    WaitForSingleObject(started->hProcess, INFINITE);
+    for (int waited = 0; waited < CHILDREN_DEADLINE * 1000 && has_installing_child(job); waited += POLL_MS)
+        Sleep(POLL_MS);
+    SetThreadExecutionState(ES_CONTINUOUS);
 }
 
 gboolean ocs_os_run_installer(const char *path, const GPtrArray *arguments, gint64 *exit_code, GError **error)
@@ -27,9 +75,8 @@ gboolean ocs_os_run_installer(const char *path, const GPtrArray *arguments, gint
     HANDLE lent = NULL;
     if (lent_lock)
         DuplicateHandle(GetCurrentProcess(), lent_lock, started.hProcess, &lent, 0, FALSE, DUPLICATE_SAME_ACCESS);
-    ResumeThread(started.hThread);
+    wait_for_all(&started);
     DWORD status = 0;
-    WaitForSingleObject(started.hProcess, INFINITE);
     GetExitCodeProcess(started.hProcess, &status);
     CloseHandle(started.hThread);
     CloseHandle(started.hProcess);

@@ -1,6 +1,7 @@
 #include "os/paths.h"
 #include "os/windows/folders.h"
 
+#include "os/windows/typing.h"
 #include <fcntl.h>
 #include <glib/gi18n.h>
 #include <io.h>
@@ -17,14 +18,6 @@ static void restore_console(void)
 {
     fflush(NULL);
     SetConsoleOutputCP(console_code_page);
-}
-
-static char *own_folder(void)
-{
-    wchar_t program[4096] = L"";
-    GetModuleFileNameW(NULL, program, G_N_ELEMENTS(program));
-    g_autofree char *path = ocs_narrow(program);
-    return g_path_get_dirname(path);
 }
 
 char **ocs_os_start_program(char **argv G_GNUC_UNUSED)
@@ -44,7 +37,7 @@ char **ocs_os_start_program(char **argv G_GNUC_UNUSED)
     setvbuf(stdout, NULL, _IOFBF, 1 << 16);
     setvbuf(stderr, NULL, _IOFBF, 1 << 16);
 
-    g_autofree char *folder = own_folder();
+    g_autofree char *folder = ocs_own_folder();
     g_autofree char *locales = g_canonicalize_filename(LOCALE_FROM_BIN, folder);
     g_autofree wchar_t *wide = ocs_wide(locales);
     /* Only the language: with a code page set, the C runtime would convert our UTF-8 on its way to the console. */
@@ -52,7 +45,8 @@ char **ocs_os_start_program(char **argv G_GNUC_UNUSED)
     wbindtextdomain(GETTEXT_PACKAGE, wide);
     bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
     textdomain(GETTEXT_PACKAGE);
-    return g_win32_get_command_line();
+    g_autofree char *line = ocs_narrow(GetCommandLineW());
+    return ocs_read_arguments(line);
 }
 
 gboolean ocs_os_is_terminal(FILE *stream)
@@ -70,20 +64,20 @@ gsize ocs_os_terminal_width(FILE *stream)
 
 char *ocs_os_helper_path(void)
 {
-    g_autofree char *folder = own_folder();
+    g_autofree char *folder = ocs_own_folder();
     return g_build_filename(folder, "opencl-setup-helper.exe", NULL);
 }
 
 /* The probes have a folder of their own, where a runtime cannot pick up the wizard's DLLs. */
 char *ocs_os_probe_path(gint64 bits)
 {
-    g_autofree char *folder = own_folder();
+    g_autofree char *folder = ocs_own_folder();
     return g_build_filename(folder, "probe", bits == 32 ? "opencl-setup-probe-32.exe" : "opencl-setup-probe.exe", NULL);
 }
 
 char *ocs_os_witness_path(void)
 {
-    g_autofree char *folder = own_folder();
+    g_autofree char *folder = ocs_own_folder();
     return g_build_filename(folder, "probe", "opencl-setup-witness.dll", NULL);
 }
 
@@ -105,7 +99,7 @@ char *ocs_os_download_folder(void)
 /* Not in our own folder: a runtime stays when this program is uninstalled. */
 char *ocs_os_runtimes_folder(void)
 {
-    return ocs_in_known_folder(&FOLDERID_ProgramFiles, "OpenCL Runtimes");
+    return ocs_in_known_folder(&FOLDERID_ProgramFiles, OCS_WINDOWS_RUNTIMES);
 }
 
 gint64 ocs_os_free_space(const char *folder)

@@ -55,17 +55,18 @@ OcsRights ocs_rights_of(PSECURITY_DESCRIPTOR descriptor, OcsObject object, PSID 
     return rights;
 }
 
-/* Without UAC, and under Wine, an administrator's account has no unelevated programs: what it owns is as safe as what
- * the Administrators group owns. Returns that account, or NULL. */
+/* Without UAC an administrator's account has no unelevated programs, and under Wine it owns every file: what it owns is
+ * then as safe as what the Administrators group owns. Returns that account, or NULL. */
 static TOKEN_USER *always_elevated_account(void)
 {
     g_auto(OcsHandle) token = NULL;
     TOKEN_ELEVATION_TYPE type = TokenElevationTypeFull;
     DWORD size = 0;
-    if (!ocs_is_elevated() || !OpenProcessToken(GetCurrentProcess(), TOKEN_QUERY, &token))
+    if (!OpenProcessToken(GetCurrentProcess(), TOKEN_QUERY, &token))
         return NULL;
     GetTokenInformation(token, TokenElevationType, &type, sizeof type, &size);
-    if (type != TokenElevationTypeDefault && !GetProcAddress(GetModuleHandleW(L"ntdll.dll"), "wine_get_version"))
+    if ((!ocs_is_elevated() || type != TokenElevationTypeDefault) &&
+        !GetProcAddress(GetModuleHandleW(L"ntdll.dll"), "wine_get_version"))
         return NULL;
     size = sizeof(TOKEN_USER) + SECURITY_MAX_SID_SIZE;
     g_autofree TOKEN_USER *account = g_malloc(size);

@@ -6,10 +6,10 @@
 #include "os/windows/registry.h"
 #include "os/windows/runtimes.h"
 
+#include "os/windows/components.h"
 #include <cfgmgr32.h>
 #include <string.h>
 
-#define SOFTWARE_COMPONENT_CLASS L"{5c4c3332-344d-483c-8739-259e934c9cc8}"
 #define COMPATIBILITY_PACK L"Microsoft.D3DMappingLayers_8wekyb3d8bbwe"
 /* The loader's buffers for a value of the Vendors key. */
 #define LOADER_DATA_SIZE 4
@@ -103,14 +103,7 @@ static char *describe_key(DEVINST device)
 
 static gboolean read_component(OcsFacts *facts, const OcsGpu *gpu, DEVINST child, gint64 bits)
 {
-    wchar_t class[64] = L"";
-    ULONG size = sizeof class - sizeof *class;
-    g_auto(OcsKey) key = NULL;
-    if (CM_Get_DevNode_Registry_PropertyW(child, CM_DRP_CLASSGUID, NULL, class, &size, 0) != CR_SUCCESS ||
-        _wcsicmp(class, SOFTWARE_COMPONENT_CLASS) != 0 ||
-        CM_Open_DevNode_Key(child, KEY_QUERY_VALUE, 0, RegDisposition_OpenExisting, &key, CM_REGISTRY_SOFTWARE) !=
-            CR_SUCCESS)
-        return FALSE;
+    g_auto(OcsKey) key = ocs_device_is_component(child) ? ocs_device_open_key(child) : NULL;
     g_autofree char *place = describe_key(child);
     return read_driver_name(facts, gpu, key, place, bits);
 }
@@ -119,13 +112,12 @@ static void read_adapter(const OcsGpu *gpu, HDEVINFO set, SP_DEVINFO_DATA *devic
 {
     g_auto(OcsKey) key = ocs_adapter_open_key(set, device);
     g_autofree char *place = describe_key(device->DevInst);
+    g_autoptr(GArray) children = ocs_device_list_children(device->DevInst);
     for (gint64 bits = 64; bits >= 32; bits -= 32) {
         /* The software components are asked only where the adapter has no value, and the first one wins. */
         gboolean found = read_driver_name(facts, gpu, key, place, bits);
-        DEVINST child = 0;
-        for (CONFIGRET next = CM_Get_Child(&child, device->DevInst, 0); next == CR_SUCCESS && child && !found;
-             next = CM_Get_Sibling(&child, child, 0))
-            found = read_component(facts, gpu, child, bits);
+        for (guint i = 0; i < children->len && !found; i++)
+            found = read_component(facts, gpu, g_array_index(children, DEVINST, i), bits);
     }
 }
 

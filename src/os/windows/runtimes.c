@@ -10,6 +10,7 @@
 #include "os/windows/registry.h"
 #include "os/windows/trees.h"
 
+#include "os/windows/components.h"
 #include <string.h>
 
 gboolean ocs_pe_suits(const OcsImage *pe, const OcsSystem *system, gint64 bits)
@@ -92,6 +93,13 @@ static void search_active_driver(const OcsGpu *gpu G_GNUC_UNUSED, HDEVINFO set, 
     g_autofree char *folder = g_path_get_dirname(driver);
     if (g_path_is_absolute(driver))
         search_in(search, folder, 0);
+    g_autoptr(GArray) children = ocs_device_list_children(device->DevInst);
+    for (guint i = 0; i < children->len; i++) {
+        const DEVINST child = g_array_index(children, DEVINST, i);
+        g_autofree char *package = ocs_device_is_component(child) ? ocs_device_find_package(child) : NULL;
+        if (package)
+            search_in(search, package, 1);
+    }
 }
 
 void ocs_os_find_runtimes(OcsFacts *facts, const OcsCatalog *catalog)

@@ -1,0 +1,53 @@
+/* Tells the runtime `target`, in its own settings, that the library `product` lies in the folder `value`. */
+#include "apply/action.h"
+#include "apply/edits.h"
+#include "base/text.h"
+#include "os/paths.h"
+#include <glib/gi18n.h>
+
+static const OcsHint *find_hint(const OcsStep *step, const OcsCatalog *catalog)
+{
+    const OcsKnownRuntime *known = ocs_catalog_recognize(catalog, step->target);
+    OCS_EACH (const OcsHint, hint, catalog->output_hints) {
+        if (known && *hint->key && g_str_equal(hint->runtime, known->id) && g_str_equal(hint->lacks, step->product))
+            return hint;
+    }
+    return NULL;
+}
+
+static char *settings_path(const OcsStep *step, const OcsHint *hint)
+{
+    return g_strdup_printf("%.*s%s", (int)(ocs_base_name(step->target) - step->target), step->target, hint->settings);
+}
+
+static void describe(OcsStep *step, const OcsFacts *facts G_GNUC_UNUSED, const OcsCatalog *catalog)
+{
+    const OcsHint *hint = find_hint(step, catalog);
+    ocs_step_summarize(step, _("Tell the runtime where %s is"), step->product);
+    g_ptr_array_add(step->details, settings_path(step, hint));
+    ocs_strings_add_printf(step->details, "+ %s = %s", hint->key, step->value);
+}
+
+#ifdef G_OS_WIN32
+static gboolean expand(const OcsStep *step, const OcsActor *actor, GPtrArray *changes, GError **error)
+{
+    const OcsHint *hint = find_hint(step, actor->catalog);
+    if (!hint || !ocs_text_matches(step->value, OCS_PLAIN_FOLDER))
+        return ocs_refuse_step(error);
+    g_autofree char *path = settings_path(step, hint);
+    g_autofree char *library = g_build_filename(step->value, step->product, NULL);
+    /* Every user's programs will run that library. */
+    return ocs_os_check_admin_only(step->target, OCS_GUARD_LIBRARY, error) &&
+           ocs_os_check_admin_only(path, OCS_GUARD_LIBRARY, error) &&
+           ocs_os_check_admin_only(library, OCS_GUARD_LIBRARY, error) &&
+           ocs_add_key(changes, path, OCS_SYNTAX_LINES, hint->key, step->value, NULL, error);
+}
+#endif
+
+const OcsActionClass ocs_action_point_runtime = {
+    .name = "point-runtime",
+    .phase = OCS_PHASE_REGISTRATIONS,
+    .scopes = OCS_FOR_SYSTEM,
+    .describe = describe,
+    .expand = OCS_ON_WINDOWS(expand),
+};

@@ -1,0 +1,78 @@
+/* Runtimes that are sound alone, and go down together. */
+#include "diagnose/rules.h"
+#include <glib/gi18n.h>
+
+/* What is left without one runtime. The members count in this order. */
+typedef struct {
+    gint64 gpus;
+    gint64 switchable;
+    gint64 gpu_memory;
+    gint64 devices;
+} Rest;
+
+static Rest weigh(const OcsProbe *probe, const OcsRegistration *registration)
+{
+    Rest rest = {.switchable = registration->source == OCS_SOURCE_VENDORS, .devices = ocs_probe_count_passed(probe)};
+    g_autoptr(OcsProbe) counted = ocs_probe_new();
+    OCS_EACH (const OcsDevice, device, probe->devices) {
+        if (device->test != OCS_TEST_PASSED || device->type != OCS_DEVICE_GPU || ocs_device_is_mapped(device) ||
+            ocs_probe_serves(counted, device))
+            continue;
+        g_ptr_array_add(counted->devices, ocs_record_ref(device));
+        rest.gpus++;
+        rest.gpu_memory += device->memory_bytes;
+    }
+    return rest;
+}
+
+static gint64 compare(const Rest *first, const Rest *second)
+{
+    if (first->gpus != second->gpus)
+        return first->gpus - second->gpus;
+    if (first->switchable != second->switchable)
+        return first->switchable - second->switchable;
+    return first->gpu_memory != second->gpu_memory ? first->gpu_memory - second->gpu_memory
+                                                   : first->devices - second->devices;
+}
+
+/* Among those whose absence has cured it in a trial. Between equals, the older goes. */
+static const OcsRegistration *find_spare(const OcsDiagnosis *diagnosis, OcsFinding *finding)
+{
+    const OcsFacts *facts = diagnosis->facts;
+    const OcsRegistration *spare = NULL;
+    const char *version = "";
+    Rest best = {0};
+    OCS_EACH (const OcsTrial, trial, facts->trials) {
+        const OcsRuntime *runtime = ocs_facts_find_runtime(facts, trial->subject);
+        const OcsRegistration *registration = runtime ? ocs_facts_find_registration(facts, runtime) : NULL;
+        if (trial->kind != OCS_TRIAL_WITHOUT_RUNTIME || !registration || ocs_probe_went_down(trial->probe))
+            continue;
+        ocs_finding_cite_registration(diagnosis, finding, registration);
+        const Rest rest = weigh(trial->probe, registration);
+        const gint64 order = spare ? compare(&rest, &best) : 1;
+        if (rest.devices && (order > 0 || (order == 0 && ocs_version_compare(runtime->version, version) < 0))) {
+            best = rest;
+            spare = registration;
+            version = runtime->version;
+        }
+    }
+    return spare;
+}
+
+void ocs_report_clash(OcsDiagnosis *diagnosis)
+{
+    OcsFinding *finding =
+        ocs_find(diagnosis, OCS_FINDING_RUNTIMES_CLASH, OCS_PROBLEM, _("Two runtimes cannot share a program"));
+    ocs_set(&finding->consequence, _("Each works alone, but programs load them all, and go down."));
+    ocs_finding_cite_probe(finding, diagnosis->facts->probe);
+    const OcsRegistration *spare = find_spare(diagnosis, finding);
+    if (spare) {
+        ocs_finding_remedy(finding, _("Without %s the others work, and its loss costs least."), spare->runtime);
+        ocs_propose_disable(diagnosis, finding, spare);
+    } else {
+        ocs_finding_remedy(finding, _("Remove the runtimes that you do not need."));
+    }
+    if (diagnosis->facts->system->os == OCS_OS_LINUX)
+        ocs_finding_remedy(finding, _("To keep them all, give each program a folder with only the .icd file that it "
+                                      "needs, in OCL_ICD_VENDORS."));
+}

@@ -1,0 +1,64 @@
+/* What Windows' Device Manager shows of a GPU, and no new driver mends. */
+#include "diagnose/rules.h"
+#include <glib/gi18n.h>
+
+#define PROBLEM_NO_RESOURCES 12
+#define PROBLEM_NEEDS_RESTART 14
+#define PROBLEM_DISABLED 22
+
+gboolean ocs_driver_awaits_restart(const OcsDiagnosis *diagnosis, const OcsGpu *gpu)
+{
+    const OcsFacts *facts = diagnosis->facts;
+    const OcsChoice *choice = ocs_catalog_choose_for_gpu(diagnosis->catalog, facts->system->os, gpu);
+    /* An installer may need one without saying so. */
+    for (guint i = 0; choice && i < choice->options->len; i++) {
+        if (ocs_strings_contain(facts->new_drivers, ((const OcsOption *)choice->options->pdata[i])->product))
+            return TRUE;
+    }
+    return gpu->restart_pending || gpu->problem_code == PROBLEM_NEEDS_RESTART || facts->restart_pending;
+}
+
+static void report_no_resources(OcsDiagnosis *diagnosis, const OcsGpu *gpu)
+{
+    OcsFinding *finding = ocs_find_on_gpu(diagnosis, gpu, OCS_FINDING_GPU_DRIVER_PROBLEM, OCS_PROBLEM,
+                                          _("Windows has no resources left for %s"), gpu->name);
+    ocs_strings_add_printf(finding->evidence, _("Device Manager shows code %d"), (int)gpu->problem_code);
+    ocs_finding_remedy(finding, _("No driver mends that. In the BIOS, switch on “Above 4G Decoding”, or disable a "
+                                  "device that you do not need."));
+}
+
+static void report_disabled_component(OcsDiagnosis *diagnosis, const OcsGpu *gpu)
+{
+    OcsFinding *finding = ocs_find_on_gpu(diagnosis, gpu, OCS_FINDING_GPU_COMPONENT_DISABLED, OCS_PROBLEM,
+                                          _("The OpenCL part of the driver of %s is disabled"), gpu->name);
+    ocs_finding_remedy(finding,
+                       _("In Device Manager, open Software components, right-click “%s” and choose Enable device."),
+                       "AMD-OpenCL User Mode Driver");
+}
+
+gboolean ocs_check_device_manager(OcsDiagnosis *diagnosis, const OcsGpu *gpu)
+{
+    if (ocs_driver_awaits_restart(diagnosis, gpu)) {
+        OcsFinding *finding = ocs_find_on_gpu(diagnosis, gpu, OCS_FINDING_RESTART_NEEDED, OCS_PROBLEM,
+                                              _("The driver of %s is waiting for a restart"), gpu->name);
+        finding->waits_for = OCS_WAITS_RESTART;
+        ocs_finding_remedy(finding, _("Restart the computer."));
+        return TRUE;
+    }
+    if (gpu->problem_code == PROBLEM_NO_RESOURCES) {
+        report_no_resources(diagnosis, gpu);
+        return TRUE;
+    }
+    if (gpu->component == OCS_COMPONENT_DISABLED) {
+        report_disabled_component(diagnosis, gpu);
+        return TRUE;
+    }
+    if (gpu->problem_code != PROBLEM_DISABLED)
+        return FALSE;
+    OcsFinding *finding = ocs_find_on_gpu(diagnosis, gpu, OCS_FINDING_GPU_DISABLED,
+                                          ocs_probe_passed_on_gpu(diagnosis->facts->probe) ? OCS_NOTE : OCS_PROBLEM,
+                                          _("%s is disabled in Device Manager"), gpu->name);
+    ocs_finding_remedy(finding,
+                       _("In Device Manager, open Display adapters, right-click it and choose Enable device."));
+    return TRUE;
+}

@@ -1,0 +1,57 @@
+/* Getting a loader or a runtime the libraries that it lacks. */
+#include "diagnose/offer.h"
+#include <glib/gi18n.h>
+
+void ocs_remedy_need(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsNeed *need, gint64 bits)
+{
+    g_autoptr(OcsOffer) offer = ocs_offer_for_library(diagnosis, need->library, bits);
+    const gboolean on_windows = diagnosis->facts->system->os == OCS_OS_WINDOWS;
+    /* Many programs bring their own Visual C++ libraries, which are no part of anyone's PATH. */
+    if (*need->found_in && on_windows && offer->state != OCS_OFFER_READY)
+        ocs_propose_folder(diagnosis, finding, need);
+    else if (*need->found_in && !on_windows)
+        ocs_finding_remedy(finding, _("Add %s to a file in /etc/ld.so.conf.d, and run “sudo ldconfig”."),
+                           need->found_in);
+    else if (offer->state != OCS_OFFER_UNFIT && offer->state != OCS_OFFER_INSTALLED)
+        ocs_offer_propose(offer, finding);
+    else
+        ocs_finding_remedy(finding,
+                           _("Install what provides %s, or reinstall the runtime. Do not link or rename another "
+                             "version in its place."),
+                           need->library);
+}
+
+static void remedy_opened(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsRuntime *runtime,
+                          const OcsHint *hint, const OcsNeed *need)
+{
+    if (runtime && need && *hint->key && runtime->admin_only && need->found_in_admin_only &&
+        ocs_text_matches(need->found_in, OCS_PLAIN_FOLDER)) {
+        ocs_propose(diagnosis, finding, &ocs_action_point_runtime,
+                    &(OcsTerms){.target = runtime->path, .value = need->found_in, .product = hint->lacks});
+        return;
+    }
+    g_autoptr(OcsOffer) offer = ocs_offer_for(diagnosis, hint->lacks);
+    ocs_offer_propose(offer, finding);
+    ocs_finding_remedy(finding, "%s", ocs_catalog_text(hint->advice));
+}
+
+OcsFinding *ocs_find_unopened(OcsDiagnosis *diagnosis, const char *library, const OcsHint *hint, OcsSeverity severity)
+{
+    const OcsRuntime *runtime = ocs_facts_find_runtime(diagnosis->facts, library);
+    const OcsNeed *first = runtime && runtime->needs->len ? runtime->needs->pdata[0] : NULL;
+    /* The library may be in its place, and lack another. */
+    const char *lacks = first ? first->library : hint->lacks;
+    OcsFinding *finding = ocs_find(diagnosis, OCS_FINDING_RUNTIME_LACKS_DEPENDENCY, severity,
+                                   _("The runtime %s cannot get %s"), ocs_runtime_title(diagnosis, library), lacks);
+    ocs_set(&finding->lacks, lacks);
+    ocs_set(&finding->consequence, _("Programs list the device, and fail when they use it."));
+    if (g_str_equal(lacks, hint->lacks))
+        remedy_opened(diagnosis, finding, runtime, hint, first);
+    for (guint i = 0; first && i < runtime->needs->len; i++) {
+        const OcsNeed *need = runtime->needs->pdata[i];
+        ocs_finding_cite_need(finding, need);
+        if (!g_str_equal(need->library, hint->lacks))
+            ocs_remedy_need(diagnosis, finding, need, runtime->bits);
+    }
+    return finding;
+}

@@ -1,0 +1,44 @@
+/* The Compatibility Pack offers every Direct3D adapter, the software renderer and NPUs too. Where the makers' own
+ * runtimes work, nobody needs those devices. */
+#include "diagnose/rules.h"
+#include "model/proof.h"
+#include <glib/gi18n.h>
+
+static gboolean makers_serve(const OcsFacts *facts)
+{
+    gboolean any = FALSE;
+    OCS_EACH (const OcsDevice, device, facts->probe->devices)
+        any |= device->test == OCS_TEST_PASSED && !ocs_device_is_mapped(device);
+    OCS_EACH (const OcsGpu, gpu, facts->gpus) {
+        const OcsDevice *device = ocs_probe_find_gpu(facts->probe, gpu->address);
+        if (!gpu->accelerator && !ocs_gpu_is_console(gpu) && device &&
+            (device->test != OCS_TEST_PASSED || ocs_device_is_mapped(device)))
+            return FALSE;
+    }
+    return any;
+}
+
+static void report(OcsDiagnosis *diagnosis, const OcsDevice *device)
+{
+    const OcsProof *worst = device->test == OCS_TEST_PASSED ? ocs_device_find_worst(device) : NULL;
+    if (device->test == OCS_TEST_NOT_RUN || (device->test == OCS_TEST_PASSED && !worst))
+        return;
+    OcsFinding *finding = ocs_find(diagnosis, OCS_FINDING_COMPATIBILITY_PACK_FAILS, OCS_NOTE,
+                                   _("%s fails under Microsoft's Compatibility Pack"), device->name);
+    ocs_set(&finding->consequence,
+            _("Only a program that picks the platform OpenCLOn12 meets that. The makers' own runtimes work."));
+    ocs_strings_add_printf(finding->evidence, _("Stopped while %s: %s"),
+                           ocs_stage_describe(worst ? worst->stage : device->stage),
+                           worst ? worst->error : device->error);
+    ocs_propose_disable(diagnosis, finding, &(OcsRegistration){.source = OCS_SOURCE_PACKAGE});
+    /* A crash before any device is chosen takes every program down, and has no failed device. */
+    ocs_strings_add(diagnosis->explained, device->library);
+}
+
+void ocs_check_spare_pack(OcsDiagnosis *diagnosis)
+{
+    OCS_EACH (const OcsDevice, device, diagnosis->facts->probe->devices) {
+        if (ocs_device_is_mapped(device) && makers_serve(diagnosis->facts))
+            report(diagnosis, device);
+    }
+}

@@ -1,0 +1,79 @@
+#include "os/windows/components.h"
+
+#include "base/text.h"
+#include "os/windows/registry.h"
+#include "os/windows/win32.h"
+
+#define SOFTWARE_COMPONENT_CLASS L"{5c4c3332-344d-483c-8739-259e934c9cc8}"
+
+GArray *ocs_device_list_children(DEVINST device)
+{
+    GArray *children = g_array_new(FALSE, FALSE, sizeof(DEVINST));
+    DEVINST child = 0;
+    for (CONFIGRET next = CM_Get_Child(&child, device, 0); next == CR_SUCCESS && child;
+         next = CM_Get_Sibling(&child, child, 0))
+        g_array_append_val(children, child);
+    return children;
+}
+
+gboolean ocs_device_is_component(DEVINST device)
+{
+    wchar_t class[64] = L"";
+    ULONG size = sizeof class - sizeof *class;
+    return CM_Get_DevNode_Registry_PropertyW(device, CM_DRP_CLASSGUID, NULL, class, &size, 0) == CR_SUCCESS &&
+           _wcsicmp(class, SOFTWARE_COMPONENT_CLASS) == 0;
+}
+
+HKEY ocs_device_open_key(DEVINST device)
+{
+    HKEY key = NULL;
+    return CM_Open_DevNode_Key(device, KEY_QUERY_VALUE, 0, RegDisposition_OpenExisting, &key, CM_REGISTRY_SOFTWARE) ==
+                   CR_SUCCESS
+               ? key
+               : NULL;
+}
+
+static OcsComponent read_state(DEVINST device)
+{
+    ULONG status = 0;
+    ULONG problem = 0;
+    if (CM_Get_DevNode_Status(&status, &problem, device, 0) != CR_SUCCESS)
+        return OCS_COMPONENT_UNKNOWN;
+    if ((status & DN_HAS_PROBLEM) && problem == CM_PROB_DISABLED)
+        return OCS_COMPONENT_DISABLED;
+    /* A software device starts without a driver too, and then has no key. */
+    g_auto(OcsKey) key = ocs_device_open_key(device);
+    g_autofree char *inf = ocs_key_read_text(key, "InfPath");
+    return *inf ? OCS_COMPONENT_STARTED : OCS_COMPONENT_NO_DRIVER;
+}
+
+char *ocs_device_find_package(DEVINST device)
+{
+    /* MinGW's headers lack it. */
+    typedef BOOL(WINAPI * Locate)(PCWSTR, void *, PCWSTR, PWSTR, DWORD, PDWORD);
+    const Locate locate =
+        (Locate)(void *)GetProcAddress(GetModuleHandleW(L"setupapi.dll"), "SetupGetInfDriverStoreLocationW");
+    g_auto(OcsKey) key = ocs_device_open_key(device);
+    g_autofree char *inf = ocs_key_read_text(key, "InfPath");
+    g_autofree wchar_t *name = ocs_wide(inf);
+    wchar_t stored[MAX_PATH] = L"";
+    if (!locate || read_state(device) != OCS_COMPONENT_STARTED || !locate(name, NULL, NULL, stored, MAX_PATH, NULL))
+        return NULL;
+    g_autofree char *path = ocs_narrow(stored);
+    return g_path_get_dirname(path);
+}
+
+/* By its id, since one without a driver has no class. */
+OcsComponent ocs_read_amd_component(DEVINST adapter)
+{
+    g_autoptr(GArray) children = ocs_device_list_children(adapter);
+    for (guint i = 0; i < children->len; i++) {
+        const DEVINST child = g_array_index(children, DEVINST, i);
+        wchar_t wide[MAX_DEVICE_ID_LEN + 1] = L"";
+        CM_Get_Device_IDW(child, wide, MAX_DEVICE_ID_LEN, 0);
+        g_autofree char *id = ocs_narrow(wide);
+        if (ocs_text_matches(id, "^SWD\\\\DRIVERENUM\\\\AMDOCL"))
+            return read_state(child);
+    }
+    return OCS_COMPONENT_ABSENT;
+}

@@ -1,0 +1,17 @@
+/* The software components of an adapter: children that Windows installs drivers for, and that are no hardware. */
+#pragma once
+
+#include "model/hardware.h"
+
+#include <windows.h>
+
+#include <cfgmgr32.h>
+
+/* Their DEVINSTs, in Windows' order. */
+GArray *ocs_device_list_children(DEVINST device);
+gboolean ocs_device_is_component(DEVINST device);
+/* NULL for a device without a driver. */
+HKEY ocs_device_open_key(DEVINST device);
+/* The folder in the driver store of a device that is switched on, or NULL. */
+char *ocs_device_find_package(DEVINST device);
+OcsComponent ocs_read_amd_component(DEVINST adapter);
