@@ -63,6 +63,9 @@ gboolean ocs_run_installer(const OcsActor *actor, const OcsProduct *product, con
     ocs_changes_add(changes, &ocs_change_installer, product->name);
     if (!ocs_make_changes(actor, changes, error) || !ocs_os_run_installer(path, arguments, &code, error))
         return FALSE;
+    /* Windows, or a virus scanner, holds a program for a moment after its end. */
+    for (int tenths = 0; tenths < 100 && !ocs_file_remove(path, NULL); tenths++)
+        g_usleep(G_USEC_PER_SEC / 10);
 
     Outcome outcome = {0};
     const gboolean is_known = read_log(log, &outcome) || read_code(product->download, code, &outcome);

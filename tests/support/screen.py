@@ -1,14 +1,16 @@
 """A real X server, and windows driven through it. A page is known by its window's title."""
 
 import os
+import re
 import subprocess
 
 from support import BUILD, wait_for
 
+WIDTH = 760
 # Without a window manager, the wizard lies in the corner of the screen.
 BUTTONS = {"back": (44, 27), "verify": (80, 552), "undo": (190, 552), "main": (700, 552), "first step": (95, 312)}
 BUTTONS["last of the first row"] = (690, 193)
-BUTTONS["link"] = (200, 240)
+BUTTONS["link"] = (180, 237)
 
 
 class Screen:
@@ -59,10 +61,13 @@ class Screen:
 
     def click(self, title, button):
         """For Wine, under which GTK gets no Alt key."""
-        self.wait(title)
+        width = int(re.search(r"Geometry: (\d+)", self.tool("xdotool", "getwindowgeometry", self.wait(title)))[1])
+        # The window's shadow, if it has one, falls a little downwards.
+        left = max(0, width - WIDTH) // 2
+        top = max(0, left - 6)
         # A new window knows of the pointer only once that has moved.
         for x, y in ((380, 27), BUTTONS[button]):
-            self.tool("xdotool", "sleep", "0.7", "mousemove", str(x), str(y))
+            self.tool("xdotool", "sleep", "0.7", "mousemove", str(left + x), str(top + y))
         self.tool("xdotool", "sleep", "0.3", "click", "1")
 
     def photograph(self, title, name):

@@ -5,6 +5,7 @@
 #include "generated/programs.json.h"
 #include "model/known-program.h"
 
+#include "os/paths.h"
 #include <string.h>
 
 static void assert_no_unknown_key(json_t *written, json_t *understood)
@@ -135,6 +136,7 @@ static void test_assignments(void)
 
 int main(int argc, char **argv)
 {
+    g_strfreev(ocs_os_start_program(argv));
     g_test_init(&argc, &argv, NULL);
     OCS_EACH (const OcsKnownProgram, program, ocs_known_programs()) {
         g_autofree char *path = g_strconcat("/programs/", program->id, NULL);

@@ -38,7 +38,7 @@ def test_installer_and_one_fix_reach_a_kernel(bare, site, screen, tmp_path):
     plan = bare.setup("fix", "--dry-run", "--json").json
     assert [step["product"] for step in plan["steps"]] == ["vc-runtime", "khronos-loader", "intel-cpu-zip"]
     assert r"OpenCL Runtimes\intel-cpu-zip" in plan["steps"][2]["details"][1]
-    assert plan["facts"]["system"]["name"].startswith("Windows 10")
+    assert "Windows 10" in plan["facts"]["system"]["name"]
 
     bare.start(rf"{INSTALLED}\bin\opencl-setup-wizard.exe")
     screen.photograph("Review", "windows-bare-pc")

@@ -21,7 +21,8 @@ def test_command_goes_on_path_alone_and_comes_off_again(wine):
         assert wine.run(installer(), "/S", "/PATH").returncode == 0
         assert_path_is(wine, rf"{path};{INSTALLED}\cmd")
     assert [file.name for file in wine.path(rf"{INSTALLED}\cmd").iterdir()] == ["opencl-setup.exe"]
-    typed = wine.type("opencl-setup check")
+    # Wine does not hand so long a value to new programs.
+    typed = wine.type("opencl-setup check", WINEPATH=rf"{INSTALLED}\cmd")
     assert typed.returncode == 1 and "run: opencl-setup fix" in typed.stdout
     assert wine.setup("history", "--json").json["runs"] == []
     uninstall(wine)

@@ -127,7 +127,7 @@ def test_visual_studio_is_found_and_called_in_its_own_environment(lab):
     done = sdk(lab, "--yes", WINEPATH="")
     wide, narrow = done.json["compilers"]
     assert wide["output"].endswith("/link /LIBPATH:opencl/lib64 OpenCL.lib in kit-for-x64"), done
-    assert wide["command"].startswith(
+    assert wide["command"].removeprefix(f'pushd "{PROJECT}" && ').startswith(
         rf'"{root}\VC\Auxiliary\Build\vcvarsall.bat" x64 && cl /Iopencl/include starter.c'
     )
     assert narrow["bits"] == 32 and narrow["output"].endswith("/LD OpenCL.c /link /DEF:OpenCL.def in kit-for-x64_x86")
@@ -165,8 +165,9 @@ def test_wizard_downloads_and_builds(lab, screen):
 
 
 def test_printed_command_works_in_a_new_window_without_the_compiler_on_path(lab):
-    (compiler,) = sdk(lab, "--yes", WINEPATH="", CC=rf"{MINGW}\bin\gcc.exe").json["compilers"]
-    assert lab.type(compiler["command"]).returncode == 0 and lab.path(rf"{PROJECT}\starter.exe").exists()
+    # Wine's cmd reads a batch file in its own code page, so this folder has no accent.
+    (compiler,) = sdk(lab, "--yes", "--dir", r"C:\sdk\my lab", WINEPATH="", CC=rf"{MINGW}\bin\gcc.exe").json["compilers"]
+    assert lab.type(compiler["command"]).returncode == 0 and lab.path(r"C:\sdk\my lab\starter.exe").exists()
 
 
 def test_without_a_compiler_it_says_where_to_get_one(lab):

@@ -62,7 +62,8 @@ static void wait_for_all(const PROCESS_INFORMATION *started)
 
 gboolean ocs_os_run_installer(const char *path, const GPtrArray *arguments, gint64 *exit_code, GError **error)
 {
-    g_autofree char *folder = g_path_get_dirname(path);
+    /* Not its own, which a program that it leaves running would keep from being removed. */
+    g_autofree char *folder = ocs_system_folder(64);
     g_autofree wchar_t *program = ocs_wide(path);
     g_autofree wchar_t *working_folder = ocs_wide(folder);
     g_autofree wchar_t *command = ocs_command_line(path, arguments);
