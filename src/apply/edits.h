@@ -32,6 +32,8 @@ gboolean ocs_add_link(GPtrArray *changes, const char *path, const char *target, 
 gboolean ocs_add_move(GPtrArray *changes, const char *from, const char *to, GError **error);
 /* Renames a file to end in ".disabled". */
 gboolean ocs_add_moving_aside(GPtrArray *changes, const char *path, GError **error);
+/* The same for a folder of compiled kernels, which will be made anew. */
+gboolean ocs_add_clearing(GPtrArray *changes, const char *cache, GError **error);
 
 /* These two edit the file that a link leads to, and make one where there is none. */
 gboolean ocs_add_line(GPtrArray *changes, const char *path, const char *word, const char *line, const OcsUser *user,

@@ -45,6 +45,7 @@ static gboolean enter(const OcsActor *actor, OcsChange *change, GError **error)
         return TRUE;
     if (!(class->traits & OCS_CHANGE_ENDS_BY_ITSELF))
         ocs_set(&change->pending, actor->step);
+    ocs_set(&change->made_by, actor->step);
     g_ptr_array_add(actor->run->changes, ocs_record_ref(change));
     return TRUE;
 }

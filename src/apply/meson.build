@@ -3,6 +3,7 @@ sources = files(
   'archive.c',
   'change-table.c',
   'change.c',
+  'clearing.c',
   'edits.c',
   'file-edits.c',
   'installer.c',
@@ -14,6 +15,7 @@ sources = files(
   'stored-path.c',
   'supply.c',
   'undo.c',
+  'variables.c',
   'vendors.c',
   'verify.c',
 )

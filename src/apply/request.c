@@ -8,11 +8,13 @@
 
 #define MESSAGE_LIMIT ((gsize)256 << 10)
 
-static const char *const request_names[] = {"hello", "apply", "finish", "roll-back", "undo", "reopen", NULL};
+static const char *const request_names[] = {"hello", "apply",  "finish",    "roll-back",
+                                            "undo",  "reopen", "take-back", NULL};
 static const char *const reply_names[] = {"log", "done", "failed", NULL};
 
 OCS_DEFINE_RECORD(OcsRequest, ocs_request, OCS_ENUM(OcsRequest, kind, request_names), OCS_STRING(OcsRequest, run),
-                  OCS_RECORD(OcsRequest, step, ocs_step), OCS_RECORDS(OcsRequest, working, ocs_device));
+                  OCS_RECORD(OcsRequest, step, ocs_step), OCS_RECORDS(OcsRequest, working, ocs_device),
+                  OCS_STRING(OcsRequest, useless));
 
 OCS_DEFINE_RECORD(OcsReply, ocs_reply, OCS_ENUM(OcsReply, kind, reply_names),
                   OCS_ENUM(OcsReply, error, ocs_error_names), OCS_STRING(OcsReply, text));

@@ -10,7 +10,8 @@ typedef enum {
     OCS_REQUEST_FINISH,
     OCS_REQUEST_ROLL_BACK,
     OCS_REQUEST_UNDO,
-    OCS_REQUEST_REOPEN, /* marks the run as unfinished */
+    OCS_REQUEST_REOPEN,    /* marks the run as unfinished */
+    OCS_REQUEST_TAKE_BACK, /* one step, which has brought nothing */
 } OcsRequestKind;
 
 typedef struct {
@@ -19,6 +20,7 @@ typedef struct {
     char *run;
     OcsStep *step;
     GPtrArray *working; /* the devices for a new run to remember */
+    char *useless;      /* what the step that is taken back had installed */
 } OcsRequest;
 OCS_DECLARE_RECORD(OcsRequest, ocs_request)
 

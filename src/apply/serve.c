@@ -4,6 +4,7 @@
 #include "apply/undo.h"
 #include "base/error.h"
 
+#include "base/text.h"
 #include <glib/gi18n.h>
 
 static const OcsActionClass *check_step(const OcsActor *actor, const OcsStep *step, GError **error)
@@ -42,6 +43,23 @@ static gboolean apply_step(const OcsActor *actor, const OcsStep *step, GError **
     return ocs_journal_save(actor->journal, run, error);
 }
 
+static gboolean take_back(const OcsActor *actor, const OcsRequest *request, GError **error)
+{
+    g_autofree char *key = ocs_step_key(request->step);
+    OcsActor in_step = *actor;
+    in_step.step = key;
+    if (!ocs_undo_step(&in_step, error))
+        return FALSE;
+    OCS_EACH (OcsStep, step, actor->run->steps) {
+        g_autofree char *other = ocs_step_key(step);
+        if (g_str_equal(key, other))
+            ocs_take(&step->summary,
+                     g_strdup_printf(_("%s (it brought no device, and was taken back)"), step->summary));
+    }
+    ocs_strings_add(actor->run->useless, request->useless);
+    return ocs_journal_save(actor->journal, actor->run, error);
+}
+
 static gboolean conclude(const OcsActor *actor, OcsRequestKind kind, GError **error)
 {
     const gboolean finishing = kind == OCS_REQUEST_FINISH;
@@ -72,6 +90,8 @@ gboolean ocs_serve(const OcsActor *idle, const OcsRequest *request, GError **err
     if (run->steps->len == 0 ||
         !(ocs_run_can_be_undone(run) || (request->kind == OCS_REQUEST_UNDO && ocs_run_has_remains(run))))
         return ocs_journal_tidy(actor.journal, error);
+    if (request->kind == OCS_REQUEST_TAKE_BACK)
+        return take_back(&actor, request, error);
     if (request->kind != OCS_REQUEST_REOPEN)
         return conclude(&actor, request->kind, error);
     run->status = OCS_RUN_UNFINISHED;

@@ -156,7 +156,7 @@ gboolean ocs_undo_run(const OcsActor *actor, gboolean at_once, GError **error)
     return report_obstacles(&undoing, error);
 }
 
-gboolean ocs_undo_attempt(const OcsActor *actor, GError **error)
+static gboolean undo_within_run(const OcsActor *actor, gboolean finished, GError **error)
 {
     g_autoptr(GPtrArray) no_runs = g_ptr_array_new();
     g_autoptr(GPtrArray) obstacles = ocs_strings_new();
@@ -164,8 +164,19 @@ gboolean ocs_undo_attempt(const OcsActor *actor, GError **error)
     for (guint i = actor->run->changes->len; i-- > 0;) {
         const OcsChange *change = actor->run->changes->pdata[i];
         /* Another step may have come to use the room that it made. */
-        if (!change->undone && g_str_equal(change->pending, actor->step) && !ocs_change_is_incidental(change))
+        if (!change->undone && g_str_equal(finished ? change->made_by : change->pending, actor->step) &&
+            !ocs_change_is_incidental(change))
             undo_with_bookmark(&undoing, i);
     }
     return report_obstacles(&undoing, error);
+}
+
+gboolean ocs_undo_attempt(const OcsActor *actor, GError **error)
+{
+    return undo_within_run(actor, FALSE, error);
+}
+
+gboolean ocs_undo_step(const OcsActor *actor, GError **error)
+{
+    return undo_within_run(actor, TRUE, error);
 }

@@ -7,3 +7,5 @@
 gboolean ocs_undo_run(const OcsActor *actor, gboolean at_once, GError **error);
 /* Takes back what an interrupted attempt at the step under way has left. */
 gboolean ocs_undo_attempt(const OcsActor *actor, GError **error);
+/* Takes back the finished step that the actor names, and leaves the rest of the run. */
+gboolean ocs_undo_step(const OcsActor *actor, GError **error);

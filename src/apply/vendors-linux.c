@@ -9,6 +9,9 @@
 #include "os/linux/reach.h"
 #include "os/paths.h"
 
+#include "base/files.h"
+#include "os/linux/system.h"
+#include "os/linux/vendors.h"
 #include <glib/gi18n.h>
 #include <string.h>
 
@@ -47,6 +50,39 @@ static char *icd_path(const char *name, GError **error)
     return ocs_check_vendors_folder(error) ? g_build_filename(OCS_VENDORS_FOLDER, name, NULL) : NULL;
 }
 
+gboolean ocs_link_icd_files(GPtrArray *changes, const char *from, const char *into, GError **error)
+{
+    g_autoptr(GPtrArray) paths = ocs_folder_list(from);
+    OCS_EACH (const char, path, paths) {
+        g_autofree char *link = g_build_filename(into, ocs_base_name(path), NULL);
+        if (g_str_has_suffix(path, ".icd") && !g_file_test(link, G_FILE_TEST_EXISTS) &&
+            !ocs_add_link(changes, link, path, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+gboolean ocs_vendors_are_in_reserve(void)
+{
+    if (g_file_test(OCS_VENDORS_FOLDER, G_FILE_TEST_EXISTS) || !g_file_test(OCS_PACKAGED_VENDORS, G_FILE_TEST_IS_DIR))
+        return FALSE;
+    g_autoptr(OcsSystem) system = ocs_system_new();
+    g_autoptr(OcsLinker) linker = ocs_linker_new();
+    g_autoptr(GPtrArray) folders = ocs_strings_new();
+    g_autofree char *path = ocs_linker_find_for_everyone(linker, ocs_os_loader_name());
+    g_autoptr(GBytes) loader = path ? ocs_file_map(path) : NULL;
+    ocs_read_distribution(system);
+    if (loader)
+        ocs_list_named_vendors(loader, folders);
+    return ocs_strings_contain(folders, OCS_PACKAGED_VENDORS) && ocs_packaged_vendors_give_way(system);
+}
+
+gboolean ocs_vendors_carry_over(GPtrArray *changes, GError **error)
+{
+    return !g_file_test(OCS_VENDORS_FOLDER, G_FILE_TEST_IS_DIR) ||
+           ocs_link_icd_files(changes, OCS_PACKAGED_VENDORS, OCS_VENDORS_FOLDER, error);
+}
+
 gboolean ocs_vendors_register(GPtrArray *changes, const char *entry, const char *library, gint64 bits G_GNUC_UNUSED,
                               GError **error)
 {
@@ -55,6 +91,13 @@ gboolean ocs_vendors_register(GPtrArray *changes, const char *entry, const char 
         return FALSE;
     for (gsize i = 0; i < G_N_ELEMENTS(ocs_vendors_folders); i++)
         ocs_add_new_folder(changes, ocs_vendors_folders[i]);
+    if (ocs_vendors_are_in_reserve() && !ocs_link_icd_files(changes, OCS_PACKAGED_VENDORS, OCS_VENDORS_FOLDER, error))
+        return FALSE;
+    /* The new file takes the place of a packaged one of its name. */
+    for (guint i = changes->len; i-- > 0;) {
+        if (g_str_equal(((const OcsChange *)changes->pdata[i])->target, path))
+            g_ptr_array_remove_index(changes, i);
+    }
     g_autofree char *line = g_strconcat(library, "\n", NULL);
     ocs_add_text_file(changes, path, line, NULL);
     return TRUE;
@@ -62,6 +105,9 @@ gboolean ocs_vendors_register(GPtrArray *changes, const char *entry, const char 
 
 gboolean ocs_vendors_disable(GPtrArray *changes, const char *entry, gint64 bits G_GNUC_UNUSED, GError **error)
 {
+    if (ocs_text_matches(entry, "^" OCS_PACKAGED_VENDORS "/[^/]+\\.icd\\z"))
+        return ocs_os_check_admin_only(OCS_PACKAGED_VENDORS, OCS_GUARD_FOLDER, error) &&
+               ocs_add_moving_aside(changes, entry, error);
     g_autofree char *path = icd_path(entry, error);
     return path && ocs_add_moving_aside(changes, path, error);
 }

@@ -107,3 +107,13 @@ gboolean ocs_vendors_add_loader(GPtrArray *changes, const char *path, GError **e
         ocs_state_set_number(count->after, (DWORD)MAX(ocs_state_to_number(count->after), 0) + 1);
     return count != NULL;
 }
+
+gboolean ocs_vendors_are_in_reserve(void)
+{
+    return FALSE;
+}
+
+gboolean ocs_vendors_carry_over(GPtrArray *changes G_GNUC_UNUSED, GError **error G_GNUC_UNUSED)
+{
+    return TRUE;
+}

@@ -16,3 +16,10 @@ gboolean ocs_vendors_add_loader(GPtrArray *changes, const char *path, GError **e
 char *ocs_switch_key(const OcsStep *step);
 /* NULL where the facts have none. */
 const OcsRegistration *ocs_find_entry(const OcsStep *step, const OcsFacts *facts);
+
+/* Linux. Gives each .icd file of one folder a link in the other. */
+gboolean ocs_link_icd_files(GPtrArray *changes, const char *from, const char *into, GError **error);
+/* Whether the loader reads the packaged .icd files only because the usual folder is absent. */
+gboolean ocs_vendors_are_in_reserve(void);
+/* For when a package has since made that folder. */
+gboolean ocs_vendors_carry_over(GPtrArray *changes, GError **error);

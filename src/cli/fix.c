@@ -59,8 +59,8 @@ static int dry_run(const OcsEngine *engine, const OcsReport *report, const OcsSe
     g_autoptr(GPtrArray) steps = ocs_plan(report, selection, NULL, withheld);
     if (options->json) {
         g_autoptr(json_t) document = describe_run(report, steps, withheld, TRUE);
-        json_object_update_new(document, json_pack("{s:[], s:n, s:b, s:b, s:n}", "dropped", "run", "changed", FALSE,
-                                                   "rolled_back", FALSE, "error"));
+        json_object_update_new(document, json_pack("{s:[], s:[], s:n, s:b, s:b, s:n}", "dropped", "taken_back", "run",
+                                                   "changed", FALSE, "rolled_back", FALSE, "error"));
         cli_print_json(document);
         return exit_code(report);
     }
@@ -126,10 +126,11 @@ int cli_fix(const OcsEngine *engine, const CliOptions *options, GError **error)
     g_autoptr(OcsFixResult) result = ocs_engine_fix(engine, report, &fix);
     if (options->json) {
         g_autoptr(json_t) document = describe_run(result->report, result->applied, result->withheld, FALSE);
-        json_object_update_new(document, json_pack("{s:o, s:s?, s:b, s:b, s:o}", "dropped",
-                                                   ocs_records_to_json(result->dropped), "run", result->run, "changed",
-                                                   result->applied->len && !result->rolled_back, "rolled_back",
-                                                   result->rolled_back, "error", cli_error_to_json(result->error)));
+        json_object_update_new(
+            document, json_pack("{s:o, s:o, s:s?, s:b, s:b, s:o}", "dropped", ocs_records_to_json(result->dropped),
+                                "taken_back", ocs_records_to_json(result->taken_back), "run", result->run, "changed",
+                                result->applied->len && !result->rolled_back, "rolled_back", result->rolled_back,
+                                "error", cli_error_to_json(result->error)));
         cli_print_json(document);
     } else {
         print_result(result);

@@ -28,6 +28,7 @@ static json_t *run_to_json(const OcsRun *run)
     json_object_del(json, "restart_since");
     json_object_del(json, "drivers_since");
     json_object_del(json, "working");
+    json_object_del(json, "useless");
     return json;
 }
 

@@ -31,13 +31,15 @@ static void question_free(void *data)
 OcsBatch *ocs_batch_new(const OcsCollector *collector)
 {
     OcsBatch *batch = g_new0(OcsBatch, 1);
-    *batch = (OcsBatch){collector, g_ptr_array_new_with_free_func(question_free), 0};
+    *batch = (OcsBatch){collector, g_ptr_array_new_with_free_func(question_free), 0,
+                        g_ptr_array_new_with_free_func(question_free)};
     return batch;
 }
 
 void ocs_batch_free(OcsBatch *batch)
 {
     g_ptr_array_unref(batch->questions);
+    g_ptr_array_unref(batch->answered);
     g_free(batch);
 }
 
@@ -49,9 +51,26 @@ OcsQuestion *ocs_batch_add(OcsBatch *batch, OcsProbe *answer, gint64 bits)
                               bits,
                               .arguments = ocs_strings_new(),
                               .environment = ocs_os_probe_environment(),
-                              .allowance = batch->allowance};
+                              .allowance = batch->allowance,
+                              .user = batch->collector->user};
     g_ptr_array_add(batch->questions, question);
     return question;
+}
+
+void ocs_batch_repeat(OcsBatch *batch, const OcsProbe *earlier, OcsProbe *answer)
+{
+    for (guint i = batch->answered->len; i-- > 0;) {
+        const OcsQuestion *asked = batch->answered->pdata[i];
+        if (asked->answer != earlier)
+            continue;
+        OcsQuestion *question = ocs_batch_add(batch, answer, asked->bits);
+        OCS_EACH (const char, word, asked->arguments)
+            g_ptr_array_add(question->arguments, g_strdup(word));
+        g_strfreev(question->environment);
+        question->environment = g_strdupv(asked->environment);
+        question->user = asked->user;
+        return;
+    }
 }
 
 void ocs_question_add_option(OcsQuestion *question, const char *option, const char *value)
@@ -116,8 +135,8 @@ void ocs_question_start(OcsQuestion *question)
     g_autofree char *program = ocs_os_probe_path(question->bits);
     if (!program)
         return;
-    question->child = ocs_child_start(program, question->arguments, question->environment, question->collector->user,
-                                      &question->error);
+    question->child =
+        ocs_child_start(program, question->arguments, question->environment, question->user, &question->error);
     if (g_error_matches(question->error, OCS_ERROR, OCS_ERROR_BLOCKED)) {
         question->answer->error_code = OCS_BLOCKED_BY_APP_CONTROL;
         ocs_set(&question->answer->error, question->error->message);
@@ -186,6 +205,7 @@ gboolean ocs_batch_run(OcsBatch *batch, GError **error)
             return FALSE;
         }
     }
-    g_ptr_array_set_size(batch->questions, 0);
+    while (batch->questions->len)
+        g_ptr_array_add(batch->answered, g_ptr_array_steal_index(batch->questions, 0));
     return ocs_progress_go_on(batch->collector->progress, error);
 }

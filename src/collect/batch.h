@@ -9,6 +9,7 @@ typedef struct {
     GPtrArray *questions;
     int allowance; /* further seconds for loading, where runtimes have shown themselves slow */
 
+    GPtrArray *answered;
 } OcsBatch;
 
 typedef struct {
@@ -25,6 +26,7 @@ typedef struct {
     gboolean started;
     OcsChild *child;
     GError *error;
+    const OcsUser *user;
 } OcsQuestion;
 
 OcsBatch *ocs_batch_new(const OcsCollector *collector);
@@ -33,6 +35,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(OcsBatch, ocs_batch_free)
 
 /* The answer is written to `answer`, which stays "not run" where there is no probe of that word size. */
 OcsQuestion *ocs_batch_add(OcsBatch *batch, OcsProbe *answer, gint64 bits);
+/* Asks again what gave an earlier answer. */
+void ocs_batch_repeat(OcsBatch *batch, const OcsProbe *earlier, OcsProbe *answer);
 void ocs_question_add_option(OcsQuestion *question, const char *option, const char *value);
 /* Has the probe open a runtime the way that this machine's loader would. */
 void ocs_question_add_runtime(OcsQuestion *question, const OcsFacts *facts, const OcsRuntime *runtime);

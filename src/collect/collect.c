@@ -212,11 +212,12 @@ static void query_packages(const OcsCatalog *catalog, OcsFacts *facts)
 {
     gboolean of_use = ocs_facts_lack_device(facts);
     OCS_EACH (const OcsRuntime, runtime, facts->runtimes)
-        of_use |= runtime->needs->len > 0;
+        of_use |= runtime->needs->len > 0 || ocs_facts_runtime_fails(facts, runtime);
     OCS_EACH (const OcsLoader, loader, facts->loaders)
         of_use |= loader->in_use && loader->restricted;
     if (!of_use)
         return;
+    ocs_packages_note_installed(facts->system, catalog);
     g_autoptr(GPtrArray) names = ocs_strings_new();
     OCS_EACH (const OcsProduct, product, catalog->products) {
         const OcsPackageSet *set = ocs_product_find_packages(product, facts->system);
@@ -228,6 +229,15 @@ static void query_packages(const OcsCatalog *catalog, OcsFacts *facts)
         ocs_strings_add_all(names, listed);
     }
     ocs_packages_query(facts, names);
+}
+
+static void find_holders(const OcsFacts *facts)
+{
+    OCS_EACH (OcsGpu, gpu, facts->gpus) {
+        const OcsDevice *device = ocs_probe_find_gpu(facts->probe, gpu->address);
+        if (device && device->test == OCS_TEST_UNCHECKED)
+            ocs_os_find_holders(gpu);
+    }
 }
 
 /* It comes before any probe, since a driver makes device nodes as it starts. */
@@ -309,6 +319,7 @@ OcsFacts *ocs_collect(const OcsCollector *collector, GError **error)
     announce(collector, facts, OCS_SUBJECT_RUNTIMES);
     if (!ocs_run_trials(batch, facts, error))
         return NULL;
+    find_holders(facts);
     query_packages(collector->catalog, facts);
     announce(collector, facts, OCS_SUBJECT_KERNEL);
     return g_steal_pointer(&facts);

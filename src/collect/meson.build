@@ -1,1 +1,13 @@
-sources = files('answers.c', 'batch.c', 'collect.c', 'imports.c', 'trials.c')
+sources = files(
+  'answers.c',
+  'batch.c',
+  'cache-trials.c',
+  'collect.c',
+  'imports.c',
+  'libraries-@0@.c'.format(os),
+  'repeats.c',
+  'trial.c',
+  'trials.c',
+  'variable-trials.c',
+  'watch-log.c',
+)

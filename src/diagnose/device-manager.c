@@ -31,9 +31,8 @@ static void report_disabled_component(OcsDiagnosis *diagnosis, const OcsGpu *gpu
 {
     OcsFinding *finding = ocs_find_on_gpu(diagnosis, gpu, OCS_FINDING_GPU_COMPONENT_DISABLED, OCS_PROBLEM,
                                           _("The OpenCL part of the driver of %s is disabled"), gpu->name);
-    ocs_finding_remedy(finding,
-                       _("In Device Manager, open Software components, right-click “%s” and choose Enable device."),
-                       "AMD-OpenCL User Mode Driver");
+    ocs_propose(diagnosis, finding, &ocs_action_enable_device,
+                &(OcsTerms){.target = gpu->address, .value = "AMD-OpenCL User Mode Driver"});
 }
 
 gboolean ocs_check_device_manager(OcsDiagnosis *diagnosis, const OcsGpu *gpu)
@@ -58,7 +57,6 @@ gboolean ocs_check_device_manager(OcsDiagnosis *diagnosis, const OcsGpu *gpu)
     OcsFinding *finding = ocs_find_on_gpu(diagnosis, gpu, OCS_FINDING_GPU_DISABLED,
                                           ocs_probe_passed_on_gpu(diagnosis->facts->probe) ? OCS_NOTE : OCS_PROBLEM,
                                           _("%s is disabled in Device Manager"), gpu->name);
-    ocs_finding_remedy(finding,
-                       _("In Device Manager, open Display adapters, right-click it and choose Enable device."));
+    ocs_propose(diagnosis, finding, &ocs_action_enable_device, &(OcsTerms){.target = gpu->address, .value = gpu->name});
     return TRUE;
 }

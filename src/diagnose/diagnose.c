@@ -68,11 +68,12 @@ OcsReport *ocs_diagnose(OcsFacts *facts, const OcsCatalog *catalog, const GPtrAr
 
     g_autoptr(OcsProbe) promised = ocs_probe_new();
     g_autoptr(OcsProbe) promised_32 = ocs_probe_new();
+    g_autoptr(OcsProbe) cured = ocs_probe_new();
     g_autoptr(GPtrArray) mended = ocs_strings_new();
     g_autoptr(GPtrArray) blamed = ocs_strings_new();
     g_autoptr(GPtrArray) explained = ocs_strings_new();
-    OcsDiagnosis diagnosis = {facts,     catalog, report->findings, {promised, promised_32}, mended, blamed, report,
-                              explained, FALSE};
+    OcsDiagnosis diagnosis = {
+        facts, catalog, report->findings, {promised, promised_32}, mended, blamed, report, explained, cured, FALSE};
     OCS_EACH (const OcsRuntime, runtime, facts->runtimes) {
         const OcsRegistration *registration = ocs_facts_find_registration(facts, runtime);
         if (registration && registration->source != OCS_SOURCE_VARIABLE)

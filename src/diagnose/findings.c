@@ -136,3 +136,14 @@ gboolean ocs_diagnosis_has_problem(const OcsDiagnosis *diagnosis)
     }
     return FALSE;
 }
+
+void ocs_finding_cite_loads(const OcsDiagnosis *diagnosis, OcsFinding *finding)
+{
+    OCS_EACH (const OcsLoad, load, diagnosis->facts->loads) {
+        if (*load->path)
+            ocs_strings_add_printf(finding->evidence, _("For %s it got %s"), load->name, load->path);
+        else
+            ocs_strings_add_printf(finding->evidence, _("It looked in vain for %s, which it may be able to do without"),
+                                   load->name);
+    }
+}

@@ -101,7 +101,9 @@ static gboolean check_nodes(OcsDiagnosis *diagnosis, const OcsGpu *gpu)
         if (!facts->system->nvidia_uvm_loaded)
             ocs_strings_add(finding->evidence, _("The kernel module nvidia_uvm (/dev/nvidia-uvm) is not loaded"));
         g_autoptr(OcsOffer) offer = ocs_offer_for(diagnosis, "nvidia-uvm");
-        if (offer->state == OCS_OFFER_READY && !contained)
+        if (facts->system->nvidia_modprobe && !contained)
+            ocs_propose(diagnosis, finding, &ocs_action_make_nodes, &(OcsTerms){0});
+        else if (offer->state == OCS_OFFER_READY && !contained)
             ocs_offer_propose(offer, finding);
         else
             ocs_finding_remedy(finding,

@@ -8,6 +8,7 @@ sources = files(
   'findings.c',
   'gpu-access.c',
   'needs.c',
+  'offer-choice.c',
   'offer-step.c',
   'offer.c',
   'plan.c',

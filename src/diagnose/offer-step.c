@@ -25,6 +25,44 @@ static void propose_imports(const OcsOffer *offer, OcsFinding *finding)
     }
 }
 
+static void advise_on_image(const OcsOffer *offer, OcsFinding *finding)
+{
+    const OcsSystem *system = offer->machine.facts->system;
+    const gboolean is_ostree = g_str_equal(system->package_manager, "dnf");
+    g_autofree char *names = ocs_strings_join(offer->packages, " ");
+    g_autoptr(GString) steps = g_string_new(ocs_catalog_text(offer->steps));
+    if (is_ostree)
+        g_string_replace(steps, "sudo dnf install", "sudo rpm-ostree install", 0);
+    ocs_finding_remedy(finding, "%s", steps->str);
+    if (ocs_system_is(system, "steamos"))
+        ocs_finding_remedy(finding,
+                           _("SteamOS is read-only, and each of its updates discards added packages. Use the program's "
+                             "Flatpak, or install %s in a container."),
+                           names);
+    else if (is_ostree || g_str_equal(system->package_manager, "zypper"))
+        ocs_finding_remedy(finding, _("This system is read-only. Run “sudo %s install %s”, restart, and check again."),
+                           is_ostree ? "rpm-ostree" : "transactional-update pkg", names);
+    else
+        ocs_finding_remedy(finding, _("This system is read-only. Add the packages to its image, and check again."));
+}
+
+static void explain_unfit(const OcsOffer *offer, OcsFinding *finding)
+{
+    const OcsSystem *system = offer->machine.facts->system;
+    if (ocs_system_is(system, "nixos"))
+        ocs_finding_remedy(finding, offer->driver
+                                        ? _("NixOS's manual says how to select this driver in configuration.nix.")
+                                        : _("On NixOS, add its package to hardware.graphics.extraPackages in "
+                                            "configuration.nix, rebuild the system, and check again."));
+    else if (system->os == OCS_OS_LINUX && !*system->package_manager)
+        ocs_finding_remedy(
+            finding,
+            _("This system's package manager is unknown to OpenCL Setup. Install it with that, and check again."));
+    else
+        ocs_finding_remedy(finding,
+                           _("No version that fits is on offer for this system; a newer release may have one."));
+}
+
 void ocs_offer_propose(const OcsOffer *offer, OcsFinding *finding)
 {
     if (!offer->product)
@@ -48,10 +86,11 @@ void ocs_offer_propose(const OcsOffer *offer, OcsFinding *finding)
         propose_step(offer, finding);
     } else if (offer->state == OCS_OFFER_UNKNOWN) {
         ocs_propose(&offer->machine, finding, &ocs_action_refresh_packages, &(OcsTerms){0});
+    } else if (offer->state == OCS_OFFER_BY_HAND && offer->machine.facts->system->read_only && offer->packages->len) {
+        advise_on_image(offer, finding);
     } else if (offer->state == OCS_OFFER_BY_HAND) {
         ocs_finding_remedy(finding, "%s", ocs_catalog_text(offer->steps));
     } else {
-        ocs_finding_remedy(finding,
-                           _("No version that fits is on offer for this system; a newer release may have one."));
+        explain_unfit(offer, finding);
     }
 }

@@ -1,3 +1,4 @@
+/* Whether one option can be installed on this machine, and what stands in the way. */
 #include "diagnose/offer.h"
 
 #include <glib/gi18n.h>
@@ -33,7 +34,7 @@ static gboolean follows_nvidia_module(const Case *weighed)
 }
 
 /* Why that version will not do, or NULL. */
-static char *object_to_version(const Case *weighed, const char *name, const char *version)
+static char *object_to_version(const Case *weighed, const OcsPackageSet *set, const char *name, const char *version)
 {
     const OcsOption *option = weighed->offer->option;
     g_autofree char *branch = branch_of(version);
@@ -42,6 +43,11 @@ static char *object_to_version(const Case *weighed, const char *name, const char
         return g_strdup_printf(_("%s is at %s, and this GPU needs %s or newer"), name, version, option->min_version);
     if (*option->below_version && ocs_version_compare(version, option->below_version) >= 0)
         return g_strdup_printf(_("%s is at %s, and dropped this GPU with %s"), name, version, option->below_version);
+    if (*set->below_version && ocs_version_compare(version, set->below_version) >= 0)
+        return g_strdup_printf(_("%s is at %s, and that build comes without it"), name, version);
+    if (*weighed->offer->product->branch && ocs_version_compare(branch, weighed->offer->product->branch) > 0)
+        return g_strdup_printf(_("%s is at %s, and dropped this GPU after %s"), name, version,
+                               weighed->offer->product->branch);
     if (follows_nvidia_module(weighed) && !g_str_equal(branch, loaded))
         return g_strdup_printf(_("%s is at %s, and the loaded driver is of branch %s"), name, version, loaded);
     return NULL;
@@ -64,40 +70,77 @@ static const char *first_lacking(const Case *weighed, gboolean installed)
     return NULL;
 }
 
-static OcsOfferState weigh_packages(const Case *weighed, const OcsPackageSet *set)
+static gboolean is_on_disk(const Case *weighed)
+{
+    OCS_EACH (const OcsRuntime, runtime, weighed->diagnosis->facts->runtimes) {
+        const OcsKnownRuntime *known = ocs_catalog_recognize(weighed->diagnosis->catalog, runtime->path);
+        if (known && g_str_equal(known->id, weighed->offer->product->runtime) &&
+            runtime->bits == ocs_facts_bits(weighed->diagnosis->facts))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static OcsOfferState weigh_absence(const Case *weighed, const OcsPackageSet *set, const char *absent)
 {
     OcsOffer *offer = weighed->offer;
-    g_autoptr(GPtrArray) names = ocs_package_set_names(set, weighed->system);
-    ocs_strings_add_all(offer->packages, names);
-    offer->steps = set->repository;
-    if (names->len == 0)
-        return OCS_OFFER_BY_HAND;
+    g_autofree char *loaded = branch_of(weighed->system->nvidia_module);
+    if (follows_nvidia_module(weighed) && *offer->product->branch && !g_str_equal(loaded, offer->product->branch))
+        return OCS_OFFER_UNFIT;
+    if (*set->newest && ocs_version_compare(offer->option->min_version, set->newest) > 0)
+        offer->steps = set->otherwise;
+    return turn_down(weighed, *offer->steps ? OCS_OFFER_BY_HAND : OCS_OFFER_UNFIT, _("no enabled repository has %s"),
+                     absent);
+}
 
-    if (*weighed->system->package_failure) {
-        offer->steps = N_("The package manager does not work. Repair it, and check again.");
-        return turn_down(weighed, OCS_OFFER_BY_HAND, "%s", weighed->system->package_failure);
-    }
-    const char *first = names->pdata[0];
-    g_autofree char *against_installed = object_to_version(weighed, first, version_of(weighed, first, TRUE));
-    if (!first_lacking(weighed, TRUE) && !against_installed)
-        return OCS_OFFER_INSTALLED;
-    if (weighed->system->package_lists_missing)
-        return weighed->gpu ? OCS_OFFER_UNKNOWN : OCS_OFFER_READY;
-    const char *absent = first_lacking(weighed, FALSE);
-    if (absent)
-        return turn_down(weighed, *set->repository ? OCS_OFFER_BY_HAND : OCS_OFFER_UNFIT,
-                         _("no enabled repository has %s"), absent);
-
+static OcsOfferState weigh_version(const Case *weighed, const OcsPackageSet *set)
+{
+    OcsOffer *offer = weighed->offer;
+    const char *first = offer->packages->pdata[0];
     const char *version = version_of(weighed, first, FALSE);
-    g_autofree char *objection = object_to_version(weighed, first, version);
-    /* Only steps written for this very release are known to lead to another version. */
-    if (objection)
-        return turn_down(weighed, *set->repository && set->releases->len ? OCS_OFFER_BY_HAND : OCS_OFFER_UNFIT, "%s",
-                         objection);
+    g_autofree char *objection = object_to_version(weighed, set, first, version);
+    if (objection) {
+        offer->steps = set->otherwise;
+        return turn_down(weighed, *set->otherwise ? OCS_OFFER_BY_HAND : OCS_OFFER_UNFIT, "%s", objection);
+    }
     /* Another version of NVIDIA's libraries pulls the whole driver after it. */
     offer->driver |=
         follows_nvidia_module(weighed) && ocs_version_compare(version, weighed->system->nvidia_module) != 0;
     return OCS_OFFER_READY;
+}
+
+static OcsOfferState weigh_packages(const Case *weighed, const OcsPackageSet *set)
+{
+    OcsOffer *offer = weighed->offer;
+    const OcsSystem *system = weighed->system;
+    g_autoptr(GPtrArray) names = ocs_package_set_names(set, system);
+    ocs_strings_add_all(offer->packages, names);
+    offer->steps = set->repository;
+    if (names->len == 0)
+        return OCS_OFFER_BY_HAND;
+    if (*system->package_failure) {
+        offer->steps = N_("The package manager does not work. Repair it, and check again.");
+        return turn_down(weighed, OCS_OFFER_BY_HAND, "%s", system->package_failure);
+    }
+
+    const char *first = names->pdata[0];
+    g_autofree char *against_installed = object_to_version(weighed, set, first, version_of(weighed, first, TRUE));
+    if (!first_lacking(weighed, TRUE) && !against_installed) {
+        /* Mesa's package has the same name with Rusticl and without. */
+        const gboolean is_hollow = *offer->option->rusticl_driver && !is_on_disk(weighed);
+        return is_hollow ? turn_down(weighed, OCS_OFFER_UNFIT, _("%s is at %s, and that build comes without it"), first,
+                                     version_of(weighed, first, TRUE))
+                         : OCS_OFFER_INSTALLED;
+    }
+    const char *absent = first_lacking(weighed, FALSE);
+    const gboolean is_unknown =
+        system->package_lists_missing || (system->read_only && weighed->diagnosis->facts->packages->len == 0);
+    if (is_unknown && !system->read_only)
+        return weighed->gpu ? OCS_OFFER_UNKNOWN : OCS_OFFER_READY;
+    if (absent && (!is_unknown || *set->repository))
+        return weigh_absence(weighed, set, absent);
+    offer->steps = "";
+    return absent ? OCS_OFFER_READY : weigh_version(weighed, set);
 }
 
 /* Windows calls NVIDIA's 560.94 "32.0.15.6094". */
@@ -136,17 +179,6 @@ static OcsOfferState weigh_debs(const Case *weighed)
             state = OCS_OFFER_INSTALLED;
     }
     return state;
-}
-
-static gboolean is_on_disk(const Case *weighed)
-{
-    OCS_EACH (const OcsRuntime, runtime, weighed->diagnosis->facts->runtimes) {
-        const OcsKnownRuntime *known = ocs_catalog_recognize(weighed->diagnosis->catalog, runtime->path);
-        if (known && g_str_equal(known->id, weighed->offer->product->runtime) &&
-            runtime->bits == ocs_facts_bits(weighed->diagnosis->facts))
-            return TRUE;
-    }
-    return FALSE;
 }
 
 static OcsOfferState weigh_download(const Case *weighed)
@@ -202,7 +234,7 @@ static const OcsGpu *find_rival(const Case *weighed)
     return NULL;
 }
 
-static OcsOfferState weigh_circumstances(const Case *weighed)
+static OcsOfferState weigh_circumstances(const Case *weighed, const OcsPackageSet *set)
 {
     const OcsSystem *system = weighed->system;
     OcsOffer *offer = weighed->offer;
@@ -215,10 +247,16 @@ static OcsOfferState weigh_circumstances(const Case *weighed)
         offer->steps = N_("Drivers belong to the host. Install it there, and check again.");
         return OCS_OFFER_BY_HAND;
     }
-    if (system->read_only && offer->packages->len) {
-        offer->steps = N_("This system is read-only. Add the packages to its image, and check again.");
+    const char *instead = set ? ocs_package_set_warn_of_module(offer->product, set, system) : NULL;
+    if (instead) {
+        offer->steps = instead;
         return OCS_OFFER_BY_HAND;
     }
+    g_autofree char *identity = ocs_facts_name_version(weighed->diagnosis->facts, offer->product->id, offer->packages);
+    if (ocs_strings_contain(weighed->diagnosis->facts->useless, identity))
+        return turn_down(weighed, OCS_OFFER_UNFIT, "%s", _("it was tried, brought no device, and was taken back"));
+    if (system->read_only && offer->packages->len)
+        return OCS_OFFER_BY_HAND;
     return offer->state;
 }
 
@@ -238,78 +276,10 @@ static OcsOfferState weigh(const Case *weighed)
         offer->state = OCS_OFFER_BY_HAND;
     if (!*offer->steps)
         offer->steps = product->by_hand;
-    return offer->state == OCS_OFFER_READY ? weigh_circumstances(weighed) : offer->state;
+    return offer->state == OCS_OFFER_READY ? weigh_circumstances(weighed, set) : offer->state;
 }
 
-static OcsOffer *offer_new(const OcsDiagnosis *diagnosis, const OcsOption *option, const OcsProduct *product,
-                           GPtrArray *obstacles)
+OcsOfferState ocs_offer_weigh(OcsOffer *offer, const OcsGpu *gpu)
 {
-    OcsOffer *offer = g_new0(OcsOffer, 1);
-    *offer = (OcsOffer){OCS_OFFER_UNFIT,
-                        option,
-                        product,
-                        ocs_strings_new(),
-                        product && product->driver,
-                        "",
-                        g_ptr_array_ref(obstacles),
-                        {.facts = ocs_record_ref(diagnosis->facts), .catalog = diagnosis->catalog}};
-    return offer;
-}
-
-void ocs_offer_free(OcsOffer *offer)
-{
-    g_ptr_array_unref(offer->packages);
-    g_ptr_array_unref(offer->obstacles);
-    ocs_record_unref((OcsFacts *)offer->machine.facts);
-    g_free(offer);
-}
-
-static OcsOffer *choose(const OcsDiagnosis *diagnosis, const OcsChoice *choice, const OcsGpu *gpu,
-                        const GPtrArray *only)
-{
-    g_autoptr(GPtrArray) obstacles = ocs_strings_new();
-    g_autoptr(OcsOffer) best = NULL;
-    for (guint i = 0; choice && i < choice->options->len && (!best || best->state <= OCS_OFFER_BY_HAND); i++) {
-        const OcsOption *option = choice->options->pdata[i];
-        if (only && !ocs_strings_contain(only, option->product))
-            continue;
-        g_autoptr(OcsOffer) offer =
-            offer_new(diagnosis, option, ocs_catalog_find_product(diagnosis->catalog, option->product), obstacles);
-        offer->state = weigh(&(Case){diagnosis, diagnosis->facts->system, gpu, offer});
-        /* A few steps by hand to a proven runtime beat one click to an experimental one. */
-        const gboolean outranked = best && best->state == OCS_OFFER_BY_HAND && offer->product->experimental;
-        if (!best || (offer->state > best->state && !outranked)) {
-            g_clear_pointer(&best, ocs_offer_free);
-            best = g_steal_pointer(&offer);
-        }
-    }
-    return best ? g_steal_pointer(&best) : offer_new(diagnosis, NULL, NULL, obstacles);
-}
-
-OcsOffer *ocs_offer_best(const OcsDiagnosis *diagnosis, const OcsChoice *choice, const OcsGpu *gpu)
-{
-    /* Someone who brings files has no network, so those beat any repository. */
-    g_autoptr(OcsOffer) best = choose(diagnosis, choice, gpu, NULL);
-    g_autoptr(OcsOffer) supplied = choose(diagnosis, choice, gpu, diagnosis->facts->supplied);
-    return supplied->state == OCS_OFFER_READY && best->state != OCS_OFFER_INSTALLED ? g_steal_pointer(&supplied)
-                                                                                    : g_steal_pointer(&best);
-}
-
-OcsOffer *ocs_offer_for(const OcsDiagnosis *diagnosis, const char *purpose)
-{
-    return ocs_offer_best(diagnosis, ocs_catalog_choose(diagnosis->catalog, diagnosis->facts->system->os, purpose),
-                          NULL);
-}
-
-OcsOffer *ocs_offer_for_library(const OcsDiagnosis *diagnosis, const char *name, gint64 bits)
-{
-    const gint64 kind = bits == 32 && ocs_facts_bits(diagnosis->facts) != 32 ? 32 : 64;
-    return ocs_offer_best(
-        diagnosis, ocs_catalog_choose_for_bits(diagnosis->catalog, diagnosis->facts->system->os, name, kind), NULL);
-}
-
-OcsOffer *ocs_offer_for_gpu(const OcsDiagnosis *diagnosis, const OcsGpu *gpu)
-{
-    return ocs_offer_best(diagnosis, ocs_catalog_choose_for_gpu(diagnosis->catalog, diagnosis->facts->system->os, gpu),
-                          gpu);
+    return weigh(&(Case){&offer->machine, offer->machine.facts->system, gpu, offer});
 }

@@ -27,6 +27,10 @@ OcsOffer *ocs_offer_best(const OcsDiagnosis *diagnosis, const OcsChoice *choice,
 OcsOffer *ocs_offer_for(const OcsDiagnosis *diagnosis, const char *purpose);
 OcsOffer *ocs_offer_for_library(const OcsDiagnosis *diagnosis, const char *name, gint64 bits);
 OcsOffer *ocs_offer_for_gpu(const OcsDiagnosis *diagnosis, const OcsGpu *gpu);
+/* The best other runtime, for a GPU that the installed one does not list. */
+OcsOffer *ocs_offer_after(const OcsOffer *installed, const OcsChoice *choice, const OcsGpu *gpu);
+/* Fills its packages, steps and obstacles, and returns its state. */
+OcsOfferState ocs_offer_weigh(OcsOffer *offer, const OcsGpu *gpu);
 void ocs_offer_free(OcsOffer *offer);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OcsOffer, ocs_offer_free)
 

@@ -44,17 +44,9 @@ static void report_variable(OcsDiagnosis *diagnosis, const OcsProgram *program, 
                                    variable->name, ocs_program_name(program));
     ocs_set(&finding->consequence, ocs_catalog_text(demand->because));
     ocs_finding_cite_setting_of(finding, variable);
-    const gboolean is_switchable = helps && variable->set_in->len && variable->switchable->len == variable->set_in->len;
-    for (guint i = 0; is_switchable && i < variable->switchable->len; i++) {
-        g_autofree char *place = ocs_first_match(variable->switchable->pdata[i], "^(.*?)(:\\d+)?$");
-        const gboolean is_systems = g_str_has_prefix(place, "/etc/") || g_str_has_prefix(place, "HKLM");
-        ocs_propose(diagnosis, finding, &ocs_action_unset_variable,
-                    &(OcsTerms){.scope = is_systems ? OCS_SCOPE_SYSTEM : OCS_SCOPE_USER,
-                                .target = variable->name,
-                                .value = place,
-                                .product = ocs_variable_value(variable)});
-    }
-    if (!is_switchable)
+    if (helps)
+        ocs_propose_unsetting(diagnosis, finding, variable);
+    else
         ocs_finding_remedy(finding, _("Remove or correct %s where it is set, then log in again."), variable->name);
 }
 

@@ -114,7 +114,9 @@ void ocs_propose_disable(const OcsDiagnosis *diagnosis, OcsFinding *finding, con
                     &(OcsTerms){.target = registration->entry, .bits = registration->bits});
     } else {
         ocs_propose(diagnosis, finding, &ocs_action_disable,
-                    &(OcsTerms){.target = ocs_base_name(registration->location)});
+                    &(OcsTerms){.target = g_str_has_prefix(registration->location, OCS_PACKAGED_VENDORS)
+                                              ? registration->location
+                                              : ocs_base_name(registration->location)});
     }
 }
 
@@ -141,4 +143,34 @@ gboolean ocs_propose_restoring(const OcsDiagnosis *diagnosis, OcsFinding *findin
     OCS_EACH (const char, package, packages)
         ocs_propose_reinstall(diagnosis, finding, package);
     return packages->len > 0;
+}
+
+void ocs_propose_at(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsActionClass *action,
+                    const GPtrArray *places, const char *name, const char *value)
+{
+    OCS_EACH (const char, place, places) {
+        g_autofree char *file = ocs_first_match(place, "^(.*?)(:\\d+)?$");
+        const gboolean is_systems = g_str_has_prefix(file, "/etc/") || g_str_has_prefix(file, "HKLM");
+        ocs_propose(diagnosis, finding, action,
+                    &(OcsTerms){.scope = is_systems ? OCS_SCOPE_SYSTEM : OCS_SCOPE_USER,
+                                .target = name,
+                                .value = file,
+                                .product = value});
+    }
+}
+
+gboolean ocs_propose_unsetting(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsVariable *variable)
+{
+    OCS_EACH (const char, place, variable->set_in) {
+        if (ocs_strings_contain(variable->switchable, place))
+            continue;
+        ocs_finding_remedy(finding, _("No safe edit is known for %s. Remove or correct %s there, then log in again."),
+                           place, variable->name);
+        return FALSE;
+    }
+    if (variable->set_in->len == 0)
+        ocs_finding_remedy(finding, _("Remove or correct %s where it is set, then log in again."), variable->name);
+    ocs_propose_at(diagnosis, finding, &ocs_action_unset_variable, variable->switchable, variable->name,
+                   ocs_variable_value(variable));
+    return variable->set_in->len > 0;
 }

@@ -18,6 +18,7 @@ typedef struct {
     GPtrArray *blamed;       /* the addresses of GPUs whose trouble has a finding */
     const OcsReport *report; /* so far. The findings above are its own, or one program's */
     GPtrArray *explained;    /* the paths of runtimes whose failure has a finding */
+    OcsProbe *cured;         /* the devices that pass in a trial which has its finding */
     gboolean is_blind;       /* nothing could be tried, so no further rule has anything to go by */
 } OcsDiagnosis;
 
@@ -45,6 +46,7 @@ void ocs_finding_cite_setting_of(OcsFinding *finding, const OcsVariable *variabl
 void ocs_finding_cite_probe(OcsFinding *finding, const OcsProbe *probe);
 
 void ocs_finding_cite_need(OcsFinding *finding, const OcsNeed *need);
+void ocs_finding_cite_loads(const OcsDiagnosis *diagnosis, OcsFinding *finding);
 gboolean ocs_diagnosis_has_problem(const OcsDiagnosis *diagnosis);
 
 /* What a step is about. Its kind says what each member means. */
@@ -68,6 +70,10 @@ void ocs_propose_register(const OcsDiagnosis *diagnosis, OcsFinding *finding, co
 void ocs_propose_disable(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsRegistration *registration);
 /* Puts the folder that holds a missing library on Windows' PATH. */
 void ocs_propose_folder(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsNeed *need);
+/* Switches a variable off wherever it is set. FALSE, with steps by hand, where some place has no safe edit. */
+gboolean ocs_propose_unsetting(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsVariable *variable);
+void ocs_propose_at(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsActionClass *action,
+                    const GPtrArray *places, const char *name, const char *value);
 void ocs_propose_reinstall(const OcsDiagnosis *diagnosis, OcsFinding *finding, const char *package);
 /* Reinstalls the packages that have lost files of the runtime or its imports. FALSE where none has. */
 gboolean ocs_propose_restoring(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsRuntime *runtime);
@@ -91,5 +97,8 @@ gboolean ocs_cache_is_to_blame(const OcsFacts *facts, const OcsRuntime *runtime)
 gboolean ocs_is_in_vendors_key(const OcsFacts *facts, const char *library);
 /* Whether a flawless, lasting registration gives a device that programs do not get. */
 gboolean ocs_loader_loses_device(const OcsDiagnosis *diagnosis);
+/* A finding has named what that trial changed, so the failures that it ends are only symptoms. */
+void ocs_note_cure(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsProbe *cure);
 /* Only what the system's own programs suffer is a problem. */
 OcsSeverity ocs_severity_if(const OcsDiagnosis *diagnosis, gboolean stops_device, gint64 bits);
+gboolean ocs_gpu_has_rusticl_option(const OcsDiagnosis *diagnosis, const char *address);

@@ -115,6 +115,16 @@ gboolean ocs_changer_apply(OcsChanger *changer, const OcsStep *step, const GPtrA
     return send_request(changer, step->scope, request, error);
 }
 
+gboolean ocs_changer_take_back(OcsChanger *changer, const OcsStep *step, const char *useless, GError **error)
+{
+    g_autoptr(OcsRequest) request = ocs_request_new();
+    request->kind = OCS_REQUEST_TAKE_BACK;
+    ocs_record_unref(request->step);
+    request->step = ocs_record_ref(step);
+    ocs_set(&request->useless, useless);
+    return send_request(changer, step->scope, request, error);
+}
+
 static gboolean conclude_system(OcsChanger *changer, OcsRequestKind kind, GError **error)
 {
     if (changer->helper_lost)

@@ -20,3 +20,5 @@ gboolean ocs_changer_conclude(OcsChanger *changer, OcsRequestKind kind, GError *
 
 /* Names the run that further requests are about, and opens the scopes in which it has something to undo. */
 gboolean ocs_changer_open_run(OcsChanger *changer, const char *id, GError **error);
+/* For an installation that has brought no device. The run remembers `useless`. */
+gboolean ocs_changer_take_back(OcsChanger *changer, const OcsStep *step, const char *useless, GError **error);

@@ -70,8 +70,9 @@ typedef struct {
     OcsReport *report; /* the machine as it is afterwards */
     char *run;         /* NULL where nothing was applied */
     GPtrArray *applied;
-    GPtrArray *withheld; /* steps that lacked their own consent */
-    GPtrArray *dropped;  /* steps whose fault had gone when their turn came */
+    GPtrArray *withheld;   /* steps that lacked their own consent */
+    GPtrArray *dropped;    /* steps whose fault had gone when their turn came */
+    GPtrArray *taken_back; /* installations that brought no device */
     GError *error;
     OcsStep *failed; /* the step that the error is about, or NULL */
     gboolean rolled_back;

@@ -21,6 +21,7 @@ void ocs_fix_result_free(OcsFixResult *result)
     g_ptr_array_unref(result->applied);
     g_ptr_array_unref(result->withheld);
     g_ptr_array_unref(result->dropped);
+    g_ptr_array_unref(result->taken_back);
     g_ptr_array_unref(result->kept);
     g_clear_error(&result->error);
     g_clear_pointer(&result->failed, ocs_record_unref);

@@ -212,13 +212,33 @@ static gboolean apply_steps(const Fix *fix, const GPtrArray *steps, GPtrArray *b
     return TRUE;
 }
 
+static gboolean take_back_useless(const Fix *fix, const GPtrArray *steps, const OcsReport *planned, GError **error)
+{
+    OcsFixResult *result = fix->result;
+    const guint earlier = result->taken_back->len;
+    OCS_EACH (OcsStep, step, steps) {
+        if (!g_ptr_array_find(result->applied, step, NULL) || !ocs_plan_was_in_vain(step, planned, result->report))
+            continue;
+        g_autofree char *useless = ocs_facts_name_version(planned->facts, step->product, step->packages);
+        g_autofree char *notice = g_strdup_printf(_("%s (it brought no device, and was taken back)"), step->summary);
+        if (!ocs_changer_take_back(fix->changer, step, useless, error))
+            return FALSE;
+        ocs_progress_activity(fix->engine->progress, notice);
+        g_ptr_array_add(result->taken_back, ocs_record_ref(step));
+        g_ptr_array_remove(result->applied, step);
+    }
+    return result->taken_back->len == earlier || look_again(fix, error);
+}
+
 static gboolean apply_round(Fix *fix, const GPtrArray *steps, GError **error)
 {
     g_autoptr(GPtrArray) before = ocs_records_new();
+    g_autoptr(OcsReport) planned = ocs_record_ref(fix->result->report);
     if (!authorize(fix, steps, error) || !gather(fix, steps, error))
         return FALSE;
     ocs_progress_activity(fix->engine->progress, _("Making sure that nothing has changed meanwhile"));
-    if (!apply_steps(fix, steps, before, error) || !look_again(fix, error))
+    if (!apply_steps(fix, steps, before, error) || !look_again(fix, error) ||
+        !take_back_useless(fix, steps, planned, error))
         return FALSE;
     return !fix->result->began ||
            (check_nothing_lost(fix, fix->working, error) && check_nothing_lost(fix, before, error));
@@ -307,6 +327,7 @@ OcsFixResult *ocs_engine_fix(const OcsEngine *engine, const OcsReport *report, c
     result->kept = ocs_strings_new();
 
     result->dropped = ocs_records_new();
+    result->taken_back = ocs_records_new();
     g_autoptr(OcsChanger) changer = ocs_changer_new(engine);
     g_autoptr(GPtrArray) working = ocs_records_new();
     g_autoptr(GPtrArray) spent = ocs_strings_new();
@@ -321,7 +342,7 @@ OcsFixResult *ocs_engine_fix(const OcsEngine *engine, const OcsReport *report, c
     } else if (result->began) {
         roll_back(&fix);
     }
-    if (result->applied->len || (fix.resumed && result->began))
+    if (result->applied->len || result->taken_back->len || (fix.resumed && result->began))
         result->run = g_steal_pointer(&fix.run);
     g_free(fix.run);
     return result;

@@ -21,6 +21,7 @@ static void merge(OcsRun *run, const OcsRun *part)
         g_ptr_array_add(run->changes, ocs_record_ref(change));
     ocs_devices_add_passed(run->working, part->working);
     ocs_strings_add_all(run->kept, part->kept);
+    ocs_strings_add_all(run->useless, part->useless);
     if (!*run->unreadable)
         ocs_set(&run->unreadable, part->unreadable);
 }
@@ -55,7 +56,8 @@ static void note_steps(const OcsRun *run, const OcsFacts *facts)
     const gint64 started = date ? g_date_time_to_unix(date) : 0;
     const gint64 booted = (g_get_real_time() - g_get_monotonic_time()) / G_USEC_PER_SEC;
     OCS_EACH (const OcsStep, step, run->steps) {
-        if (ocs_action_of(step) == &ocs_action_unset_variable && started >= booted)
+        if ((ocs_action_of(step) == &ocs_action_unset_variable || ocs_action_of(step) == &ocs_action_drop_entry) &&
+            started >= booted)
             ocs_strings_add_printf(facts->unset_variables, "%s=%s", step->target, step->product);
         OCS_EACH (const OcsProgram, program, facts->programs) {
             if (bears_on(step, program))
@@ -73,8 +75,10 @@ void ocs_read_runs(const OcsUser *user, OcsFacts *facts)
         if (run->status == OCS_RUN_UNFINISHED && !*run->unreadable)
             ocs_set(&facts->unfinished_run, run->id);
         facts->restart_pending |= ocs_run_can_be_undone(run) && *boot && g_str_equal(run->restart_since, boot);
-        if (ocs_run_can_be_undone(run))
+        if (ocs_run_can_be_undone(run)) {
             note_steps(run, facts);
+            ocs_strings_add_all(facts->useless, run->useless);
+        }
         OCS_EACH (const OcsStep, step, run->steps) {
             if (step->driver && ocs_run_can_be_undone(run) && *boot && g_str_equal(run->drivers_since, boot))
                 ocs_strings_add(facts->new_drivers, step->product);

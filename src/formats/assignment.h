@@ -9,3 +9,6 @@
 /* The line without that assignment, and with all else that it did. `previous` is the line before it. NULL where it has
  * none, or no such edit is safe. */
 char *ocs_assignment_switch_off(const char *file, const char *previous, const char *line, const char *name);
+/* The same for one entry of a list, which the line may spell with ~ or $HOME for `home`. */
+char *ocs_assignment_drop_entry(const char *file, const char *previous, const char *line, const char *name,
+                                const char *entry, const char *home);

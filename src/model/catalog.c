@@ -14,7 +14,10 @@ static const char *const form_names[] = {"any", "desktop", "laptop", NULL};
 
 OCS_DEFINE_RECORD(OcsPackageSet, ocs_package_set, OCS_STRING(OcsPackageSet, manager),
                   OCS_STRINGS(OcsPackageSet, distributions), OCS_STRINGS(OcsPackageSet, releases),
-                  OCS_STRINGS(OcsPackageSet, names), OCS_STRING(OcsPackageSet, repository));
+                  OCS_STRINGS(OcsPackageSet, names), OCS_STRING(OcsPackageSet, repository),
+                  OCS_STRINGS(OcsPackageSet, when), OCS_STRING(OcsPackageSet, below_version),
+                  OCS_STRING(OcsPackageSet, newest), OCS_STRING(OcsPackageSet, otherwise),
+                  OCS_BOOLEAN(OcsPackageSet, signed_module), OCS_STRING(OcsPackageSet, secure_boot));
 
 OCS_DEFINE_RECORD(OcsFile, ocs_file, OCS_STRING(OcsFile, url), OCS_INTEGER(OcsFile, size), OCS_STRING(OcsFile, sha256),
                   OCS_STRING(OcsFile, sha512), OCS_STRING(OcsFile, unless_version), OCS_STRINGS(OcsFile, take));
@@ -37,7 +40,7 @@ OCS_DEFINE_RECORD(OcsProduct, ocs_product, OCS_STRING(OcsProduct, id), OCS_STRIN
                   OCS_BOOLEAN(OcsProduct, driver), OCS_BOOLEAN(OcsProduct, experimental),
                   OCS_STRING(OcsProduct, kernel_driver), OCS_STRING(OcsProduct, stack), OCS_STRING(OcsProduct, runtime),
                   OCS_RECORDS(OcsProduct, package_sets, ocs_package_set),
-                  OCS_RECORD(OcsProduct, download, ocs_download));
+                  OCS_RECORD(OcsProduct, download, ocs_download), OCS_STRING(OcsProduct, branch));
 
 OCS_DEFINE_RECORD(OcsOption, ocs_option, OCS_STRING(OcsOption, product), OCS_STRING(OcsOption, reason),
                   OCS_STRING(OcsOption, min_version), OCS_STRING(OcsOption, below_version),
@@ -52,7 +55,8 @@ OCS_DEFINE_RECORD(OcsChoice, ocs_choice, OCS_ENUM(OcsChoice, os, ocs_os_names), 
 OCS_DEFINE_RECORD(OcsKnownRuntime, ocs_known_runtime, OCS_STRING(OcsKnownRuntime, id),
                   OCS_STRING(OcsKnownRuntime, name), OCS_STRING(OcsKnownRuntime, vendor),
                   OCS_BOOLEAN(OcsKnownRuntime, cpu), OCS_STRINGS(OcsKnownRuntime, libraries),
-                  OCS_STRINGS(OcsKnownRuntime, hidden_by));
+                  OCS_STRINGS(OcsKnownRuntime, hidden_by), OCS_STRING(OcsKnownRuntime, cache),
+                  OCS_STRING(OcsKnownRuntime, cache_variable));
 
 OCS_DEFINE_RECORD(OcsHint, ocs_hint, OCS_STRING(OcsHint, pattern), OCS_STRING(OcsHint, runtime),
                   OCS_STRING(OcsHint, lacks), OCS_STRING(OcsHint, advice), OCS_STRING(OcsHint, settings),
@@ -62,7 +66,8 @@ OCS_DEFINE_RECORD(OcsCatalog, ocs_catalog, OCS_RECORDS(OcsCatalog, build_hints, 
                   OCS_RECORDS(OcsCatalog, output_hints, ocs_hint),
                   OCS_RECORDS(OcsCatalog, known_runtimes, ocs_known_runtime), OCS_STRINGS(OcsCatalog, linux_folders),
                   OCS_STRINGS(OcsCatalog, windows_folders), OCS_RECORDS(OcsCatalog, products, ocs_product),
-                  OCS_RECORDS(OcsCatalog, choices, ocs_choice), OCS_STRING(OcsCatalog, ca_file));
+                  OCS_RECORDS(OcsCatalog, choices, ocs_choice), OCS_STRING(OcsCatalog, ca_file),
+                  OCS_RECORDS(OcsCatalog, tool_hints, ocs_hint));
 
 OcsCatalog *ocs_catalog_new_builtin(void)
 {
@@ -133,42 +138,6 @@ const OcsProduct *ocs_catalog_find_product(const OcsCatalog *catalog, const char
             return product;
     }
     return NULL;
-}
-
-static const OcsPackageSet *find_packages_of(const OcsProduct *product, const OcsSystem *system,
-                                             const char *distribution)
-{
-    OCS_EACH (const OcsPackageSet, set, product->package_sets) {
-        const gboolean named =
-            distribution ? ocs_strings_contain(set->distributions, distribution) : set->distributions->len == 0;
-        if (named && g_str_equal(set->manager, system->package_manager) &&
-            (set->releases->len == 0 || ocs_patterns_match(set->releases, system->release)))
-            return set;
-    }
-    return NULL;
-}
-
-const OcsPackageSet *ocs_product_find_packages(const OcsProduct *product, const OcsSystem *system)
-{
-    /* The nearest relative decides: Ubuntu is like Debian, but names NVIDIA's packages its own way. */
-    OCS_EACH (const char, distribution, system->distributions) {
-        const OcsPackageSet *set = find_packages_of(product, system, distribution);
-        if (set)
-            return set;
-    }
-    return find_packages_of(product, system, NULL);
-}
-
-GPtrArray *ocs_package_set_names(const OcsPackageSet *set, const OcsSystem *system)
-{
-    GPtrArray *names = ocs_strings_new();
-    g_autofree char *branch = g_strndup(system->nvidia_module, strspn(system->nvidia_module, "0123456789"));
-    OCS_EACH (const char, name, set->names) {
-        GString *expanded = g_string_new(name);
-        g_string_replace(expanded, "{branch}", *branch ? branch : "BRANCH", 0);
-        g_ptr_array_add(names, g_string_free(expanded, FALSE));
-    }
-    return names;
 }
 
 gint64 ocs_download_size(const OcsDownload *download)

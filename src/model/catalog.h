@@ -8,9 +8,15 @@ typedef struct {
     OcsRecord record;
     char *manager;
     GPtrArray *distributions; /* empty for all */
-    GPtrArray *releases;
-    GPtrArray *names; /* the first one's version is the product's; {branch} is the loaded NVIDIA driver's */
-    char *repository; /* how to enable the repository that has them */
+    GPtrArray *releases;      /* patterns for its number, its parent's code name, or "ID NUMBER" */
+    GPtrArray *names;         /* the first one's version is the product's; {branch} is the loaded NVIDIA driver's */
+    char *repository;         /* how to enable the repository that has them */
+    GPtrArray *when;          /* patterns, of which an installed package must match one */
+    char *below_version;      /* from this version on, the packages lack the product */
+    char *newest;             /* the last branch that any of the distribution's repositories has */
+    char *otherwise;          /* the steps where no version fits */
+    gboolean signed_module;   /* its kernel module loads under Secure Boot */
+    char *secure_boot;        /* how to get a module that does */
 } OcsPackageSet;
 OCS_DECLARE_RECORD(OcsPackageSet, ocs_package_set)
 
@@ -90,6 +96,7 @@ typedef struct {
     char *runtime;       /* the id of the known runtime that it brings */
     GPtrArray *package_sets;
     OcsDownload *download;
+    char *branch; /* the last one of NVIDIA's that may come with it */
 } OcsProduct;
 OCS_DECLARE_RECORD(OcsProduct, ocs_product)
 
@@ -128,6 +135,8 @@ typedef struct {
     gboolean cpu;
     GPtrArray *libraries;
     GPtrArray *hidden_by; /* the variables with which schedulers hand out its devices */
+    char *cache;          /* its folder in the user's cache */
+    char *cache_variable; /* one that names another */
 } OcsKnownRuntime;
 OCS_DECLARE_RECORD(OcsKnownRuntime, ocs_known_runtime)
 
@@ -151,6 +160,7 @@ typedef struct {
     GPtrArray *known_runtimes;
     GPtrArray *build_hints;
     GPtrArray *output_hints;
+    GPtrArray *tool_hints;    /* what each lacks is a purpose */
     GPtrArray *linux_folders; /* patterns for where vendors put runtimes and what those need */
     GPtrArray *windows_folders;
     GPtrArray *products;
@@ -176,6 +186,11 @@ const OcsPackageSet *ocs_product_find_packages(const OcsProduct *product, const 
 
 GPtrArray *ocs_catalog_scheduler_variables(const OcsCatalog *catalog);
 GPtrArray *ocs_package_set_names(const OcsPackageSet *set, const OcsSystem *system);
+/* Whether having that package changes which set is chosen. */
+gboolean ocs_catalog_depends_on(const OcsCatalog *catalog, const char *package);
+/* The steps to take instead, not yet translated, where the set's kernel module may not load. Otherwise NULL. */
+const char *ocs_package_set_warn_of_module(const OcsProduct *product, const OcsPackageSet *set,
+                                           const OcsSystem *system);
 gboolean ocs_known_runtime_is_for(const OcsKnownRuntime *known, const OcsGpu *gpu);
 /* With its version, or the names of its packages. */
 char *ocs_product_title(const OcsProduct *product, const GPtrArray *names);

@@ -3,8 +3,10 @@
 #include "base/text.h"
 #include <string.h>
 
-static const char *const trial_kind_names[] = {"without-variable", "with-variable", "login-variable", "without-runtime",
-                                               "without-loader",   "fresh-login",   "fresh-cache",    NULL};
+static const char *const trial_kind_names[] = {
+    "without-variable", "with-variable", "login-variable",   "without-runtime", "without-loader",
+    "fresh-login",      "fresh-cache",   "without-entry",    "without-layer",   "with-links",
+    "cleared-cache",    "own-cache",     "as-administrator", "with-folder",     NULL};
 
 OCS_DEFINE_RECORD(OcsPackage, ocs_package, OCS_STRING(OcsPackage, name), OCS_STRING(OcsPackage, installed),
                   OCS_STRING(OcsPackage, available));
@@ -16,7 +18,8 @@ OCS_DEFINE_RECORD(OcsSearchPath, ocs_search_path, OCS_ENUM(OcsSearchPath, scope,
                   OCS_BOOLEAN(OcsSearchPath, has_system32));
 
 OCS_DEFINE_RECORD(OcsTrial, ocs_trial, OCS_ENUM(OcsTrial, kind, trial_kind_names), OCS_STRING(OcsTrial, subject),
-                  OCS_STRING(OcsTrial, value), OCS_RECORD(OcsTrial, probe, ocs_probe));
+                  OCS_STRING(OcsTrial, value), OCS_RECORD(OcsTrial, probe, ocs_probe),
+                  OCS_RECORDS(OcsTrial, links, ocs_load));
 
 OCS_DEFINE_RECORD(OcsFacts, ocs_facts, OCS_RECORD(OcsFacts, system, ocs_system), OCS_RECORDS(OcsFacts, gpus, ocs_gpu),
                   OCS_RECORDS(OcsFacts, nodes, ocs_node), OCS_RECORDS(OcsFacts, loaders, ocs_loader),
@@ -29,7 +32,9 @@ OCS_DEFINE_RECORD(OcsFacts, ocs_facts, OCS_RECORD(OcsFacts, system, ocs_system),
                   OCS_BOOLEAN(OcsFacts, restart_pending), OCS_RECORD(OcsFacts, app, ocs_app),
                   OCS_RECORDS(OcsFacts, programs, ocs_program), OCS_RECORD(OcsFacts, watch, ocs_watch),
                   OCS_STRINGS(OcsFacts, unset_variables), OCS_STRINGS(OcsFacts, absent_libraries),
-                  OCS_STRINGS(OcsFacts, new_drivers));
+                  OCS_STRINGS(OcsFacts, new_drivers), OCS_RECORDS(OcsFacts, loads, ocs_load),
+                  OCS_RECORDS(OcsFacts, unsteady, ocs_probe), OCS_BOOLEAN(OcsFacts, cache_is_roots),
+                  OCS_STRINGS(OcsFacts, useless));
 
 static gboolean claimed_by_platform(const OcsProbe *probe, const OcsDevice *device, const OcsGpu *gpu)
 {
@@ -76,8 +81,34 @@ static void match_devices(const OcsFacts *facts, const OcsProbe *probe)
     }
 }
 
+/* On NixOS each program brings its loader, which reads this folder. So its runtimes are what programs get. */
+static void adopt_nixos_runtimes(OcsFacts *facts)
+{
+    if (!ocs_system_is(facts->system, "nixos") || facts->loaders->len)
+        return;
+    const gboolean adopted = facts->probe->devices->len > 0;
+    OCS_EACH (OcsRegistration, registration, facts->registrations) {
+        const OcsRuntime *runtime = ocs_facts_find_runtime(facts, registration->runtime);
+        if (!g_str_has_prefix(registration->location, "/run/opengl-driver/"))
+            continue;
+        registration->source = OCS_SOURCE_VENDORS;
+        if (!runtime || adopted)
+            continue;
+        OCS_EACH (const OcsPlatform, platform, runtime->probe->platforms)
+            g_ptr_array_add(facts->probe->platforms, ocs_record_ref(platform));
+        OCS_EACH (const OcsDevice, device, runtime->probe->devices)
+            g_ptr_array_add(facts->probe->devices, ocs_record_ref(device));
+    }
+}
+
 void ocs_facts_link(OcsFacts *facts)
 {
+    adopt_nixos_runtimes(facts);
+    facts->system->read_only |= ocs_system_is(facts->system, "steamos");
+    OCS_EACH (const OcsPackage, package, facts->packages) {
+        if (*package->installed)
+            ocs_strings_add(facts->system->installed, package->name);
+    }
     OCS_EACH (OcsGpu, gpu, facts->gpus)
         ocs_gpu_classify(gpu);
     match_devices(facts, facts->probe);
@@ -161,7 +192,8 @@ gboolean ocs_facts_gpu_works(const OcsFacts *facts, const OcsGpu *gpu)
 gboolean ocs_facts_lack_device(const OcsFacts *facts)
 {
     OCS_EACH (const OcsGpu, gpu, facts->gpus) {
-        if (!ocs_gpu_is_console(gpu) && !ocs_gpu_is_reserved(gpu) && !ocs_facts_gpu_works(facts, gpu))
+        if (!ocs_gpu_is_console(gpu) && !ocs_gpu_is_reserved(gpu) &&
+            (!ocs_facts_gpu_works(facts, gpu) || ocs_facts_gpu_has_only_clover(facts, gpu)))
             return TRUE;
     }
     return ocs_probe_count_passed(facts->probe) == 0;
@@ -201,4 +233,30 @@ gboolean ocs_facts_have_unset(const OcsFacts *facts, const OcsVariable *variable
 {
     g_autofree char *assignment = g_strconcat(variable->name, "=", variable->value, NULL);
     return variable->present && variable->set_in->len == 0 && ocs_strings_contain(facts->unset_variables, assignment);
+}
+
+gboolean ocs_facts_have_dropped(const OcsFacts *facts, const OcsVariable *variable, const char *entry)
+{
+    g_autofree char *assignment = g_strconcat(variable->name, "=", entry, NULL);
+    g_autoptr(GPtrArray) places = ocs_variable_places_of(variable, entry);
+    return variable->present && places->len == 0 && ocs_strings_contain(facts->unset_variables, assignment);
+}
+
+gboolean ocs_facts_gpu_has_only_clover(const OcsFacts *facts, const OcsGpu *gpu)
+{
+    gboolean listed = FALSE;
+    OCS_EACH (const OcsDevice, device, facts->probe->devices) {
+        if (!g_str_equal(device->gpu, gpu->address))
+            continue;
+        if (!ocs_device_is_clover(device))
+            return FALSE;
+        listed = TRUE;
+    }
+    return listed;
+}
+
+char *ocs_facts_name_version(const OcsFacts *facts, const char *product, const GPtrArray *packages)
+{
+    const OcsPackage *package = packages->len ? ocs_facts_find_package(facts, packages->pdata[0]) : NULL;
+    return g_strjoin(" ", product, package ? package->available : "", NULL);
 }

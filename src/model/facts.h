@@ -37,7 +37,14 @@ typedef enum {
     OCS_TRIAL_WITHOUT_RUNTIME, /* the subject is its path */
     OCS_TRIAL_WITHOUT_LOADER,  /* every runtime in one process, without layers */
     OCS_TRIAL_FRESH_LOGIN,
-    OCS_TRIAL_FRESH_CACHE, /* the subject is a runtime's path, and the value the cache folder that was avoided */
+    OCS_TRIAL_FRESH_CACHE,   /* the subject is a runtime's path, and the value the cache folder that was avoided */
+    OCS_TRIAL_WITHOUT_ENTRY, /* of the variable that is the subject */
+    OCS_TRIAL_WITHOUT_LAYER, /* the subject is its file */
+    OCS_TRIAL_WITH_LINKS,
+    OCS_TRIAL_CLEARED_CACHE, /* a runtime with an empty folder inside the cache; the value is its own folder there */
+    OCS_TRIAL_OWN_CACHE, /* a runtime with a cache elsewhere in the home folder; the value is the folder to propose */
+    OCS_TRIAL_AS_ADMINISTRATOR, /* a runtime that others cannot read */
+    OCS_TRIAL_WITH_FOLDER,      /* a new login's settings, and that folder of this window's PATH */
 } OcsTrialKind;
 
 /* A probe with one thing changed, to tell whether that thing is the cause. */
@@ -47,6 +54,7 @@ typedef struct {
     char *subject;
     char *value;
     OcsProbe *probe;
+    GPtrArray *links; /* OcsLoad: the names, and the files that they were made to mean */
 } OcsTrial;
 OCS_DECLARE_RECORD(OcsTrial, ocs_trial)
 
@@ -75,6 +83,10 @@ typedef struct {
     GPtrArray *unset_variables;  /* "NAME=value", by the runs since the computer started */
     GPtrArray *absent_libraries; /* those that the catalog's products import, and that the system's folder lacks */
     GPtrArray *new_drivers;      /* the products whose installers we have run since the computer started */
+    GPtrArray *loads;    /* by a failing probe: what it looked for in vain, and got from outside the system's folders */
+    GPtrArray *unsteady; /* repeats that did not end as the first time. Then no trial shows anything */
+    gboolean cache_is_roots; /* the user's cache folder belongs to root */
+    GPtrArray *useless;      /* "product version": it was installed, brought no device, and was taken back */
 } OcsFacts;
 OCS_DECLARE_RECORD(OcsFacts, ocs_facts)
 
@@ -93,10 +105,14 @@ OcsRegistration *ocs_facts_find_registration(const OcsFacts *facts, const OcsRun
 /* Compares as that system's file names do. */
 gboolean ocs_facts_same_path(const OcsFacts *facts, const char *first, const char *second);
 gboolean ocs_facts_gpu_works(const OcsFacts *facts, const OcsGpu *gpu);
+/* Mesa's old runtime lists it, and no other works. */
+gboolean ocs_facts_gpu_has_only_clover(const OcsFacts *facts, const OcsGpu *gpu);
 /* It is registered and does not load, crashes or fails a kernel, or no runtime at all has a device. */
 gboolean ocs_facts_runtime_fails(const OcsFacts *facts, const OcsRuntime *runtime);
 /* A repair has switched it off, and this session still has it. */
 gboolean ocs_facts_have_unset(const OcsFacts *facts, const OcsVariable *variable);
+/* The same for one entry of a list. */
+gboolean ocs_facts_have_dropped(const OcsFacts *facts, const OcsVariable *variable, const char *entry);
 gboolean ocs_facts_have_layers(const OcsFacts *facts);
 /* No device passes, or a GPU that could compute has none that does. */
 gboolean ocs_facts_lack_device(const OcsFacts *facts);
@@ -104,3 +120,5 @@ gboolean ocs_facts_lack_device(const OcsFacts *facts);
 OcsProbe *ocs_facts_probe(const OcsFacts *facts, gint64 bits);
 /* The word size of the system's own programs. */
 gint64 ocs_facts_bits(const OcsFacts *facts);
+/* "product version", for the version of its first package that is on offer. */
+char *ocs_facts_name_version(const OcsFacts *facts, const char *product, const GPtrArray *packages);

@@ -14,7 +14,7 @@ OCS_DEFINE_RECORD(OcsGpu, ocs_gpu, OCS_STRING(OcsGpu, address), OCS_ENUM(OcsGpu,
                   OCS_STRING(OcsGpu, name), OCS_STRING(OcsGpu, family), OCS_STRING(OcsGpu, generation),
                   OCS_STRING(OcsGpu, driver), OCS_STRING(OcsGpu, driver_version), OCS_STRING(OcsGpu, driver_date),
                   OCS_INTEGER(OcsGpu, problem_code), OCS_BOOLEAN(OcsGpu, restart_pending),
-                  OCS_ENUM(OcsGpu, component, component_names));
+                  OCS_ENUM(OcsGpu, component, component_names), OCS_STRINGS(OcsGpu, holders));
 
 OCS_DEFINE_RECORD(OcsNode, ocs_node, OCS_STRING(OcsNode, path), OCS_STRING(OcsNode, gpu),
                   OCS_ENUM(OcsNode, access, ocs_access_names), OCS_BOOLEAN(OcsNode, optional),

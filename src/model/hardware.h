@@ -37,6 +37,7 @@ typedef struct {
     gint64 problem_code; /* Windows' Device Manager */
     gboolean restart_pending;
     OcsComponent component;
+    GPtrArray *holders; /* the processes that hold its memory, where it could not be checked */
 } OcsGpu;
 OCS_DECLARE_RECORD(OcsGpu, ocs_gpu)
 

@@ -5,7 +5,11 @@
 #include "model/probe.h"
 
 #define OCS_VENDORS_FOLDER "/etc/OpenCL/vendors"
+/* openSUSE's loader reads it too, or in older releases instead. */
+#define OCS_PACKAGED_VENDORS "/usr/share/OpenCL/vendors"
 #define OCS_DISABLED_SUFFIX ".disabled"
+/* Where software lies that is meant for every user. */
+#define OCS_SHARED_PLACES "^/(usr|opt|lib\\w*)/"
 #define OCS_VENDORS_KEY "SOFTWARE\\Khronos\\OpenCL\\Vendors"
 
 /* Something that a library imports and cannot get. */
@@ -47,6 +51,9 @@ typedef struct {
     char *api;
     OcsProbe *probe; /* for a copy that is not in use, what it would give */
     GPtrArray *needs;
+    gboolean admin_only; /* its folder */
+    gboolean user_may_change;
+    GPtrArray *vendors; /* the folders of .icd files that its file names */
 } OcsLoader;
 OCS_DECLARE_RECORD(OcsLoader, ocs_loader)
 

@@ -99,7 +99,8 @@ const OcsDevice *ocs_probe_find_gpu(const OcsProbe *probe, const char *address)
     OCS_EACH (const OcsDevice, device, probe->devices) {
         if (!*address || !g_str_equal(device->gpu, address))
             continue;
-        if (!best || (device->test == OCS_TEST_PASSED && (best->test != OCS_TEST_PASSED || ocs_device_is_mapped(best))))
+        if (!best || (device->test == OCS_TEST_PASSED &&
+                      (best->test != OCS_TEST_PASSED || ocs_device_is_mapped(best) || ocs_device_is_clover(best))))
             best = device;
     }
     return best;
@@ -149,4 +150,9 @@ guint ocs_probe_device_number(const OcsProbe *probe, const OcsDevice *device)
         number += other->index < device->index && g_str_equal(other->platform, device->platform) &&
                   g_str_equal(other->library, device->library);
     return number;
+}
+
+gboolean ocs_device_is_clover(const OcsDevice *device)
+{
+    return g_str_equal(device->platform, "Clover");
 }

@@ -113,5 +113,7 @@ guint ocs_probe_platform_number(const OcsProbe *probe, const OcsDevice *device);
 guint ocs_probe_device_number(const OcsProbe *probe, const OcsDevice *device);
 /* Microsoft's mapping layer, which is not the vendor's own runtime. */
 gboolean ocs_device_is_mapped(const OcsDevice *device);
+/* Mesa's runtime before Rusticl, which has only OpenCL 1.1. */
+gboolean ocs_device_is_clover(const OcsDevice *device);
 /* A stage of the probe in words: "building the kernel". */
 const char *ocs_stage_describe(const char *stage);

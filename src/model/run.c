@@ -13,13 +13,14 @@ OCS_DEFINE_RECORD(OcsChange, ocs_change, OCS_STRING(OcsChange, kind), OCS_STRING
                   OCS_BOOLEAN(OcsChange, undone), OCS_STRING(OcsChange, pending), OCS_STRING(OcsChange, destination),
                   OCS_STRINGS(OcsChange, sources), OCS_STRINGS(OcsChange, chosen), OCS_BOOLEAN(OcsChange, chosen_known),
                   OCS_BOOLEAN(OcsChange, incidental), OCS_ENUM(OcsChange, remains, remains_names),
-                  OCS_STRINGS(OcsChange, remarks), OCS_ENUM(OcsChange, syntax, ocs_syntax_names));
+                  OCS_STRINGS(OcsChange, remarks), OCS_ENUM(OcsChange, syntax, ocs_syntax_names),
+                  OCS_STRING(OcsChange, made_by));
 
 OCS_DEFINE_RECORD(OcsRun, ocs_run, OCS_STRING(OcsRun, id), OCS_STRING(OcsRun, started),
                   OCS_ENUM(OcsRun, status, ocs_run_status_names), OCS_RECORDS(OcsRun, steps, ocs_step),
                   OCS_RECORDS(OcsRun, changes, ocs_change), OCS_STRINGS(OcsRun, kept),
                   OCS_STRING(OcsRun, restart_since), OCS_RECORDS(OcsRun, working, ocs_device),
-                  OCS_STRING(OcsRun, unreadable), OCS_STRING(OcsRun, drivers_since));
+                  OCS_STRING(OcsRun, unreadable), OCS_STRING(OcsRun, drivers_since), OCS_STRINGS(OcsRun, useless));
 
 gboolean ocs_change_is_in_force(const OcsChange *change)
 {

@@ -34,6 +34,7 @@ typedef struct {
     OcsRemains remains;
     GPtrArray *remarks; /* its lines of the run's `kept` */
     OcsSyntax syntax;   /* of the file that holds a key */
+    char *made_by;      /* the key of its step */
 } OcsChange;
 OCS_DECLARE_RECORD(OcsChange, ocs_change)
 
@@ -58,6 +59,7 @@ typedef struct {
     GPtrArray *working;  /* the devices that passed before it began */
     char *unreadable;    /* why its journal, or that of one scope, cannot be read */
     char *drivers_since; /* the boot during which a driver's installer ran */
+    GPtrArray *useless;  /* "product version", for what it installed in vain and took back */
 } OcsRun;
 OCS_DECLARE_RECORD(OcsRun, ocs_run)
 

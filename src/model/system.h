@@ -9,6 +9,13 @@ typedef enum {
 } OcsOs;
 extern const char *const ocs_os_names[];
 
+/* Whether a kernel module that is built on this machine would load. */
+typedef enum {
+    OCS_MODULES_UNKNOWN,
+    OCS_MODULES_LOAD, /* Secure Boot is off, or this machine's key is enrolled */
+    OCS_MODULES_REFUSED,
+} OcsModules;
+
 typedef struct {
     OcsRecord record;
     OcsOs os;
@@ -30,8 +37,16 @@ typedef struct {
     char *user;
     char *nvidia_module; /* the version of the loaded kernel module */
     gboolean nvidia_uvm_loaded;
+    gboolean nvidia_modprobe; /* that tool is installed */
+    char *codename;           /* of the release that a derivative is built on */
+    OcsModules modules;
+    GPtrArray *installed; /* the packages that a package set's condition names */
 } OcsSystem;
 OCS_DECLARE_RECORD(OcsSystem, ocs_system)
 
+#define OCS_NVIDIA_MODPROBE "/usr/bin/nvidia-modprobe"
+
 /* A group whose members get GPUs and nothing more. */
 gboolean ocs_is_device_group(const char *group);
+
+gboolean ocs_system_is(const OcsSystem *system, const char *distribution);

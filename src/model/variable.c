@@ -1,9 +1,10 @@
 #include "model/variable.h"
+#include "base/text.h"
 
 OCS_DEFINE_RECORD(OcsVariable, ocs_variable, OCS_STRING(OcsVariable, name), OCS_STRING(OcsVariable, value),
                   OCS_BOOLEAN(OcsVariable, present), OCS_BOOLEAN(OcsVariable, at_login),
                   OCS_STRING(OcsVariable, login_value), OCS_STRINGS(OcsVariable, set_in),
-                  OCS_STRINGS(OcsVariable, switchable));
+                  OCS_STRINGS(OcsVariable, switchable), OCS_STRINGS(OcsVariable, removable));
 
 OcsVariable *ocs_variables_find(const GPtrArray *variables, const char *name)
 {
@@ -17,4 +18,51 @@ OcsVariable *ocs_variables_find(const GPtrArray *variables, const char *name)
 const char *ocs_variable_value(const OcsVariable *variable)
 {
     return variable->present ? variable->value : variable->login_value;
+}
+
+const char *const ocs_steering_variables[] = {
+    "OCL_ICD_VENDORS", "OPENCL_VENDOR_PATH", "OCL_ICD_FILENAMES", "OPENCL_LAYERS", "OPENCL_LAYER_PATH",
+    "LD_LIBRARY_PATH", "LD_PRELOAD", "RUSTICL_ENABLE", "POCL_DEVICES", "POCL_CACHE_DIR",
+    /* These make a GPU pass for another. */
+    "HSA_OVERRIDE_GFX_VERSION", "ROC_ENABLE_PRE_VEGA", "MESA_LOADER_DRIVER_OVERRIDE", "INTEL_DEVID_OVERRIDE",
+    "AMD_FORCE_FAMILY", "NEOReadDebugKeys", NULL};
+
+gboolean ocs_variable_steers_opencl(const char *name)
+{
+    static const char *const families[] = {"HSA_",     "POCL_", "RUSTICL_", "CL_CONFIG_",
+                                           "AMD_OCL_", "IGC_",  "GPU_MAX_", "GPU_FORCE_"};
+    for (gsize i = 0; i < G_N_ELEMENTS(families); i++) {
+        if (g_str_has_prefix(name, families[i]))
+            return ocs_text_matches(name, "^\\w+\\z");
+    }
+    return ocs_name_index(ocs_steering_variables, name) >= 0;
+}
+
+gboolean ocs_variable_is_list(const char *name)
+{
+    static const char *const lists[] = {"LD_LIBRARY_PATH", "LD_PRELOAD", "OCL_ICD_FILENAMES", "OPENCL_LAYERS", NULL};
+    return ocs_name_index(lists, name) >= 0;
+}
+
+GPtrArray *ocs_variable_entries(const OcsVariable *variable, const char *separators)
+{
+    GPtrArray *entries = ocs_strings_new();
+    g_auto(GStrv) parts =
+        g_strsplit_set(ocs_variable_is_list(variable->name) ? ocs_variable_value(variable) : "", separators, -1);
+    for (guint i = 0; parts[i]; i++) {
+        if (*parts[i])
+            ocs_strings_add(entries, parts[i]);
+    }
+    return entries;
+}
+
+GPtrArray *ocs_variable_places_of(const OcsVariable *variable, const char *entry)
+{
+    GPtrArray *places = ocs_strings_new();
+    g_autofree char *start = g_strconcat(entry, "\n", NULL);
+    OCS_EACH (const char, pair, variable->removable) {
+        if (g_str_has_prefix(pair, start))
+            ocs_strings_add(places, pair + strlen(start));
+    }
+    return places;
 }

@@ -12,6 +12,7 @@ typedef struct {
     char *login_value;
     GPtrArray *set_in;     /* "file:line", or a registry key */
     GPtrArray *switchable; /* those places at which it can be switched off safely */
+    GPtrArray *removable;  /* of a list: an entry, a line end, and a place at which it can be taken out safely */
 } OcsVariable;
 OCS_DECLARE_RECORD(OcsVariable, ocs_variable)
 
@@ -19,3 +20,14 @@ OCS_DECLARE_RECORD(OcsVariable, ocs_variable)
 OcsVariable *ocs_variables_find(const GPtrArray *variables, const char *name);
 /* What programs get: here, or else at the next login. */
 const char *ocs_variable_value(const OcsVariable *variable);
+/* It means the same without quotes in every kind of login file. */
+#define OCS_PLAIN_VALUE "^[-\\w,:./]+\\z"
+
+/* Whether loaders, runtimes or the dynamic linker read it. */
+gboolean ocs_variable_steers_opencl(const char *name);
+/* Those that are looked for by name, and then NULL. */
+extern const char *const ocs_steering_variables[];
+gboolean ocs_variable_is_list(const char *name);
+/* Its entries, of which `separators` has those of that system. Empty for a variable that is no list. */
+GPtrArray *ocs_variable_entries(const OcsVariable *variable, const char *separators);
+GPtrArray *ocs_variable_places_of(const OcsVariable *variable, const char *entry);

@@ -30,6 +30,7 @@ void ocs_os_read_system(OcsSystem *system);
 void ocs_os_read_hardware(OcsFacts *facts, const OcsUser *user);
 /* Fills the variables, the search paths and the absent libraries. */
 void ocs_os_read_environment(OcsFacts *facts, const OcsUser *user, const OcsCatalog *catalog);
+void ocs_add_steering_variables(GPtrArray *names);
 /* Adds those of the names that are set, here or at a login. */
 void ocs_os_read_variables(GPtrArray *found, const GPtrArray *names, const OcsUser *user);
 /* Fills the loaders. */
@@ -49,3 +50,5 @@ char **ocs_os_probe_environment(void);
 char **ocs_os_login_environment(void);
 /* Changes with every restart. */
 char *ocs_os_boot_id(void);
+/* Fills the holders of a GPU. */
+void ocs_os_find_holders(OcsGpu *gpu);

@@ -5,6 +5,7 @@ sources = files(
   'portable.c',
   'protection.c',
   'user.c',
+  'variables.c',
 )
 if os == 'linux'
   sources += files(
@@ -17,6 +18,7 @@ if os == 'linux'
     'linux/elevation.c',
     'linux/environment.c',
     'linux/hardware.c',
+    'linux/holders.c',
     'linux/identity.c',
     'linux/install.c',
     'linux/linker.c',
@@ -32,11 +34,13 @@ if os == 'linux'
     'linux/runtimes.c',
     'linux/sandbox.c',
     'linux/sdk.c',
+    'linux/secure-boot.c',
     'linux/services.c',
     'linux/state.c',
     'linux/system.c',
     'linux/units.c',
     'linux/user.c',
+    'linux/vendors.c',
     'linux/watched.c',
   )
   needs += dependency('nettle')

@@ -8,6 +8,9 @@ typedef struct OcsWatched OcsWatched;
 OcsWatched *ocs_watched_start(const char *program, char *const *command, const OcsUser *user, const char *folder,
                               const char *log, GError **error);
 
+/* Linux: this process's environment, made to bring the witness into a child. */
+char **ocs_witness_environment(const OcsUser *user, const char *folder, const char *log, GError **error);
+
 typedef enum {
     OCS_WATCHED_RUNS,
     OCS_WATCHED_LEFT_CHILDREN,

@@ -83,3 +83,9 @@ void ocs_packages_find_losses(OcsRuntime *runtime)
     g_autofree char *data = g_strconcat(owner, "-common", NULL);
     add_losses(data, runtime->losses);
 }
+
+gboolean ocs_packages_can_divert(const char *path)
+{
+    g_autoptr(GPtrArray) lines = search(path);
+    return lines->len > 0;
+}

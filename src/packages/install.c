@@ -20,11 +20,19 @@ static gboolean simulate(const OcsManager *manager, const char *command, const G
 {
     g_autoptr(GPtrArray) removed = ocs_strings_new();
     g_autofree char *output = NULL;
-    const int status = ocs_run_tool(command, wanted, NULL, &output);
+    const int status = ocs_run_tool_until(command, wanted, manager->waiting, NULL, &output);
     const gboolean solved = manager->read_simulation(output, status, added, removed);
     if (removed->len)
         return ocs_manager_refuse_removal(removed, error);
     return solved || ocs_manager_fail(manager, output, error);
+}
+
+static gboolean check_up_to_date(const OcsManager *manager, GError **error)
+{
+    g_autofree char *outdated =
+        manager->list_outdated ? ocs_manager_ask(manager, manager->list_outdated, NULL, TRUE, NULL) : NULL;
+    return !outdated || !ocs_text_matches(outdated, "(?m)^\\S+ \\S+ -> \\S+$") ||
+           ocs_fail(error, OCS_ERROR_REFUSED, _("Run “%s” first, and try again."), manager->refresh_by_hand);
 }
 
 gboolean ocs_packages_plan(OcsChange *change, gboolean again, GError **error)
@@ -32,7 +40,7 @@ gboolean ocs_packages_plan(OcsChange *change, gboolean again, GError **error)
     const OcsManager *manager = ocs_manager_require(error);
     g_autoptr(GPtrArray) configured = ocs_strings_new();
     g_autoptr(GHashTable) installed = manager ? ocs_manager_list_installed(manager, configured, error) : NULL;
-    if (!installed)
+    if (!installed || !check_up_to_date(manager, error))
         return FALSE;
     OCS_EACH (const char, name, change->sources) {
         if (again && !g_hash_table_contains(installed, name))

@@ -61,8 +61,10 @@ gboolean ocs_manager_run(const OcsManager *manager, const char *command, const G
                          const OcsProgress *progress, GError **error)
 {
     g_autofree char *output = NULL;
-    return ocs_manager_succeeded(manager, ocs_run_tool(command, packages, progress, &output)) ||
-           ocs_manager_fail(manager, output, error);
+    const int status = ocs_run_tool_until(command, packages, manager->waiting, progress, &output);
+    if (status && status == manager->script_failed)
+        ocs_progress_log(progress, _("Warning: a package's script failed. The packages are installed all the same."));
+    return ocs_manager_succeeded(manager, status) || ocs_manager_fail(manager, output, error);
 }
 
 char *ocs_manager_ask(const OcsManager *manager, const char *command, const GPtrArray *packages, gboolean any_status,

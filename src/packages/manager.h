@@ -34,10 +34,14 @@ typedef struct {
 
     const char *remove; /* with their settings */
     const char *remove_keeping_settings;
-    const char *recover;  /* finishes an interrupted transaction; may be NULL */
-    const char *locked;   /* a pattern for its words when another program holds the lock */
-    const char *conflict; /* a pattern whose group is the package that a failed installation wanted to remove */
-    int informational[3]; /* exit statuses that are no failure */
+    const char *recover;       /* finishes an interrupted transaction; may be NULL */
+    const char *locked;        /* a pattern for its words when another program holds the lock */
+    const char *conflict;      /* a pattern whose group is the package that a failed installation wanted to remove */
+    int informational[4];      /* exit statuses that are no failure */
+    int script_failed;         /* the one of them that says that only a package's script failed */
+    const char *waiting;       /* its words as it begins to wait for the lock without limit; may be NULL */
+    const char *find_lists;    /* prints the folder that holds sync/, where that can be another; may be NULL */
+    const char *list_outdated; /* where installing beside outdated packages breaks the system; may be NULL */
 } OcsManager;
 
 /* As dpkg and rpm both say it. */

@@ -38,22 +38,38 @@ const OcsManager *ocs_manager_find(void)
     return count == 1 ? found : NULL;
 }
 
+/* SteamOS locks its root with a property of the file system, which no flag shows. */
 static gboolean is_read_only(void)
 {
     struct statvfs disk;
-    return g_file_test("/run/ostree-booted", G_FILE_TEST_EXISTS) ||
+    g_autoptr(OcsSystem) system = ocs_system_new();
+    ocs_read_distribution(system);
+    return ocs_system_is(system, "steamos") || g_file_test("/run/ostree-booted", G_FILE_TEST_EXISTS) ||
            (statvfs("/usr", &disk) == 0 && (disk.f_flag & ST_RDONLY));
+}
+
+static gboolean lacks_lists(const OcsManager *manager)
+{
+    g_autoptr(GPtrArray) lists = ocs_glob(manager->lists);
+    if (lists->len || !manager->find_lists)
+        return lists->len == 0;
+    g_autofree char *folder = ocs_manager_ask(manager, manager->find_lists, NULL, FALSE, NULL);
+    g_autofree char *pattern = folder ? g_build_filename(g_strstrip(folder), "sync", "*.db", NULL) : NULL;
+    g_autoptr(GPtrArray) elsewhere = pattern ? ocs_glob(pattern) : ocs_strings_new();
+    return elsewhere->len == 0;
 }
 
 void ocs_packages_describe(OcsSystem *system)
 {
     const OcsManager *manager = ocs_manager_find();
     system->read_only = is_read_only();
+    /* An image may come without dnf, and takes the same packages. */
+    if (!manager && g_file_test("/run/ostree-booted", G_FILE_TEST_EXISTS) && ocs_system_is(system, "fedora"))
+        ocs_set(&system->package_manager, ocs_dnf.name);
     if (!manager)
         return;
-    g_autoptr(GPtrArray) lists = manager->lists ? ocs_glob(manager->lists) : NULL;
     ocs_set(&system->package_manager, manager->name);
-    system->package_lists_missing = lists && lists->len == 0;
+    system->package_lists_missing = manager->lists && lacks_lists(manager);
 }
 
 const OcsManager *ocs_manager_require(GError **error)
@@ -66,4 +82,15 @@ const OcsManager *ocs_manager_require(GError **error)
     else
         return manager;
     return NULL;
+}
+
+void ocs_packages_note_installed(OcsSystem *system, const OcsCatalog *catalog)
+{
+    const OcsManager *manager = ocs_manager_find();
+    g_autoptr(GHashTable) installed = manager ? ocs_manager_list_installed(manager, NULL, NULL) : NULL;
+    g_autofree const char **names = installed ? (const char **)g_hash_table_get_keys_as_array(installed, NULL) : NULL;
+    for (guint i = 0; names && names[i]; i++) {
+        if (ocs_catalog_depends_on(catalog, names[i]))
+            ocs_strings_add(system->installed, names[i]);
+    }
 }

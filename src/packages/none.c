@@ -85,3 +85,7 @@ gboolean ocs_packages_remove(const GPtrArray *names G_GNUC_UNUSED, const GPtrArr
 {
     return refuse(error);
 }
+
+void ocs_packages_note_installed(OcsSystem *system G_GNUC_UNUSED, const OcsCatalog *catalog G_GNUC_UNUSED)
+{
+}

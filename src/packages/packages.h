@@ -2,13 +2,18 @@
 #pragma once
 
 #include "base/progress.h"
+#include "model/catalog.h"
 #include "model/facts.h"
 #include "model/run.h"
 
 /* Fills the manager's name, and whether it can be used. */
 void ocs_packages_describe(OcsSystem *system);
+/* Notes the installed packages by which the catalog chooses among a product's sets. */
+void ocs_packages_note_installed(OcsSystem *system, const OcsCatalog *catalog);
 /* The installed package whose copy of a library is gone or damaged, or NULL. */
 char *ocs_packages_find_owner(const char *library);
+/* Whether a package owns that file, under a manager that can keep it aside. */
+gboolean ocs_packages_can_divert(const char *path);
 /* Adds each package's installed and available versions to the facts. */
 void ocs_packages_query(OcsFacts *facts, const GPtrArray *names);
 

@@ -64,7 +64,8 @@ const OcsManager ocs_dnf = {
     .chosen = "^(\\S+)$",
     .simulate_again = DNF "--assumeno reinstall",
     .reinstall = DNF "--assumeyes reinstall",
-    .locked = "already locked|Waiting for process|transaction lock",
+    .locked = "already locked|Waiting for (process|a lock)|transaction lock",
+    .waiting = "Waiting for a lock",
     .conflict = "(?s)^(?=.*(?:conflicts|obsoletes)).*?(?|installed package (\\S+)|conflicts with (\\S+))",
 };
 
@@ -100,5 +101,6 @@ const OcsManager ocs_zypper = {
     .locked = "System management is locked",
     .conflict = "deinstallation of (\\S+)",
     /* Restart advised, zypper updated itself, and some other repository skipped. */
-    .informational = {102, 103, 106},
+    .informational = {102, 103, 106, 107},
+    .script_failed = 107,
 };

@@ -6,6 +6,8 @@
 
 /* Odd, so that no work-group size divides it by luck. */
 #define WORD_COUNT 4095
+/* An overclocked device is right most of the time. */
+#define RUNS 3
 
 bool probe_test_kernel(ProbeSession *session, const ProbeDevice *device)
 {
@@ -19,10 +21,12 @@ bool probe_test_kernel(ProbeSession *session, const ProbeDevice *device)
     probe_scatter(input, WORD_COUNT, 1);
     probe_add_buffer(session, input, sizeof input);
     cl_mem output = probe_add_buffer(session, expected, sizeof expected);
-    probe_launch(session, WORD_COUNT, 0);
     for (cl_uint id = 0; id < WORD_COUNT; id++)
         expected[id] = probe_expect_mix(input[id], id);
-    probe_compare_buffer(session, "output", output, expected, WORD_COUNT);
+    for (int run = 0; run < RUNS; run++) {
+        probe_launch(session, WORD_COUNT, 0);
+        probe_compare_buffer(session, "output", output, expected, WORD_COUNT);
+    }
     probe_enter_stage(session, OCS_STAGE_COMPARE);
     return probe_end_test(session);
 }

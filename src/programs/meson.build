@@ -16,6 +16,5 @@ sources = files(
   'service.c',
   'settings.c',
   'survey.c',
-  'watch-log.c',
   'watch.c',
 )

@@ -5,7 +5,7 @@
 #include "base/deadline.h"
 #include "base/error.h"
 #include "base/files.h"
-#include "programs/watch-log.h"
+#include "collect/watch-log.h"
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 

@@ -50,6 +50,7 @@ static OcsOffer *offer_for(const OcsEngine *engine, const char *purpose)
     g_autoptr(GPtrArray) names = ocs_strings_new();
     ocs_os_read_system(facts->system);
     ocs_packages_describe(facts->system);
+    ocs_packages_note_installed(facts->system, engine->catalog);
     const OcsChoice *choice = ocs_catalog_choose(engine->catalog, facts->system->os, purpose);
     for (guint i = 0; choice && i < choice->options->len; i++) {
         const OcsOption *option = choice->options->pdata[i];

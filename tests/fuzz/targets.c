@@ -17,9 +17,9 @@
 #include "report/pasted.h"
 #include "report/redact.h"
 
+#include "collect/watch-log.h"
 #include "formats/assignment.h"
 #include "formats/settings.h"
-#include "programs/watch-log.h"
 #include <string.h>
 
 static char *text_of(GBytes *input)

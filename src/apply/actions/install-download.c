@@ -144,7 +144,7 @@ static gboolean install(const Installation *installation, GPtrArray *changes, GE
 {
     switch (installation->product->download->format) {
     case OCS_FORMAT_DEBS:
-        return ocs_supply_packages(installation->actor, installation->copies, FALSE, error);
+        return ocs_supply_packages(installation->actor, installation->copies, "", FALSE, error);
     case OCS_FORMAT_ARCHIVE:
         return install_archive(installation, changes, error);
     case OCS_FORMAT_LOADER:

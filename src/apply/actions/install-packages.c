@@ -8,7 +8,7 @@
 
 #include <glib/gi18n.h>
 
-static void describe(OcsStep *step, const OcsFacts *facts G_GNUC_UNUSED, const OcsCatalog *catalog)
+static void describe(OcsStep *step, const OcsFacts *facts, const OcsCatalog *catalog)
 {
     const OcsProduct *product = ocs_catalog_find_product(catalog, step->product);
     g_autofree char *title = ocs_product_title(product, step->packages);
@@ -17,6 +17,10 @@ static void describe(OcsStep *step, const OcsFacts *facts G_GNUC_UNUSED, const O
     ocs_set(&step->page, product->page);
     ocs_strings_add(step->details, _("From your distribution's repositories"));
     ocs_strings_add_printf(step->details, _("Licence: %s"), product->license);
+    const OcsPackageSet *set = ocs_product_find_packages(product, facts->system);
+    if (product->driver && set && !set->signed_module && facts->system->modules == OCS_MODULES_UNKNOWN)
+        ocs_strings_add(step->details,
+                        _("If Secure Boot is on, its kernel module loads only once this computer's key is enrolled"));
 }
 
 static gboolean expand(const OcsStep *step, const OcsActor *actor, GPtrArray *changes G_GNUC_UNUSED, GError **error)
@@ -27,12 +31,16 @@ static gboolean expand(const OcsStep *step, const OcsActor *actor, GPtrArray *ch
     g_autoptr(OcsSystem) system = ocs_system_new();
     ocs_os_read_system(system);
     ocs_packages_describe(system);
+    ocs_packages_note_installed(system, actor->catalog);
     const OcsPackageSet *set = ocs_product_find_packages(product, system);
     if (!set || set->names->len == 0)
         return ocs_fail(error, OCS_ERROR_REFUSED, _("The catalog has no packages of %s for this system."),
                         product->name);
+    const char *instead = ocs_package_set_warn_of_module(product, set, system);
+    if (instead)
+        return ocs_fail(error, OCS_ERROR_REFUSED, "%s", ocs_catalog_text(instead));
     g_autoptr(GPtrArray) names = ocs_package_set_names(set, system);
-    if (!ocs_supply_packages(actor, names, FALSE, error))
+    if (!ocs_supply_packages(actor, names, product->branch, FALSE, error))
         return FALSE;
     if (step->driver)
         ocs_take(&actor->run->restart_since, ocs_os_boot_id());

@@ -24,7 +24,7 @@ static gboolean expand(const OcsStep *step, const OcsActor *actor, GPtrArray *ch
         return ocs_refuse_step(error);
     g_autoptr(GPtrArray) folders = ocs_places_find_caches(&(OcsPlaces){actor->user, step->value, NULL}, program);
     OCS_EACH (const char, folder, folders) {
-        if (!ocs_add_moving_aside(changes, folder, error))
+        if (!ocs_add_clearing(changes, folder, error))
             return FALSE;
     }
     return TRUE;

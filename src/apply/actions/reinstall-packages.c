@@ -14,7 +14,7 @@ static void describe(OcsStep *step, const OcsFacts *facts G_GNUC_UNUSED, const O
 
 static gboolean expand(const OcsStep *step, const OcsActor *actor, GPtrArray *changes G_GNUC_UNUSED, GError **error)
 {
-    return ocs_supply_packages(actor, step->packages, TRUE, error);
+    return ocs_supply_packages(actor, step->packages, "", TRUE, error);
 }
 
 const OcsActionClass ocs_action_reinstall_packages = {

@@ -29,8 +29,8 @@ static char *login_script(const OcsUser *user)
 
 static gboolean expand(const OcsStep *step, const OcsActor *actor, GPtrArray *changes, GError **error)
 {
-    if (!g_str_equal(step->target, "RUSTICL_ENABLE") ||
-        !g_regex_match_simple("^[a-z0-9_,:]+$", step->value, G_REGEX_DOLLAR_ENDONLY, 0))
+    if (!ocs_variable_steers_opencl(step->target) || ocs_variable_is_list(step->target) ||
+        !ocs_text_matches(step->value, OCS_PLAIN_VALUE))
         return ocs_fail(error, OCS_ERROR_REFUSED, _("%s cannot be set to “%s”."), step->target, step->value);
     const OcsUser *user = actor->user;
     g_autofree char *settings = g_build_filename(user->home, ".config", NULL);

@@ -27,12 +27,13 @@ static gboolean device_is_in_sight(const OcsDiagnosis *diagnosis)
     OCS_EACH (const OcsFinding, finding, diagnosis->findings) {
         if (finding->severity == OCS_PROBLEM && finding->subject != OCS_SUBJECT_LOADER &&
             (adds_something(finding) || stops_every_runtime(diagnosis, finding) ||
-             finding->kind == OCS_FINDING_GPU_COMPONENT_DISABLED || finding->waits_for != OCS_WAITS_NOTHING ||
-             finding->unchecked || finding->subject == OCS_SUBJECT_ENVIRONMENT ||
-             finding->kind == OCS_FINDING_REGISTRATION_UNREADABLE || finding->kind == OCS_FINDING_CACHE_UNUSABLE))
+             finding->waits_for != OCS_WAITS_NOTHING || finding->unchecked ||
+             finding->subject == OCS_SUBJECT_ENVIRONMENT || finding->kind == OCS_FINDING_REGISTRATION_UNREADABLE ||
+             finding->kind == OCS_FINDING_CACHE_UNUSABLE))
             return TRUE;
     }
-    return ocs_probe_count_passed(ocs_promised(diagnosis, ocs_facts_bits(diagnosis->facts))) > 0;
+    return diagnosis->cured->devices->len ||
+           ocs_probe_count_passed(ocs_promised(diagnosis, ocs_facts_bits(diagnosis->facts))) > 0;
 }
 
 static gboolean has_mendable_gpu(const OcsDiagnosis *diagnosis)

@@ -9,6 +9,30 @@ gboolean ocs_cache_is_to_blame(const OcsFacts *facts, const OcsRuntime *runtime)
     return trial && ocs_probe_has_more(trial->probe, runtime->probe);
 }
 
+static const OcsTrial *find_cure(const OcsFacts *facts, OcsTrialKind kind, const OcsRuntime *runtime)
+{
+    const OcsTrial *trial = ocs_facts_find_trial(facts, kind, runtime->path);
+    return trial && ocs_probe_has_more(trial->probe, runtime->probe) ? trial : NULL;
+}
+
+static void propose_cure(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsRuntime *runtime,
+                         const char *cache)
+{
+    const OcsFacts *facts = diagnosis->facts;
+    const OcsKnownRuntime *known = ocs_catalog_recognize(diagnosis->catalog, runtime->path);
+    const OcsTrial *cleared = find_cure(facts, OCS_TRIAL_CLEARED_CACHE, runtime);
+    const OcsTrial *elsewhere = find_cure(facts, OCS_TRIAL_OWN_CACHE, runtime);
+    if (cleared)
+        ocs_propose(diagnosis, finding, &ocs_action_clear_cache,
+                    &(OcsTerms){.scope = OCS_SCOPE_USER, .target = cleared->value});
+    else if (elsewhere && facts->cache_is_roots)
+        ocs_propose(diagnosis, finding, &ocs_action_return_cache,
+                    &(OcsTerms){.target = cache, .value = facts->system->user});
+    else if (elsewhere && known && *known->cache_variable && ocs_text_matches(elsewhere->value, OCS_PLAIN_VALUE))
+        ocs_propose(diagnosis, finding, &ocs_action_set_variable,
+                    &(OcsTerms){.scope = OCS_SCOPE_USER, .target = known->cache_variable, .value = elsewhere->value});
+}
+
 static void report_cache(OcsDiagnosis *diagnosis, const OcsRuntime *runtime, const OcsTrial *trial)
 {
     const gboolean stops = ocs_probe_has_more(trial->probe, diagnosis->facts->probe);
@@ -20,14 +44,16 @@ static void report_cache(OcsDiagnosis *diagnosis, const OcsRuntime *runtime, con
         if (device->test != OCS_TEST_PASSED)
             continue;
         ocs_strings_add_printf(finding->evidence, _("With an empty cache folder, a kernel passes on %s"), device->name);
-        ocs_strings_add(diagnosis->blamed, device->gpu);
     }
     ocs_finding_cite_probe(finding, runtime->probe);
-    ocs_finding_remedy(finding,
-                       _("Check that %s owns that folder and all that is in it, and that its disk has room and "
-                         "lets programs run. If so, rename the runtime's own folder in it. Or set "
-                         "XDG_CACHE_HOME to another folder."),
-                       diagnosis->facts->system->user);
+    ocs_note_cure(diagnosis, finding, trial->probe);
+    propose_cure(diagnosis, finding, runtime, trial->value);
+    if (!*finding->remedy)
+        ocs_finding_remedy(finding,
+                           _("Check that %s owns that folder and all that is in it, and that its disk has room and "
+                             "lets programs run. If so, rename the runtime's own folder in it. Or set "
+                             "XDG_CACHE_HOME to another folder."),
+                           diagnosis->facts->system->user);
 }
 
 void ocs_check_caches(OcsDiagnosis *diagnosis)

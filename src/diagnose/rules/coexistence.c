@@ -16,20 +16,56 @@ static void propose_vendors_key(const OcsDiagnosis *diagnosis, OcsFinding *findi
     }
 }
 
+static void propose_folder(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsLoader *loader,
+                           const OcsTrial *trial)
+{
+    const char *own = loader && loader->admin_only && loader->vendors->len == 1 ? loader->vendors->pdata[0] : "";
+    if (ocs_text_matches(own, OCS_SHARED_PLACES))
+        ocs_propose(diagnosis, finding, &ocs_action_share_vendors, &(OcsTerms){.target = own});
+    else
+        ocs_propose(diagnosis, finding, &ocs_action_set_variable,
+                    &(OcsTerms){.scope = OCS_SCOPE_USER, .target = trial->subject, .value = trial->value});
+}
+
+/* On Windows no trial can leave out one layer, so there must be only one. */
+static const OcsRegistration *find_guilty_layer(const OcsFacts *facts)
+{
+    const OcsTrial *direct = ocs_facts_find_trial(facts, OCS_TRIAL_WITHOUT_LOADER, "");
+    const OcsRegistration *last = NULL;
+    guint count = 0;
+    OCS_EACH (const OcsRegistration, layer, facts->registrations) {
+        if (layer->source != OCS_SOURCE_LAYER || !*layer->runtime || layer->bits != ocs_facts_bits(facts))
+            continue;
+        const OcsTrial *trial = ocs_facts_find_trial(facts, OCS_TRIAL_WITHOUT_LAYER, layer->location);
+        if (trial && ocs_probe_has_more(trial->probe, facts->probe))
+            return layer;
+        last = layer;
+        count++;
+    }
+    return count == 1 && g_str_has_prefix(last->location, "HKLM") && direct &&
+                   ocs_probe_has_more(direct->probe, facts->probe)
+               ? last
+               : NULL;
+}
+
 static void report_loss(OcsDiagnosis *diagnosis)
 {
     const OcsFacts *facts = diagnosis->facts;
     const OcsTrial *folder = ocs_facts_find_trial(facts, OCS_TRIAL_WITH_VARIABLE, "OCL_ICD_VENDORS");
     const OcsLoader *loader = ocs_facts_find_loader(facts, ocs_facts_bits(facts));
+    const OcsRegistration *layer = find_guilty_layer(facts);
     OcsFinding *finding = NULL;
     if (folder && ocs_probe_has_more(folder->probe, facts->probe)) {
         finding = ocs_find(diagnosis, OCS_FINDING_LOADER_READS_OTHER_FOLDER, OCS_PROBLEM,
                            _("The loader does not read %s"), OCS_VENDORS_FOLDER);
-        ocs_finding_remedy(finding, _("It was built for another folder. Set OCL_ICD_VENDORS=%s for your programs."),
-                           folder->value);
-    } else if (ocs_facts_have_layers(facts)) {
+        propose_folder(diagnosis, finding, loader, folder);
+    } else if (layer || (ocs_facts_have_layers(facts))) {
         finding = ocs_find(diagnosis, OCS_FINDING_LAYER_BREAKS_OPENCL, OCS_PROBLEM, _("An OpenCL layer is in the way"));
-        ocs_finding_remedy(finding, _("Update or uninstall the tool that added the layer, or remove its entry."));
+        if (layer)
+            ocs_propose(diagnosis, finding, &ocs_action_disable_layer,
+                        &(OcsTerms){.target = *layer->entry ? layer->entry : layer->location, .bits = layer->bits});
+        else
+            ocs_finding_remedy(finding, _("Update or uninstall the tool that added the layer, or remove its entry."));
     } else {
         finding = ocs_find(diagnosis, OCS_FINDING_RUNTIME_NOT_LISTED, OCS_PROBLEM,
                            _("The loader leaves out a working runtime"));
@@ -117,7 +153,7 @@ void ocs_check_coexistence(OcsDiagnosis *diagnosis)
 {
     const OcsFacts *facts = diagnosis->facts;
     const OcsTrial *direct = ocs_facts_find_trial(facts, OCS_TRIAL_WITHOUT_LOADER, "");
-    const gboolean unexplained = !ocs_diagnosis_has_problem(diagnosis) &&
+    const gboolean unexplained = !ocs_diagnosis_has_problem(diagnosis) && diagnosis->cured->devices->len == 0 &&
                                  !ocs_findings_contain(diagnosis->findings, OCS_FINDING_VARIABLE_HIDES_DEVICES);
     const gboolean pack_went_down = ocs_findings_contain(diagnosis->findings, OCS_FINDING_COMPATIBILITY_PACK_FAILS);
     if (unexplained && !pack_went_down && direct && ocs_probe_went_down(direct->probe) &&

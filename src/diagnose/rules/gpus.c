@@ -13,10 +13,14 @@ static gboolean check_rusticl(OcsDiagnosis *diagnosis, const OcsGpu *gpu)
                                           _("Rusticl is not enabled for %s"), gpu->name);
 
     ocs_strings_add_printf(finding->evidence, _("With RUSTICL_ENABLE=%s, a kernel passes on it"), trial->value);
+    if (ocs_facts_gpu_has_only_clover(diagnosis->facts, gpu))
+        ocs_set(&finding->consequence,
+                _("Programs get only Clover, Mesa's old runtime. It stops at OpenCL 1.1, which most of them refuse."));
     ocs_finding_cite_variable(diagnosis, finding, trial->subject);
     /* Where another fault hides its effect, each fix would otherwise add the line again. */
     const OcsVariable *variable = ocs_facts_find_variable(diagnosis->facts, trial->subject);
     if (variable && variable->at_login && g_str_equal(variable->login_value, trial->value)) {
+        finding->waits_for = OCS_WAITS_LOGIN;
         ocs_finding_remedy(finding, _("Log out and in again."));
         return TRUE;
     }
@@ -25,16 +29,41 @@ static gboolean check_rusticl(OcsDiagnosis *diagnosis, const OcsGpu *gpu)
     return TRUE;
 }
 
-static void report_unlisted(OcsDiagnosis *diagnosis, const OcsGpu *gpu, const OcsOffer *offer)
+static OcsFinding *report_unlisted(OcsDiagnosis *diagnosis, const OcsGpu *gpu, const OcsChoice *choice,
+                                   const OcsOffer *offer)
 {
     OcsFinding *finding = ocs_find_on_gpu(diagnosis, gpu, OCS_FINDING_GPU_NOT_LISTED, OCS_PROBLEM,
                                           _("The installed runtime does not list %s"), gpu->name);
+    g_autoptr(OcsOffer) next = ocs_offer_after(offer, choice, gpu);
+    const char *driver = offer->option->rusticl_driver;
     ocs_offer_propose(offer, finding);
-    if (*offer->option->rusticl_driver)
-        ocs_strings_add_printf(finding->evidence, _("RUSTICL_ENABLE=%s does not bring it either"),
-                               offer->option->rusticl_driver);
+    if (*driver && ocs_facts_find_trial(diagnosis->facts, OCS_TRIAL_WITH_VARIABLE, "RUSTICL_ENABLE"))
+        ocs_strings_add_printf(finding->evidence, _("RUSTICL_ENABLE=%s does not bring it either"), driver);
     ocs_probe_list_errors(diagnosis->facts->probe, finding->evidence);
-    ocs_finding_remedy(finding, _("Restart, and update the runtime and the kernel: either may be older than the GPU."));
+    if (next->state == OCS_OFFER_READY)
+        ocs_offer_propose(next, finding);
+    else
+        ocs_finding_remedy(finding,
+                           _("Restart, and update the runtime and the kernel: either may be older than the GPU."));
+    return finding;
+}
+
+/* Where Clover runs kernels and nothing better can be had, the machine is as good as it gets. */
+static void report_only_clover(OcsDiagnosis *diagnosis, const OcsGpu *gpu, const OcsChoice *choice,
+                               const OcsOffer *offer)
+{
+    OcsFinding *finding = NULL;
+    if (offer->state == OCS_OFFER_INSTALLED) {
+        finding = report_unlisted(diagnosis, gpu, choice, offer);
+    } else {
+        finding = ocs_find_on_gpu(diagnosis, gpu, OCS_FINDING_GPU_NO_RUNTIME, OCS_PROBLEM,
+                                  _("%s has only an outdated OpenCL runtime"), gpu->name);
+        ocs_offer_propose(offer, finding);
+    }
+    ocs_set(&finding->consequence,
+            _("Programs get only Clover, Mesa's old runtime. It stops at OpenCL 1.1, which most of them refuse."));
+    if (finding->steps->len == 0 && ocs_facts_gpu_works(diagnosis->facts, gpu))
+        finding->severity = OCS_WARNING;
 }
 
 static void report_lacking(OcsDiagnosis *diagnosis, const OcsGpu *gpu, const OcsOffer *offer)
@@ -112,9 +141,9 @@ static void check_gpu(OcsDiagnosis *diagnosis, const OcsGpu *gpu)
     const OcsFacts *facts = diagnosis->facts;
     const OcsChoice *choice = ocs_catalog_choose_for_gpu(diagnosis->catalog, facts->system->os, gpu);
     const OcsDevice *promised = ocs_probe_find_gpu(ocs_promised(diagnosis, ocs_facts_bits(facts)), gpu->address);
-    if (needs_nothing(diagnosis, gpu, choice))
+    if (needs_nothing(diagnosis, gpu, choice) || ocs_probe_find_gpu(diagnosis->cured, gpu->address))
         return;
-    if (promised && !gpu->restart_pending && ocs_diagnosis_has_problem(diagnosis))
+    if (promised && !ocs_device_is_clover(promised) && !gpu->restart_pending && ocs_diagnosis_has_problem(diagnosis))
         return;
 
     g_autoptr(OcsOffer) offer = ocs_offer_best(diagnosis, choice, gpu);
@@ -125,10 +154,12 @@ static void check_gpu(OcsDiagnosis *diagnosis, const OcsGpu *gpu)
     }
     if (ocs_strings_contain(diagnosis->blamed, gpu->address) || check_rusticl(diagnosis, gpu))
         return;
-    if (offer->state != OCS_OFFER_INSTALLED || !*gpu->driver || offer->driver)
+    if (ocs_facts_gpu_has_only_clover(facts, gpu))
+        report_only_clover(diagnosis, gpu, choice, offer);
+    else if (offer->state != OCS_OFFER_INSTALLED || !*gpu->driver || offer->driver)
         report_lacking(diagnosis, gpu, offer);
     else
-        report_unlisted(diagnosis, gpu, offer);
+        report_unlisted(diagnosis, gpu, choice, offer);
 }
 
 static void check_wsl(OcsDiagnosis *diagnosis)
@@ -148,7 +179,8 @@ static void check_wsl(OcsDiagnosis *diagnosis)
 void ocs_check_gpus(OcsDiagnosis *diagnosis)
 {
     OCS_EACH (const OcsGpu, gpu, diagnosis->facts->gpus) {
-        if (!ocs_facts_gpu_works(diagnosis->facts, gpu))
+        if (!ocs_facts_gpu_works(diagnosis->facts, gpu) || (ocs_facts_gpu_has_only_clover(diagnosis->facts, gpu) &&
+                                                            ocs_gpu_has_rusticl_option(diagnosis, gpu->address)))
             check_gpu(diagnosis, gpu);
     }
     check_wsl(diagnosis);

@@ -17,8 +17,18 @@ static OcsFinding *describe_unchecked(OcsDiagnosis *diagnosis, const OcsDevice *
     OcsFinding *finding =
         ocs_find(diagnosis, OCS_FINDING_DEVICE_UNCHECKED, severity, _("%s could not be checked"), device->name);
     finding->unchecked = TRUE;
-    ocs_set(&finding->consequence, _("It is busy, out of memory or very slow, which does not mean broken."));
-    ocs_finding_remedy(finding, _("Close the programs that use it, and check again."));
+    OCS_EACH (const OcsGpu, gpu, diagnosis->facts->gpus) {
+        g_autofree char *holders = ocs_strings_join(gpu->holders, ", ");
+        if (!*holders || !g_str_equal(gpu->address, device->gpu))
+            continue;
+        ocs_set(&finding->consequence, _("Other programs hold its memory, which does not mean broken."));
+        ocs_finding_remedy(finding, _("Close these, and check again: %s."), holders);
+        return finding;
+    }
+    ocs_set(&finding->consequence,
+            _("It lacked memory or time. That can be another program's doing, or a fault of its driver."));
+    ocs_finding_remedy(finding,
+                       _("Close any program that uses it, and check again. If nothing changes, restart the computer."));
     return finding;
 }
 
@@ -78,6 +88,8 @@ static void check_first_kernel(OcsDiagnosis *diagnosis, const OcsDevice *device)
 {
     const OcsRuntime *runtime = ocs_facts_find_runtime(diagnosis->facts, device->library);
     ocs_strings_add(diagnosis->blamed, device->gpu);
+    if (ocs_strings_contain(diagnosis->explained, device->library) || ocs_probe_serves(diagnosis->cured, device))
+        return;
     /* A crash has its finding, and so has a runtime that fails only among others or with its cache. */
     if (runtime && device->test == OCS_TEST_FAILED &&
         (ocs_probe_went_down(runtime->probe) || ocs_probe_serves(runtime->probe, device) ||
@@ -86,6 +98,7 @@ static void check_first_kernel(OcsDiagnosis *diagnosis, const OcsDevice *device)
     OcsFinding *finding = describe_failure(diagnosis, device);
     g_ptr_array_add(finding->evidence, describe_stop(device->stage, device->error));
     cite_device(diagnosis, finding, device, device->log);
+    ocs_finding_cite_loads(diagnosis, finding);
     if (runtime && runtime->losses->len) {
         ocs_set(&finding->remedy, "");
         ocs_propose_restoring(diagnosis, finding, runtime);
@@ -119,6 +132,9 @@ void ocs_check_kernels(OcsDiagnosis *diagnosis)
     OCS_EACH (const OcsDevice, device, diagnosis->facts->probe->devices) {
         if (ocs_device_is_mapped(device) &&
             ocs_findings_contain(diagnosis->findings, OCS_FINDING_COMPATIBILITY_PACK_FAILS))
+            continue;
+        /* Its cure is Rusticl, and no repair of Clover. */
+        if (ocs_device_is_clover(device) && ocs_gpu_has_rusticl_option(diagnosis, device->gpu))
             continue;
         if (device->test == OCS_TEST_PASSED)
             check_further_tests(diagnosis, device);

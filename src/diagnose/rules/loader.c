@@ -68,17 +68,18 @@ static void cite_origin(const OcsDiagnosis *diagnosis, OcsFinding *finding, cons
     ocs_finding_cite_variable(diagnosis, finding, loader->origin);
 }
 
+/* Only the loader goes, since many other libraries may be found through its folder. */
 static void advise_moving(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsLoader *loader)
 {
-    /* Many other libraries are found through such a folder. */
-    const gboolean shared_folder =
-        g_regex_match_simple("^(/usr(/local)?)?/lib[^/]*/([^/]+-linux-[^/]+/)?[^/]+$", loader->path, G_REGEX_RAW, 0);
-    if (*loader->origin && !shared_folder)
+    if (diagnosis->facts->system->os == OCS_OS_LINUX && !loader->system &&
+        (loader->admin_only || loader->user_may_change))
+        ocs_propose(
+            diagnosis, finding, &ocs_action_set_loader_aside,
+            &(OcsTerms){.scope = loader->admin_only ? OCS_SCOPE_SYSTEM : OCS_SCOPE_USER, .target = loader->path});
+    else if (*loader->origin)
         ocs_finding_remedy(finding, _("Take its folder out of %s, or rename %s."), loader->origin, loader->path);
     else
         ocs_finding_remedy(finding, _("Rename %s."), loader->path);
-    if (diagnosis->facts->system->os == OCS_OS_LINUX && !g_str_equal(loader->origin, "LD_LIBRARY_PATH"))
-        ocs_finding_remedy(finding, _("Then run “sudo ldconfig”."));
 }
 
 /* Loaders differ in the variables and layers that they heed. That makes neither a stray one. */
@@ -116,6 +117,7 @@ static void report_shadowed(OcsDiagnosis *diagnosis, const OcsLoader *used, cons
     cite_origin(diagnosis, finding, used);
     ocs_finding_cite_probe(finding, ocs_facts_probe(diagnosis->facts, used->bits));
     advise_moving(diagnosis, finding, used);
+    ocs_note_cure(diagnosis, finding, better->probe);
 }
 
 static void report_broken(OcsDiagnosis *diagnosis, const OcsLoader *loader)
@@ -134,6 +136,9 @@ static void report_broken(OcsDiagnosis *diagnosis, const OcsLoader *loader)
     cite_origin(diagnosis, finding, loader);
     if (!loader->system)
         advise_moving(diagnosis, finding, loader);
+    else if (facts->system->os == OCS_OS_WINDOWS && loader->bits == 64 &&
+             (!*loader->architecture || g_str_equal(loader->architecture, "i386")))
+        ocs_propose(diagnosis, finding, &ocs_action_set_loader_aside, &(OcsTerms){.target = loader->path});
     else if (facts->system->os == OCS_OS_WINDOWS)
         ocs_finding_remedy(finding, _("Rename that file as an administrator, then check again or reinstall the "
                                       "graphics driver. A system OpenCL.dll is never overwritten from here."));
@@ -156,7 +161,10 @@ static void report_other_copies(OcsDiagnosis *diagnosis, const OcsLoader *used)
         cite_origin(diagnosis, finding, used);
         if (older) {
             ocs_set(&finding->consequence, _("Programs that call newer functions will not start."));
-            advise_moving(diagnosis, finding, used);
+            if (ocs_probe_has_more(diagnosis->facts->probe, other->probe))
+                ocs_finding_remedy(finding, _("Update it. The newer one does not find all of its devices."));
+            else
+                advise_moving(diagnosis, finding, used);
         }
         return;
     }
@@ -205,7 +213,8 @@ void ocs_check_loader(OcsDiagnosis *diagnosis)
 {
     const OcsFacts *facts = diagnosis->facts;
     /* The probe has the last word: it may get a loader by a way that was not looked at. */
-    if (!ocs_facts_find_loader(facts, ocs_facts_bits(facts)) && !*facts->probe->loader)
+    if (!ocs_facts_find_loader(facts, ocs_facts_bits(facts)) && !*facts->probe->loader &&
+        !ocs_system_is(facts->system, "nixos"))
         report_missing(diagnosis);
     OCS_EACH (const OcsLoader, loader, facts->loaders) {
         if (loader->in_use && !ocs_probe_was_blocked(ocs_facts_probe(facts, loader->bits)))

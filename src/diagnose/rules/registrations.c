@@ -185,7 +185,8 @@ void ocs_check_registrations(OcsDiagnosis *diagnosis)
         report_closed_folder(diagnosis);
     OCS_EACH (const OcsRegistration, registration, facts->registrations) {
         const OcsRuntime *runtime = ocs_facts_find_runtime(facts, registration->runtime);
-        if (!ocs_registration_is_active(registration))
+        if (!ocs_registration_is_active(registration) ||
+            (!runtime && ocs_strings_contain(diagnosis->explained, registration->library)))
             continue;
         if (registration->flaw == OCS_FLAW_UNREADABLE)
             report_unreadable(diagnosis, registration);

@@ -13,6 +13,8 @@ static void cite_runtime(const OcsDiagnosis *diagnosis, OcsFinding *finding, con
     ocs_finding_cite_probe(finding, runtime->probe);
     OCS_EACH (const OcsNeed, need, runtime->needs)
         ocs_finding_cite_need(finding, need);
+    if (runtime->needs->len == 0)
+        ocs_finding_cite_loads(diagnosis, finding);
 }
 
 /* Then the variable or the cache is the cause, and has its finding. */
@@ -91,8 +93,15 @@ static void report_restricted(OcsDiagnosis *diagnosis, const OcsRuntime *runtime
         ocs_strings_add_printf(finding->evidence, _("It needs %s, which they may not read"), runtime->private_import);
     else
         ocs_strings_add(finding->evidence, runtime->path);
-    ocs_finding_remedy(finding, _("Make %s and the folders above it readable for everyone."),
-                       *runtime->private_import ? runtime->private_import : runtime->path);
+    const char *closed = *runtime->private_import ? runtime->private_import : runtime->path;
+    const OcsTrial *trial = ocs_facts_find_trial(diagnosis->facts, OCS_TRIAL_AS_ADMINISTRATOR, runtime->path);
+    /* A user's own check cannot try it. */
+    const gboolean may_work =
+        !diagnosis->facts->system->elevated || ocs_probe_count_passed(trial ? trial->probe : runtime->probe) > 0;
+    if (may_work && runtime->admin_only && ocs_text_matches(closed, OCS_SHARED_PLACES))
+        ocs_propose(diagnosis, finding, &ocs_action_open_runtime, &(OcsTerms){.target = closed});
+    else
+        ocs_finding_remedy(finding, _("Make %s and the folders above it readable for everyone."), closed);
 }
 
 void ocs_check_runtimes(OcsDiagnosis *diagnosis)

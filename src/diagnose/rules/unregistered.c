@@ -112,7 +112,11 @@ static void report_unregistered(OcsDiagnosis *diagnosis, const OcsRuntime *runti
     if (!meant && (!ocs_probe_has_more(runtime->probe, ocs_facts_probe(facts, runtime->bits)) ||
                    (runtime->bits != ocs_facts_bits(facts) && !ocs_facts_find_loader(facts, runtime->bits))))
         return;
-    const OcsSeverity severity = missed || meant ? ocs_severity_if(diagnosis, missed, runtime->bits) : OCS_NOTE;
+    /* openSUSE's loader stops reading its packages' folder once the usual one exists. */
+    const gboolean was_hidden = unread && g_str_has_prefix(unread->location, OCS_PACKAGED_VENDORS) &&
+                                (ocs_system_is(facts->system, "suse") || ocs_system_is(facts->system, "opensuse"));
+    const OcsSeverity severity =
+        missed || meant || was_hidden ? ocs_severity_if(diagnosis, missed, runtime->bits) : OCS_NOTE;
     const char *title = ocs_runtime_title(diagnosis, runtime->path);
     OcsFinding *finding = unread ? ocs_find(diagnosis, OCS_FINDING_REGISTRATION_NOT_READ, severity,
                                             _("%s is registered where the loader does not look"), title)

@@ -52,4 +52,9 @@ void ocs_check_windows_loaders(OcsDiagnosis *diagnosis)
     ocs_set(&finding->consequence, _("They cannot start, although a runtime for them is registered."));
     ocs_strings_add(finding->evidence, _("SysWOW64 has no OpenCL.dll"));
     ocs_finding_remedy(finding, _("Reinstall the graphics driver, which brings it."));
+    OCS_EACH (const OcsGpu, gpu, facts->gpus) {
+        g_autoptr(OcsOffer) offer = ocs_offer_for_gpu(diagnosis, gpu);
+        if (offer->driver && offer->state == OCS_OFFER_READY && finding->steps->len == 0)
+            ocs_offer_propose(offer, finding);
+    }
 }

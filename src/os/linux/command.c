@@ -8,6 +8,7 @@
 #include <fcntl.h>
 #include <glib/gi18n.h>
 #include <glob.h>
+#include <signal.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
@@ -66,13 +67,16 @@ static void read_news(int file, GString *text, gsize *logged, const OcsProgress 
     }
 }
 
-static int wait_for_tool(GPid pid, int file, GString *text, const OcsProgress *progress)
+static int wait_for_tool(GPid pid, int file, GString *text, const char *last_words, const OcsProgress *progress)
 {
     gsize logged = 0;
     int status = 0;
     pid_t ended = 0;
-    while ((ended = waitpid(pid, &status, progress ? WNOHANG : 0)) == 0 || (ended < 0 && errno == EINTR)) {
+    while ((ended = waitpid(pid, &status, progress || last_words ? WNOHANG : 0)) == 0 ||
+           (ended < 0 && errno == EINTR)) {
         read_news(file, text, &logged, progress);
+        if (last_words && strstr(text->str, last_words))
+            kill(-pid, SIGTERM);
         g_usleep(G_USEC_PER_SEC / 50);
     }
     read_news(file, text, &logged, progress);
@@ -80,6 +84,12 @@ static int wait_for_tool(GPid pid, int file, GString *text, const OcsProgress *p
 }
 
 int ocs_run_tool(const char *words, const GPtrArray *operands, const OcsProgress *progress, char **output)
+{
+    return ocs_run_tool_until(words, operands, NULL, progress, output);
+}
+
+int ocs_run_tool_until(const char *words, const GPtrArray *operands, const char *last_words,
+                       const OcsProgress *progress, char **output)
 {
     g_auto(GStrv) split = g_strsplit(words, " ", -1);
     g_autofree char *program = ocs_find_tool(split[0]);
@@ -108,7 +118,7 @@ int ocs_run_tool(const char *words, const GPtrArray *operands, const OcsProgress
                                                lent_lock >= 0, &pid, NULL, NULL, NULL, &error))
         g_string_append(text, error->message);
     else
-        status = wait_for_tool(pid, file, text, progress);
+        status = wait_for_tool(pid, file, text, last_words, progress);
     if (file >= 0)
         close(file);
     *output = g_string_free(text, FALSE);

@@ -9,6 +9,9 @@ char *ocs_find_tool(const char *name);
 /* Runs a tool in the C locale. `words` is split at spaces; `operands` may be NULL and is passed as it
  * is. Returns the exit status, or -1, with all that it printed in `output`. With `progress`, lines are logged. */
 int ocs_run_tool(const char *words, const GPtrArray *operands, const OcsProgress *progress, char **output);
+/* The same, but it is stopped once it has printed `last_words`, which may be NULL. */
+int ocs_run_tool_until(const char *words, const GPtrArray *operands, const char *last_words,
+                       const OcsProgress *progress, char **output);
 
 /* While a tool runs, that file stays open even if this process is killed. -1 ends this. */
 void ocs_lend_lock_to_tools(int file);

@@ -12,11 +12,6 @@
 #define SCRIPT_LIMIT ((gsize)1 << 20)
 #define MAX_SCRIPTS 500
 
-static const char *const loader_variables[] = {
-    "OCL_ICD_VENDORS", "OPENCL_VENDOR_PATH", "OCL_ICD_FILENAMES", "OPENCL_LAYERS", "OPENCL_LAYER_PATH",
-    "RUSTICL_ENABLE",  "POCL_DEVICES",       "LD_LIBRARY_PATH",   "LD_PRELOAD",
-};
-
 typedef struct {
     GPtrArray *variables;
     GPtrArray *scripts;
@@ -68,6 +63,27 @@ static void follow_inclusion(Scan *scan, const char *line)
     add_scripts(scan, path);
 }
 
+static void note_edits(const Scan *scan, const OcsVariable *variable, const char *script, char *const *lines,
+                       guint index)
+{
+    const char *place = variable->set_in->pdata[variable->set_in->len - 1];
+    const char *previous = index ? lines[index - 1] : "";
+    g_autofree char *without = ocs_assignment_switch_off(script, previous, lines[index], variable->name);
+    if (!without || !(ocs_may_edit_login_file(script, scan->user) ? ocs_os_user_may_change(script)
+                                                                  : ocs_may_edit_login_file(script, NULL)))
+        return;
+    ocs_strings_add(variable->switchable, place);
+    g_autoptr(GPtrArray) entries = ocs_variable_entries(variable, ":");
+    /* In a file that is everyone's, ~ is not this user's alone. */
+    const char *home = ocs_may_edit_login_file(script, scan->user) ? scan->user->home : "";
+    OCS_EACH (const char, entry, entries) {
+        g_autofree char *shorter =
+            ocs_assignment_drop_entry(script, previous, lines[index], variable->name, entry, home);
+        if (shorter)
+            ocs_strings_add_printf(variable->removable, "%s\n%s", entry, place);
+    }
+}
+
 static void read_assignments(Scan *scan, const char *script, char *const *lines, guint index, gboolean at_every_login)
 {
     g_autoptr(GMatchInfo) match = NULL;
@@ -85,10 +101,7 @@ static void read_assignments(Scan *scan, const char *script, char *const *lines,
         if (!value && !variable->present)
             continue;
         ocs_strings_add_printf(variable->set_in, "%s:%u", script, index + 1);
-        g_autofree char *without = ocs_assignment_switch_off(script, index ? lines[index - 1] : "", lines[index], name);
-        if (without && (ocs_may_edit_login_file(script, scan->user) ? ocs_os_user_may_change(script)
-                                                                    : ocs_may_edit_login_file(script, NULL)))
-            ocs_strings_add(variable->switchable, variable->set_in->pdata[variable->set_in->len - 1]);
+        note_edits(scan, variable, script, lines, index);
     }
 }
 
@@ -125,7 +138,7 @@ void ocs_os_read_variables(GPtrArray *found, const GPtrArray *names, const OcsUs
 
     g_autoptr(GPtrArray) scripts = ocs_list_login_files(user);
     g_autoptr(GRegex) assignment = g_regex_new(
-        "(?|(?<![\\w${])([A-Z][A-Z_0-9]*)(?:=|\\s+(?:DEFAULT|OVERRIDE)=)|\\bset(?:env| -\\w+)\\s+([A-Z][A-Z_0-9]*))",
+        "(?|(?<![\\w${])([A-Z]\\w*)(?:=|\\s+(?:DEFAULT|OVERRIDE)=)|\\bset(?:env| -\\w+)\\s+([A-Z][A-Z_0-9]*))",
         G_REGEX_RAW, 0, NULL);
     g_autoptr(GRegex) inclusion =
         g_regex_new("(?:^|[\\s;&])(?:\\.|source)\\s+[\"']?([^\\s\"';]+)", G_REGEX_RAW, 0, NULL);
@@ -142,8 +155,7 @@ void ocs_os_read_variables(GPtrArray *found, const GPtrArray *names, const OcsUs
 void ocs_os_read_environment(OcsFacts *facts, const OcsUser *user, const OcsCatalog *catalog)
 {
     g_autoptr(GPtrArray) names = ocs_catalog_scheduler_variables(catalog);
-    for (gsize i = 0; i < G_N_ELEMENTS(loader_variables); i++)
-        ocs_strings_add(names, loader_variables[i]);
+    ocs_add_steering_variables(names);
     ocs_os_read_variables(facts->variables, names, user);
 }
 

@@ -15,6 +15,9 @@ void ocs_read_distribution(OcsSystem *system)
         ocs_strings_add(system->distributions, ids[i]);
     ocs_take(&system->name, ocs_read_setting(file, "PRETTY_NAME"));
     ocs_take(&system->release, ocs_read_setting(file, "VERSION_ID"));
+    ocs_take(&system->codename,
+             ocs_read_setting(file, ocs_strings_contain(system->distributions, "ubuntu") ? "UBUNTU_CODENAME"
+                                                                                         : "DEBIAN_CODENAME"));
 }
 
 char *ocs_os_boot_id(void)

@@ -5,6 +5,9 @@
 #include "os/linux/permissions.h"
 #include "os/machine.h"
 
+#include "os/apps.h"
+#include "os/linux/vendors.h"
+#include "os/paths.h"
 #include <string.h>
 
 #define LOADER_LIMIT ((gsize)16 << 20)
@@ -27,6 +30,7 @@ static void identify(OcsLoader *loader)
     else if (mentions(file, "OCL_ICD_FILENAMES"))
         loader->kind = OCS_LOADER_KHRONOS;
     ocs_set(&loader->api, ocs_api_level(mentions, file));
+    ocs_list_named_vendors(file, loader->vendors);
 }
 
 void ocs_os_read_loaders(OcsFacts *facts)
@@ -48,6 +52,9 @@ void ocs_os_read_loaders(OcsFacts *facts)
         loader->in_use = path == chosen;
         loader->system = ocs_os_is_system_library(path);
         loader->restricted = !ocs_is_readable_by_all(path);
+        g_autofree char *folder = g_path_get_dirname(path);
+        loader->admin_only = ocs_os_is_admin_only(folder, OCS_GUARD_FOLDER);
+        loader->user_may_change = !loader->admin_only && ocs_os_user_may_change(folder);
         identify(loader);
     }
 }

@@ -10,7 +10,10 @@
 #include "os/machine.h"
 #include "os/paths.h"
 
+#include "os/linux/vendors.h"
+#include <errno.h>
 #include <string.h>
+#include <unistd.h>
 
 #define ICD_LIMIT 65536
 
@@ -19,7 +22,7 @@ static const char *const other_places[] = {
     "/etc/OpenCL/vendors/*/*.icd",
     "/etc/OpenCL/*.icd",
     "/etc/opencl/vendors/*.icd",
-    "/usr/share/OpenCL/vendors/*.icd",
+
     "/usr/etc/OpenCL/vendors/*.icd",
     "/usr/local/etc/OpenCL/vendors/*.icd",
     "/usr/local/share/OpenCL/vendors/*.icd",
@@ -81,6 +84,9 @@ static OcsRegistration *read_file(const Search *search, OcsSource source, const 
         registration->flaw = OCS_FLAW_RELATIVE;
     else
         resolve(search, registration);
+    /* A library in a folder that is closed to us is not known to be gone. */
+    if (*registration->library == '/' && access(registration->library, F_OK) != 0 && errno == EACCES)
+        registration->flaw = OCS_FLAW_UNREADABLE;
     return registration;
 }
 
@@ -164,6 +170,10 @@ void ocs_os_read_registrations(OcsFacts *facts, const OcsUser *user)
     read_folder_variable(search, is_ocl_icd);
     /* ocl-icd does not know this variable. */
     read_list_variable(search, is_ocl_icd ? OCS_SOURCE_ELSEWHERE : OCS_SOURCE_VARIABLE, "OCL_ICD_FILENAMES");
+    const gboolean reads_packaged =
+        loader && ocs_strings_contain(loader->vendors, OCS_PACKAGED_VENDORS) &&
+        (!ocs_packaged_vendors_give_way(facts->system) || !g_file_test(OCS_VENDORS_FOLDER, G_FILE_TEST_IS_DIR));
+    read_matching(search, reads_packaged ? OCS_SOURCE_VENDORS : OCS_SOURCE_ELSEWHERE, OCS_PACKAGED_VENDORS "/*.icd");
     for (gsize i = 0; i < G_N_ELEMENTS(other_places); i++)
         read_matching(search, OCS_SOURCE_ELSEWHERE, other_places[i]);
     read_matching(search, OCS_SOURCE_LAYER, "/etc/OpenCL/layers/*.lay");

@@ -4,6 +4,7 @@
 #include "os/linux/command.h"
 #include "os/machine.h"
 
+#include "os/linux/secure-boot.h"
 #include <string.h>
 #include <sys/utsname.h>
 #include <unistd.h>
@@ -55,4 +56,6 @@ void ocs_os_read_system(OcsSystem *system)
     system->elevated = geteuid() == 0;
     ocs_take(&system->nvidia_module, read_nvidia_version());
     system->nvidia_uvm_loaded = exists("/sys/module/nvidia_uvm");
+    system->nvidia_modprobe = exists(OCS_NVIDIA_MODPROBE);
+    system->modules = ocs_read_secure_boot();
 }

@@ -50,15 +50,22 @@ static char *place_witness(const OcsUser *user, const char *folder, GError **err
     return placed ? g_steal_pointer(&witness) : NULL;
 }
 
-OcsWatched *ocs_watched_start(const char *program, char *const *command, const OcsUser *user, const char *folder,
-                              const char *log, GError **error)
+char **ocs_witness_environment(const OcsUser *user, const char *folder, const char *log, GError **error)
 {
     g_autofree char *witness = place_witness(user, folder, error);
     if (!witness)
         return NULL;
-    g_auto(GStrv) own = g_get_environ();
-    g_auto(GStrv) environment = g_environ_setenv(ocs_user_environment(user, own), OCS_WATCH_LOG, log, TRUE);
-    environment = prepend(prepend(environment, "LD_AUDIT", witness), "GLIBC_TUNABLES", ROOM_FOR_THREADS);
+    char **environment = g_environ_setenv(g_get_environ(), OCS_WATCH_LOG, log, TRUE);
+    return prepend(prepend(environment, "LD_AUDIT", witness), "GLIBC_TUNABLES", ROOM_FOR_THREADS);
+}
+
+OcsWatched *ocs_watched_start(const char *program, char *const *command, const OcsUser *user, const char *folder,
+                              const char *log, GError **error)
+{
+    g_auto(GStrv) own = ocs_witness_environment(user, folder, log, error);
+    if (!own)
+        return NULL;
+    g_auto(GStrv) environment = ocs_user_environment(user, own);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add(builder, program);
     g_strv_builder_addv(builder, (const char **)command);

@@ -124,3 +124,8 @@ void ocs_os_read_hardware(OcsFacts *facts, const OcsUser *user)
     ocs_set(&facts->system->user, user->name);
     ocs_visit_adapters(add_gpu, facts);
 }
+
+/* Windows pages a GPU's memory out, so no program can hold all of it. */
+void ocs_os_find_holders(OcsGpu *gpu G_GNUC_UNUSED)
+{
+}

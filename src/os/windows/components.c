@@ -33,13 +33,24 @@ HKEY ocs_device_open_key(DEVINST device)
                : NULL;
 }
 
-static OcsComponent read_state(DEVINST device)
+gboolean ocs_device_is_disabled(DEVINST device)
 {
     ULONG status = 0;
     ULONG problem = 0;
-    if (CM_Get_DevNode_Status(&status, &problem, device, 0) != CR_SUCCESS)
-        return OCS_COMPONENT_UNKNOWN;
-    if ((status & DN_HAS_PROBLEM) && problem == CM_PROB_DISABLED)
+    return CM_Get_DevNode_Status(&status, &problem, device, 0) == CR_SUCCESS && (status & DN_HAS_PROBLEM) &&
+           problem == CM_PROB_DISABLED;
+}
+
+char *ocs_device_id(DEVINST device)
+{
+    wchar_t id[MAX_DEVICE_ID_LEN + 1] = L"";
+    CM_Get_Device_IDW(device, id, MAX_DEVICE_ID_LEN, 0);
+    return ocs_narrow(id);
+}
+
+static OcsComponent read_state(DEVINST device)
+{
+    if (ocs_device_is_disabled(device))
         return OCS_COMPONENT_DISABLED;
     /* A software device starts without a driver too, and then has no key. */
     g_auto(OcsKey) key = ocs_device_open_key(device);
@@ -64,16 +75,19 @@ char *ocs_device_find_package(DEVINST device)
 }
 
 /* By its id, since one without a driver has no class. */
-OcsComponent ocs_read_amd_component(DEVINST adapter)
+DEVINST ocs_find_amd_component(DEVINST adapter)
 {
     g_autoptr(GArray) children = ocs_device_list_children(adapter);
     for (guint i = 0; i < children->len; i++) {
-        const DEVINST child = g_array_index(children, DEVINST, i);
-        wchar_t wide[MAX_DEVICE_ID_LEN + 1] = L"";
-        CM_Get_Device_IDW(child, wide, MAX_DEVICE_ID_LEN, 0);
-        g_autofree char *id = ocs_narrow(wide);
+        g_autofree char *id = ocs_device_id(g_array_index(children, DEVINST, i));
         if (ocs_text_matches(id, "^SWD\\\\DRIVERENUM\\\\AMDOCL"))
-            return read_state(child);
+            return g_array_index(children, DEVINST, i);
     }
-    return OCS_COMPONENT_ABSENT;
+    return 0;
+}
+
+OcsComponent ocs_read_amd_component(DEVINST adapter)
+{
+    const DEVINST component = ocs_find_amd_component(adapter);
+    return component ? read_state(component) : OCS_COMPONENT_ABSENT;
 }

@@ -15,3 +15,7 @@ HKEY ocs_device_open_key(DEVINST device);
 /* The folder in the driver store of a device that is switched on, or NULL. */
 char *ocs_device_find_package(DEVINST device);
 OcsComponent ocs_read_amd_component(DEVINST adapter);
+/* 0 for none. */
+DEVINST ocs_find_amd_component(DEVINST adapter);
+gboolean ocs_device_is_disabled(DEVINST device);
+char *ocs_device_id(DEVINST device);

@@ -42,6 +42,9 @@ static void read_variable(GPtrArray *found, const char *name)
             ocs_strings_add(variable->set_in, environment_keys[i]);
             ocs_strings_add(variable->switchable, environment_keys[i]);
             ocs_take(&variable->login_value, ocs_state_to_text(value));
+            g_auto(GStrv) entries = g_strsplit(ocs_variable_is_list(name) ? variable->login_value : "", ";", -1);
+            for (guint entry = 0; entries[entry]; entry++)
+                ocs_strings_add_printf(variable->removable, "%s\n%s", entries[entry], environment_keys[i]);
         }
     }
     if (variable->present || variable->set_in->len)
@@ -72,8 +75,7 @@ void ocs_os_read_environment(OcsFacts *facts, const OcsUser *user, const OcsCata
     read_search_path(facts, OCS_SCOPE_USER);
     read_absent_libraries(facts, catalog);
     g_autoptr(GPtrArray) names = ocs_catalog_scheduler_variables(catalog);
-    for (gsize i = 0; i < G_N_ELEMENTS(loader_variables); i++)
-        ocs_strings_add(names, loader_variables[i]);
+    ocs_add_steering_variables(names);
     ocs_os_read_variables(facts->variables, names, user);
 }
 

@@ -1,4 +1,4 @@
-#include "programs/watch-log.h"
+#include "collect/watch-log.h"
 
 #include "formats/watch-protocol.h"
 

@@ -1,0 +1,41 @@
+/* Switches off the layer `target`: a .lay file, or a value of the Layers key. */
+#include "apply/action.h"
+#include "apply/edits.h"
+
+#include "base/text.h"
+#include "os/paths.h"
+#include <glib/gi18n.h>
+
+static void describe(OcsStep *step, const OcsFacts *facts G_GNUC_UNUSED, const OcsCatalog *catalog G_GNUC_UNUSED)
+{
+    ocs_step_summarize(step, _("Switch off the layer %s"), step->target);
+}
+
+#ifdef G_OS_WIN32
+static gboolean expand(const OcsStep *step, const OcsActor *actor G_GNUC_UNUSED, GPtrArray *changes, GError **error)
+{
+    if (step->bits != 32 && step->bits != 64)
+        return ocs_refuse_step(error);
+    /* Its number is a priority, so only its absence switches it off. */
+    OcsChange *change = ocs_changes_add(changes, &ocs_change_registry_value, "HKLM\\SOFTWARE\\Khronos\\OpenCL\\Layers");
+    ocs_set(&change->name, step->target);
+    change->bits = step->bits;
+    return TRUE;
+}
+#else
+static gboolean expand(const OcsStep *step, const OcsActor *actor G_GNUC_UNUSED, GPtrArray *changes, GError **error)
+{
+    return ocs_text_matches(step->target, "^/etc/OpenCL/layers/[^/]+\\.lay\\z")
+               ? ocs_os_check_admin_only("/etc/OpenCL/layers", OCS_GUARD_FOLDER, error) &&
+                     ocs_add_moving_aside(changes, step->target, error)
+               : ocs_refuse_step(error);
+}
+#endif
+
+const OcsActionClass ocs_action_disable_layer = {
+    .name = "disable-layer",
+    .phase = OCS_PHASE_SWITCHES,
+    .scopes = OCS_FOR_SYSTEM,
+    .describe = describe,
+    .expand = expand,
+};

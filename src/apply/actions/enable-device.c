@@ -1,0 +1,45 @@
+/* Enables the GPU at the address `target`, or else its OpenCL component. `value` is that one's name. */
+#include "apply/action.h"
+#include "apply/edits.h"
+
+#include <glib/gi18n.h>
+#ifdef G_OS_WIN32
+#include "os/windows/adapters.h"
+#include "os/windows/components.h"
+#endif
+
+static void describe(OcsStep *step, const OcsFacts *facts G_GNUC_UNUSED, const OcsCatalog *catalog G_GNUC_UNUSED)
+{
+    ocs_step_summarize(step, _("Enable %s in Device Manager"), step->value);
+}
+
+#ifdef G_OS_WIN32
+typedef struct {
+    const char *address;
+    GPtrArray *changes;
+} Search;
+
+static void add_if_disabled(const OcsGpu *gpu, HDEVINFO set G_GNUC_UNUSED, SP_DEVINFO_DATA *adapter, void *data)
+{
+    const Search *search = data;
+    const DEVINST device =
+        gpu->component == OCS_COMPONENT_DISABLED ? ocs_find_amd_component(adapter->DevInst) : adapter->DevInst;
+    g_autofree char *id = ocs_device_id(device);
+    if (g_str_equal(gpu->address, search->address) && ocs_device_is_disabled(device))
+        ocs_changes_add(search->changes, &ocs_change_device, id)->after->exists = TRUE;
+}
+
+static gboolean expand(const OcsStep *step, const OcsActor *actor G_GNUC_UNUSED, GPtrArray *changes, GError **error)
+{
+    ocs_visit_adapters(add_if_disabled, &(Search){step->target, changes});
+    return changes->len || ocs_refuse_step(error);
+}
+#endif
+
+const OcsActionClass ocs_action_enable_device = {
+    .name = "enable-device",
+    .phase = OCS_PHASE_ACCESS,
+    .scopes = OCS_FOR_SYSTEM,
+    .describe = describe,
+    .expand = OCS_ON_WINDOWS(expand),
+};

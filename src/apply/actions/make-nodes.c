@@ -1,0 +1,39 @@
+/* Makes NVIDIA's device nodes, now and whenever its driver takes a GPU. */
+#include "apply/action.h"
+#include "apply/edits.h"
+
+#include "base/text.h"
+#include "os/paths.h"
+#include <glib/gi18n.h>
+
+#define RULE_FILE "/etc/udev/rules.d/71-opencl-setup-nvidia.rules"
+
+static void describe(OcsStep *step, const OcsFacts *facts G_GNUC_UNUSED, const OcsCatalog *catalog G_GNUC_UNUSED)
+{
+    ocs_step_summarize(step, _("Make NVIDIA's device nodes, now and at every start"));
+    ocs_strings_add(step->details, RULE_FILE);
+    step->undo = OCS_UNDO_BEST_EFFORT;
+}
+
+#ifndef G_OS_WIN32
+static gboolean expand(const OcsStep *step G_GNUC_UNUSED, const OcsActor *actor G_GNUC_UNUSED, GPtrArray *changes,
+                       GError **error)
+{
+    if (!ocs_os_check_admin_only(OCS_NVIDIA_MODPROBE, OCS_GUARD_FILE, error))
+        return FALSE;
+    ocs_add_folders_for(changes, RULE_FILE);
+    ocs_add_text_file(
+        changes, RULE_FILE,
+        "ACTION==\"bind\", SUBSYSTEM==\"pci\", DRIVER==\"nvidia\", RUN+=\"" OCS_NVIDIA_MODPROBE " -u -c=0\"\n", NULL);
+    ocs_changes_add(changes, &ocs_change_nodes, "nvidia");
+    return TRUE;
+}
+#endif
+
+const OcsActionClass ocs_action_make_nodes = {
+    .name = "make-nodes",
+    .phase = OCS_PHASE_ACCESS,
+    .scopes = OCS_FOR_SYSTEM,
+    .describe = describe,
+    .expand = OCS_ON_LINUX(expand),
+};

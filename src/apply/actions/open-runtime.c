@@ -1,0 +1,45 @@
+/* Lets every user read the library `target`, and pass through the folders above it. */
+#include "apply/action.h"
+#include "apply/edits.h"
+
+#include "base/text.h"
+#include "os/images.h"
+#include "os/paths.h"
+#include <glib/gi18n.h>
+#ifndef G_OS_WIN32
+#include "formats/elf-file.h"
+#include <sys/stat.h>
+#endif
+
+static void describe(OcsStep *step, const OcsFacts *facts G_GNUC_UNUSED, const OcsCatalog *catalog G_GNUC_UNUSED)
+{
+    ocs_step_summarize(step, _("Let everyone read %s"), step->target);
+    ocs_strings_add(step->details, _("The folders above it are opened for passing through, not for listing"));
+}
+
+#ifndef G_OS_WIN32
+static gboolean expand(const OcsStep *step, const OcsActor *actor G_GNUC_UNUSED, GPtrArray *changes, GError **error)
+{
+    g_autofree char *path = ocs_real_path(step->target);
+    g_autoptr(OcsImage) elf = path ? ocs_elf_read(path) : NULL;
+    if (!elf || elf->executable || !ocs_text_matches(path, OCS_SHARED_PLACES))
+        return ocs_refuse_step(error);
+    if (!ocs_os_check_admin_only(path, OCS_GUARD_LIBRARY, error))
+        return FALSE;
+    for (gint64 right = S_IROTH; path[1]; right = S_IXOTH, ocs_take(&path, g_path_get_dirname(path))) {
+        const OcsChange *change = ocs_add_edit(changes, &ocs_change_permissions, path, "", 0, error);
+        if (!change)
+            return FALSE;
+        change->after->mode |= right;
+    }
+    return TRUE;
+}
+#endif
+
+const OcsActionClass ocs_action_open_runtime = {
+    .name = "open-runtime",
+    .phase = OCS_PHASE_ACCESS,
+    .scopes = OCS_FOR_SYSTEM,
+    .describe = describe,
+    .expand = OCS_ON_LINUX(expand),
+};

@@ -1,0 +1,37 @@
+/* Shows the system's .icd files in `target`, the folder that this machine's loader was built for. */
+#include "apply/action.h"
+#include "apply/edits.h"
+
+#include "os/paths.h"
+#include <glib/gi18n.h>
+#ifndef G_OS_WIN32
+#include "apply/vendors.h"
+#endif
+
+static void describe(OcsStep *step, const OcsFacts *facts G_GNUC_UNUSED, const OcsCatalog *catalog G_GNUC_UNUSED)
+{
+    ocs_step_summarize(step, _("Link %s into %s"), OCS_VENDORS_FOLDER, step->target);
+}
+
+#ifndef G_OS_WIN32
+static gboolean expand(const OcsStep *step, const OcsActor *actor G_GNUC_UNUSED, GPtrArray *changes, GError **error)
+{
+    g_autofree char *plain = g_canonicalize_filename(step->target, "/");
+    if (!g_str_equal(plain, step->target) || !g_str_has_suffix(plain, "/OpenCL/vendors"))
+        return ocs_refuse_step(error);
+    if (!ocs_os_is_closed_to_users(plain))
+        return ocs_fail_untrusted(plain, error);
+    if (g_file_test(plain, G_FILE_TEST_IS_DIR))
+        return ocs_link_icd_files(changes, OCS_VENDORS_FOLDER, plain, error);
+    ocs_add_folders_for(changes, plain);
+    return ocs_add_link(changes, plain, OCS_VENDORS_FOLDER, error);
+}
+#endif
+
+const OcsActionClass ocs_action_share_vendors = {
+    .name = "share-vendors",
+    .phase = OCS_PHASE_REGISTRATIONS,
+    .scopes = OCS_FOR_SYSTEM,
+    .describe = describe,
+    .expand = OCS_ON_LINUX(expand),
+};

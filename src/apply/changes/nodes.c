@@ -1,0 +1,27 @@
+/* NVIDIA's tool has loaded its module for computing, and made its nodes. */
+#include "apply/change.h"
+#include "base/text.h"
+#include "os/linux/command.h"
+#include <glib/gi18n.h>
+
+static gboolean apply(OcsChange *change G_GNUC_UNUSED, const OcsProgress *progress, GError **error)
+{
+    g_autofree char *output = NULL;
+    return ocs_run_tool("nvidia-modprobe -u -c=0", NULL, progress, &output) == 0 ||
+           ocs_tool_failed("nvidia-modprobe", output, error);
+}
+
+static OcsReverted revert(const OcsChange *change G_GNUC_UNUSED, const OcsReverting *reverting,
+                          GError **error G_GNUC_UNUSED)
+{
+    ocs_strings_add(reverting->remarks, _("NVIDIA's device nodes stay until the computer restarts."));
+    return OCS_RESTORED;
+}
+
+const OcsChangeClass ocs_change_nodes = {
+    .name = "nodes",
+    .undo = OCS_UNDO_BEST_EFFORT,
+    .traits = OCS_CHANGE_ENDS_BY_ITSELF,
+    .apply = apply,
+    .revert = revert,
+};

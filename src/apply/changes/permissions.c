@@ -1,0 +1,40 @@
+/* The mode and the owner of a file or folder, whose contents stay untouched. */
+#include "apply/change.h"
+
+#include "base/error.h"
+#include "os/state.h"
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gi18n.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static gboolean fail_on(const char *path, int cause, GError **error)
+{
+    return ocs_fail(error, cause == ENOENT || cause == ELOOP ? OCS_ERROR_REFUSED : OCS_ERROR_FAILED,
+                    _("Cannot change %s: %s"), path, g_strerror(cause));
+}
+
+static gboolean read_permissions(const OcsChange *change, OcsState *state, GError **error)
+{
+    return ocs_os_read_folder(change->target, state, error);
+}
+
+/* `name` is set for a folder in a user's hands, who could put a link, or another name of any file, in its place. */
+static gboolean write_permissions(const OcsChange *change, const OcsState *state, GError **error)
+{
+    const int file =
+        open(change->target, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC | (*change->name ? O_DIRECTORY : 0));
+    const gboolean written = file >= 0 && (*change->name ? fchown(file, (uid_t)state->owner, (gid_t)-1)
+                                                         : fchmod(file, (mode_t)state->mode)) == 0;
+    const int cause = errno;
+    if (file >= 0)
+        close(file);
+    return written || fail_on(change->target, cause, error);
+}
+
+const OcsChangeClass ocs_change_permissions = {
+    .name = "permissions",
+    .read = read_permissions,
+    .write = write_permissions,
+};

@@ -1,0 +1,11 @@
+#include "apply/edits.h"
+
+gboolean ocs_add_clearing(GPtrArray *changes, const char *cache, GError **error)
+{
+    if (!ocs_add_moving_aside(changes, cache, error))
+        return FALSE;
+    const OcsChange *move = changes->pdata[changes->len - 1];
+    OcsChange *regrowth = ocs_changes_add(changes, &ocs_change_regrowth, cache);
+    ocs_set(&regrowth->destination, move->destination);
+    return TRUE;
+}

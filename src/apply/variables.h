@@ -1,0 +1,8 @@
+/* Editing the place at which a login gets a variable. */
+#pragma once
+
+#include "apply/making.h"
+
+/* Switches off the step's variable, or with `entry` only that part of it. */
+gboolean ocs_edit_variable(const OcsStep *step, const char *entry, const OcsActor *actor, GPtrArray *changes,
+                           GError **error);

@@ -1,0 +1,245 @@
+/* Runtimes open libraries by name as they run. The witness tells which, and a folder of links tries other copies. */
+#include "collect/trial.h"
+
+#include "base/files.h"
+#include "base/text.h"
+#include "collect/imports.h"
+#include "collect/watch-log.h"
+#include "formats/elf-file.h"
+#include "formats/watch-protocol.h"
+#include "os/linux/command.h"
+#include "os/linux/linker.h"
+#include "os/paths.h"
+#include "os/watched.h"
+#include "packages/packages.h"
+
+/* One library that is within reach may want the next. */
+#define MAX_ROUNDS 4
+#define MAX_LOADS 32
+
+static gboolean has_failure(const OcsFacts *facts)
+{
+    OCS_EACH (const OcsRegistration, registration, facts->registrations) {
+        const OcsRuntime *runtime = ocs_facts_find_runtime(facts, registration->runtime);
+        if (ocs_registration_is_active(registration) && registration->flaw == OCS_FLAW_NONE &&
+            (!runtime || ocs_facts_runtime_fails(facts, runtime) ||
+             (ocs_probe_count_passed(runtime->probe) == 0 && ocs_facts_lack_device(facts))))
+            return *facts->probe->loader && facts->probe->outcome != OCS_PROBE_HUNG;
+    }
+    return FALSE;
+}
+
+static void offer_links(const OcsTrials *trials, OcsQuestion *question, const GPtrArray *links)
+{
+    const char *folder = links->len ? ocs_trial_folder(trials, NULL) : NULL;
+    if (!folder)
+        return;
+    OCS_EACH (const OcsLoad, link, links)
+        ocs_trial_link(trials, folder, ocs_base_name(link->name), link->path);
+    const char *present = g_getenv("LD_LIBRARY_PATH");
+    g_autofree char *path = g_strconcat(folder, present && *present ? ":" : NULL, present, NULL);
+    ocs_question_set(question, "LD_LIBRARY_PATH", path);
+}
+
+/* Fills the watch where it can. FALSE only where the check is to end. */
+static gboolean watch_probe(const OcsTrials *trials, const GPtrArray *links, OcsWatch *watch, OcsProbe *answer,
+                            GError **error)
+{
+    const OcsUser *user = trials->batch->collector->user;
+    const char *folder = ocs_trial_folder(trials, NULL);
+    g_autofree char *path = folder ? g_build_filename(folder, "log", NULL) : NULL;
+    ocs_os_act_as(user);
+    const gboolean has_log = path && g_file_set_contents(path, "", 0, NULL);
+    ocs_os_act_as(NULL);
+    char **environment = has_log ? ocs_witness_environment(user, folder, path, NULL) : NULL;
+    if (!environment)
+        return TRUE;
+
+    OcsQuestion *question = ocs_batch_add(trials->batch, answer, ocs_facts_bits(trials->facts));
+    ocs_question_add_option(question, "--loader", ocs_os_loader_name());
+    g_strfreev(question->environment);
+    question->environment = environment;
+    offer_links(trials, question, links);
+    if (!ocs_batch_run(trials->batch, error))
+        return FALSE;
+
+    ocs_os_act_as(user);
+    g_autoptr(GBytes) bytes = ocs_file_read(path, OCS_WATCH_LOG_LIMIT, NULL);
+    ocs_os_act_as(NULL);
+    g_autoptr(GString) text =
+        bytes ? g_string_new_len(g_bytes_get_data(bytes, NULL), (gssize)g_bytes_get_size(bytes)) : g_string_new(NULL);
+    OcsWatchLog *log = ocs_watch_log_new(watch);
+    ocs_watch_log_read(log, text);
+    ocs_watch_log_finish(log);
+    return TRUE;
+}
+
+static gboolean answers_to(const char *path, const char *name)
+{
+    g_autoptr(OcsImage) elf = ocs_is_stub(path) ? NULL : ocs_elf_read(path);
+    return elf && !elf->truncated && ocs_elf_is_native(elf) &&
+           (g_str_equal(elf->soname, name) || g_str_equal(ocs_base_name(path), name));
+}
+
+static const char *version_of(const char *path)
+{
+    const char *suffix = strstr(ocs_base_name(path), ".so.");
+    return suffix ? suffix + strlen(".so.") : "";
+}
+
+/* The newest file in that folder that calls itself `name`, if it is newer than `version`. */
+static char *find_newest(const char *folder, const char *name, const char *version)
+{
+    const char *suffix = strstr(name, ".so.");
+    g_autofree char *pattern = g_strdup_printf("%s/%.*s.so.*", folder, suffix ? (int)(suffix - name) : 0, name);
+    g_autoptr(GPtrArray) paths = suffix ? ocs_glob(pattern) : ocs_strings_new();
+    const char *newest = NULL;
+    OCS_EACH (const char, path, paths) {
+        if (!g_file_test(path, G_FILE_TEST_IS_SYMLINK) &&
+            ocs_version_compare(version_of(path), newest ? version_of(newest) : version) > 0 && answers_to(path, name))
+            newest = path;
+    }
+    return g_strdup(newest);
+}
+
+static void add_link(GPtrArray *links, const char *name, char *path, const OcsLoad *load)
+{
+    OcsLoad *link = ocs_load_new();
+    g_ptr_array_add(links, link);
+    ocs_set(&link->name, name);
+    ocs_take(&link->path, path);
+    ocs_set(&link->wanted_by, load->wanted_by);
+}
+
+/* A link that still names the library of the driver before. It keeps its full path as its name. */
+static gboolean consider_link(GPtrArray *links, const char *path, const OcsLoad *load)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *real = ocs_real_path(path);
+    g_autofree char *real_folder = real ? g_path_get_dirname(real) : NULL;
+    char *newer = g_file_test(path, G_FILE_TEST_IS_SYMLINK)
+                      ? find_newest(real ? real_folder : folder, ocs_base_name(path), real ? version_of(real) : "")
+                      : NULL;
+    if (newer)
+        add_link(links, path, newer, load);
+    return newer != NULL;
+}
+
+static gboolean is_registered(const OcsFacts *facts, const char *name)
+{
+    OCS_EACH (const OcsRegistration, registration, facts->registrations) {
+        if (g_str_equal(registration->library, name))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static void consider_missing(const OcsTrials *trials, const OcsLinker *linker, GPtrArray *links, const OcsLoad *load)
+{
+    OCS_EACH (const char, folder, linker->last_folders) {
+        g_autofree char *path = g_build_filename(folder, load->name, NULL);
+        if (consider_link(links, path, load))
+            return;
+    }
+    /* A registration is mended in itself, and a package that has lost the file is installed again. */
+    g_autofree char *owner = ocs_packages_find_owner(load->name);
+    if (owner || is_registered(trials->facts, load->name))
+        return;
+
+    g_autofree char *asker = ocs_real_path(load->wanted_by);
+    g_autoptr(GPtrArray) places =
+        ocs_os_search_off_path(trials->batch->collector->catalog, asker ? asker : "/", load->name);
+    OCS_EACH (const OcsRuntime, runtime, trials->facts->runtimes)
+        ocs_strings_add(places, runtime->path);
+    OCS_EACH (const char, folder, linker->last_folders)
+        g_ptr_array_add(places, g_build_filename(folder, load->name, NULL));
+    OCS_EACH (const char, place, places) {
+        g_autofree char *folder = g_path_get_dirname(place);
+        g_autofree char *exact = g_build_filename(folder, load->name, NULL);
+        g_autofree char *path = answers_to(exact, load->name) ? g_strdup(exact) : find_newest(folder, load->name, "");
+        if (path && ocs_os_is_admin_only(path, OCS_GUARD_LIBRARY)) {
+            add_link(links, load->name, g_steal_pointer(&path), load);
+            return;
+        }
+    }
+}
+
+static gboolean has_link(const GPtrArray *links, const char *name)
+{
+    OCS_EACH (const OcsLoad, link, links) {
+        if (g_str_equal(ocs_base_name(link->name), ocs_base_name(name)))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static void find_links(const OcsTrials *trials, const OcsWatch *watch, GPtrArray *links)
+{
+    g_autoptr(OcsLinker) linker = ocs_linker_new();
+    OCS_EACH (const OcsLoad, load, watch->loads) {
+        if (strchr(load->name, '/') || has_link(links, load->name) || ocs_is_loader_name(load->name))
+            continue;
+        if (*load->path)
+            consider_link(links, load->path, load);
+        else
+            consider_missing(trials, linker, links, load);
+    }
+}
+
+static void keep_loads(const OcsFacts *facts, const OcsWatch *watch)
+{
+    OCS_EACH (const OcsLoad, load, watch->loads) {
+        if (facts->loads->len < MAX_LOADS && *load->name && !strchr(load->name, '/') &&
+            (!*load->path || !ocs_os_is_system_library(load->path)))
+            g_ptr_array_add(facts->loads, ocs_record_ref(load));
+    }
+}
+
+static gboolean try_links(const OcsTrials *trials, const GPtrArray *links, gboolean *cures, GError **error)
+{
+    offer_links(trials, ocs_trial_through_loader(trials, OCS_TRIAL_WITH_LINKS, "", NULL), links);
+    const OcsTrial *trial = trials->facts->trials->pdata[trials->facts->trials->len - 1];
+    OCS_EACH (const OcsLoad, link, links)
+        g_ptr_array_add(trial->links, ocs_record_ref(link));
+    const gboolean ran = ocs_batch_run(trials->batch, error);
+    *cures = ocs_probe_has_more(trial->probe, trials->facts->probe);
+    return ran;
+}
+
+/* Leaves the trial with the fewest links that cure it. */
+static gboolean narrow_down(const OcsTrials *trials, GPtrArray *links, GError **error)
+{
+    GPtrArray *done = trials->facts->trials;
+    gboolean cures = FALSE;
+    if (!try_links(trials, links, &cures, error))
+        return FALSE;
+    for (guint i = cures ? links->len : 0; i-- > 0 && links->len > 1;) {
+        OcsLoad *left_out = g_ptr_array_steal_index(links, i);
+        const gboolean ran = try_links(trials, links, &cures, error);
+        g_ptr_array_insert(links, (int)i, left_out);
+        if (!ran)
+            return FALSE;
+        if (cures)
+            g_ptr_array_remove_index(links, i);
+        g_ptr_array_remove_index(done, done->len - (cures ? 2 : 1));
+    }
+    return TRUE;
+}
+
+gboolean ocs_try_libraries(const OcsTrials *trials, GError **error)
+{
+    g_autoptr(GPtrArray) links = ocs_records_new();
+    for (guint round = 0, known = G_MAXUINT; round < MAX_ROUNDS && links->len != known && has_failure(trials->facts);
+         round++) {
+        g_autoptr(OcsWatch) watch = ocs_watch_new();
+        g_autoptr(OcsProbe) answer = ocs_probe_new();
+        if (!watch_probe(trials, links, watch, answer, error))
+            return FALSE;
+        if (round == 0)
+            keep_loads(trials->facts, watch);
+        known = links->len;
+        if (!ocs_probe_has_more(answer, trials->facts->probe))
+            find_links(trials, watch, links);
+    }
+    return links->len == 0 || narrow_down(trials, links, error);
+}

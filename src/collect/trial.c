@@ -1,0 +1,61 @@
+#include "collect/trial.h"
+#include "base/text.h"
+#include "os/state.h"
+
+OcsQuestion *ocs_trial_add(const OcsTrials *trials, OcsTrialKind kind, const char *subject, const char *value)
+{
+    const OcsFacts *facts = trials->facts;
+    OcsTrial *trial = ocs_trial_new();
+    g_ptr_array_add(facts->trials, trial);
+    trial->kind = kind;
+    ocs_set(&trial->subject, subject);
+    ocs_set(&trial->value, value);
+    OcsQuestion *question = ocs_batch_add(trials->batch, trial->probe, ocs_facts_bits(facts));
+    if (kind == OCS_TRIAL_WITH_VARIABLE || kind == OCS_TRIAL_LOGIN_VARIABLE)
+        question->environment = g_environ_setenv(question->environment, subject, value, TRUE);
+    return question;
+}
+
+OcsQuestion *ocs_trial_through_loader(const OcsTrials *trials, OcsTrialKind kind, const char *subject,
+                                      const char *value)
+{
+    OcsQuestion *question = ocs_trial_add(trials, kind, subject, value);
+    ocs_question_add_option(question, "--loader", ocs_os_loader_name());
+    return question;
+}
+
+void ocs_question_set(OcsQuestion *question, const char *name, const char *value)
+{
+    question->environment = g_environ_setenv(question->environment, name, value, TRUE);
+}
+
+const char *ocs_trial_folder(const OcsTrials *trials, const char *parent)
+{
+    g_autofree char *folder = g_build_filename(parent ? parent : g_get_tmp_dir(), "opencl-setup-XXXXXX", NULL);
+    ocs_os_act_as(trials->batch->collector->user);
+    const gboolean made = g_mkdtemp(folder) != NULL;
+    ocs_os_act_as(NULL);
+    if (!made)
+        return NULL;
+    ocs_strings_add(trials->folders, folder);
+    return trials->folders->pdata[trials->folders->len - 1];
+}
+
+gboolean ocs_trial_link(const OcsTrials *trials, const char *folder, const char *name, const char *target)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    g_autoptr(OcsState) link = ocs_state_new();
+    ocs_state_set_contents(link, target, strlen(target));
+    link->link = TRUE;
+    ocs_os_act_as(trials->batch->collector->user);
+    const gboolean made = ocs_os_write_file(path, link, NULL);
+    ocs_os_act_as(NULL);
+    return made;
+}
+
+gboolean ocs_trial_cures(const OcsFacts *facts, const OcsTrial *trial)
+{
+    return ocs_probe_has_more(trial->probe, facts->probe) ||
+           (ocs_probe_went_down(facts->probe) && trial->probe->outcome == OCS_PROBE_FINISHED &&
+            ocs_probe_count_passed(trial->probe));
+}
