@@ -53,10 +53,17 @@ static gboolean edit(const OcsStep *step, const char *entry, const OcsUser *user
     if (!text)
         return FALSE;
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    g_auto(GStrv) masks = ocs_assignment_mask_lines(step->value, text);
+    g_autoptr(GPtrArray) data = ocs_strings_new();
     for (guint i = 0; lines[i]; i++) {
-        const char *line = g_strchomp(lines[i]);
+        if (strstr(g_strchomp(lines[i]), step->target) && !strstr(masks[i], step->target))
+            ocs_strings_add(data, lines[i]);
+    }
+    for (guint i = 0; lines[i]; i++) {
+        const char *line = lines[i];
         const char *previous = i ? lines[i - 1] : "";
-        if (!strstr(line, step->target))
+        /* A change takes every line of those words, also one inside a string. */
+        if (!strstr(line, step->target) || ocs_strings_contain(data, line))
             continue;
         g_autofree char *without =
             entry ? ocs_assignment_drop_entry(step->value, previous, line, step->target, entry, user ? user->home : "")

@@ -19,6 +19,10 @@
 
 static gboolean has_failure(const OcsFacts *facts)
 {
+    OCS_EACH (const OcsDevice, device, facts->probe->devices) {
+        if (device->test == OCS_TEST_FAILED && facts->probe->outcome != OCS_PROBE_HUNG)
+            return TRUE;
+    }
     OCS_EACH (const OcsRegistration, registration, facts->registrations) {
         const OcsRuntime *runtime = ocs_facts_find_runtime(facts, registration->runtime);
         if (ocs_registration_is_active(registration) && registration->flaw == OCS_FLAW_NONE &&

@@ -1,5 +1,6 @@
 #include "formats/assignment.h"
 
+#include "formats/shell-text.h"
 #include <glib.h>
 #include <string.h>
 
@@ -18,6 +19,33 @@ static gboolean matches(const char *pattern, const char *text, GMatchInfo **matc
 static gboolean is_for_sh(const char *file)
 {
     return !matches("(environment|\\.conf|\\.fish|cshrc)$", file, NULL);
+}
+
+/* Puts a command that does nothing in place of each that is only that assignment. */
+static char *replace_among_commands(const char *line, const char *sole, const char *nothing)
+{
+    g_autofree char *mask = ocs_shell_mask(line);
+    g_autoptr(GString) rest = g_string_new(NULL);
+    g_autoptr(GString) old = g_string_new(NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    int copied = 0;
+    matches("(?:^|;|&&|\\|\\|)\\s*+(?:(?:then|else|do|and|or)\\s++)?([^;&|#]*[^;&|#\\s])(?=\\s*(?:;|&&|\\|\\||\\s#|$))",
+            mask, &match);
+    for (int start = 0, end = 0; g_match_info_matches(match) && g_match_info_fetch_pos(match, 1, &start, &end);
+         g_match_info_next(match, NULL)) {
+        g_autofree char *command = g_strndup(line + start, (gsize)(end - start));
+        if (!matches(sole, command, NULL))
+            continue;
+        g_string_append_printf(rest, "%.*s%s", start - copied, line + copied, nothing);
+        g_string_append_printf(old, " %s", command);
+        copied = end;
+    }
+    /* The mark is a comment, so nothing may go on in the next line. */
+    g_autofree char *probe = g_strconcat(line, "\n;", NULL);
+    g_autofree char *probe_mask = ocs_shell_mask(probe);
+    if (old->len == 0 || g_str_has_suffix(line, "\\") || !g_str_has_suffix(probe_mask, ";"))
+        return NULL;
+    return g_strconcat(rest->str, line + copied, " " OCS_SWITCHED_OFF_MARK, old->str, NULL);
 }
 
 char *ocs_assignment_switch_off(const char *file, const char *previous, const char *line, const char *name)
@@ -41,7 +69,8 @@ char *ocs_assignment_switch_off(const char *file, const char *previous, const ch
     int start = 0;
     int end = 0;
     if (!matches(among, line, &match) || !g_match_info_fetch_pos(match, 1, &start, &end))
-        return NULL;
+        return is_sh || g_str_has_suffix(file, ".fish") ? replace_among_commands(line, sole, is_sh ? ":" : "true")
+                                                        : NULL;
     return g_strdup_printf("%.*s%s " OCS_SWITCHED_OFF_MARK "%.*s", start, line, line + end, end - start, line + start);
 }
 
@@ -99,4 +128,10 @@ char *ocs_assignment_drop_entry(const char *file, const char *previous, const ch
     return rest ? g_strdup_printf("%.*s%s%s%s", start, line, rest, line + end,
                                   is_for_sh(file) || is_fish ? " " OCS_SWITCHED_OFF_MARK " one entry" : "")
                 : NULL;
+}
+
+char **ocs_assignment_mask_lines(const char *file, const char *text)
+{
+    g_autofree char *mask = is_for_sh(file) || g_str_has_suffix(file, ".fish") ? ocs_shell_mask(text) : g_strdup(text);
+    return g_strsplit(mask, "\n", -1);
 }

@@ -12,3 +12,5 @@ char *ocs_assignment_switch_off(const char *file, const char *previous, const ch
 /* The same for one entry of a list, which the line may spell with ~ or $HOME for `home`. */
 char *ocs_assignment_drop_entry(const char *file, const char *previous, const char *line, const char *name,
                                 const char *entry, const char *home);
+/* The file's lines, without what only looks like an assignment: see ocs_shell_mask(). */
+char **ocs_assignment_mask_lines(const char *file, const char *text);

@@ -7,6 +7,7 @@ sources = files(
   'script.c',
   'search-path.c',
   'settings.c',
+  'shell-text.c',
 )
 if os == 'linux'
   sources += files('elf-file.c')

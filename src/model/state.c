@@ -1,4 +1,5 @@
 #include "model/state.h"
+#include <string.h>
 
 OCS_DEFINE_RECORD(OcsState, ocs_state, OCS_BOOLEAN(OcsState, exists), OCS_BYTES(OcsState, contents),
                   OCS_BOOLEAN(OcsState, link), OCS_INTEGER(OcsState, mode), OCS_INTEGER(OcsState, owner),
@@ -40,4 +41,13 @@ char *ocs_state_text(const OcsState *state)
     gsize size = 0;
     const char *data = g_bytes_get_data(state->contents, &size);
     return g_strndup(size ? data : "", size);
+}
+
+void ocs_state_set_owner_as_contents(OcsState *state, gint64 owner)
+{
+    g_autofree char *number = g_strdup_printf("%" G_GINT64_FORMAT, owner);
+    const gboolean exists = state->exists;
+    ocs_state_set_contents(state, number, strlen(number));
+    state->exists = exists;
+    state->owner = owner;
 }

@@ -25,3 +25,4 @@ void ocs_state_set_bytes(OcsState *state, GBytes *bytes);
 char *ocs_state_text(const OcsState *state);
 gboolean ocs_state_equal(const OcsState *first, const OcsState *second);
 void ocs_state_copy(OcsState *state, const OcsState *from);
+void ocs_state_set_owner_as_contents(OcsState *state, gint64 owner);

@@ -91,6 +91,7 @@ static void feed_lines(GBytes *input)
     }
     g_autofree char *text = text_of(input);
     g_free(ocs_assignment_switch_off(".profile", "", text, "KEY"));
+    g_free(ocs_assignment_drop_entry(".profile", "", text, "KEY", "/home/a/lib", "/home/a"));
 }
 
 static void feed_script(GBytes *input)

@@ -1,7 +1,7 @@
 """The front end and the helper are killed, and their writes fail, at every boundary. Nothing may be lost."""
 
 import pytest
-from support import sample, scenes
+from support import faults, sample, scenes
 from support.interruption import COMMANDS, FIX, FOR_GOOD, UNDO, VICTIMS, Campaign, scenes_and
 
 SCENES = [scenes.registrations, scenes.archive, scenes.both_scopes, scenes.hard_links]
@@ -30,6 +30,13 @@ def test_killed_at_each_boundary_and_undone(machine, scene, command):
     campaign = Campaign(scene(machine), command)
     campaign.kill_at(STATES)
     campaign.assert_ran(LEAST["killed"][scene.__name__][command == UNDO])
+
+
+@scenes_and("command", COMMANDS, faults.FAULTS)
+def test_cure_is_killed_at_each_boundary_and_undone(machine, scene, command):
+    campaign = Campaign(scene(machine), command)
+    campaign.kill_at(STATES)
+    campaign.assert_ran(5)
 
 
 @pytest.mark.parametrize("scene", sample(SCENES, 1))

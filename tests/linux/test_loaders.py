@@ -13,13 +13,13 @@ def install_stray_loader(machine):
 def test_stray_loader_in_the_cache(machine):
     install_stray_loader(machine)
     machine.sh("echo /opt/sdk/lib >/etc/ld.so.conf.d/0-sdk.conf; ldconfig")
-    assert "/etc/ld.so.conf.d/0-sdk.conf" in machine.assert_explains("loader-shadowed")
+    assert "/etc/ld.so.conf.d/0-sdk.conf" in machine.assert_repairs("loader-shadowed")
 
 
 def test_stray_loader_on_the_library_path(machine):
     install_stray_loader(machine)
     machine.write("/root/home/.bashrc", "true\nexport LD_LIBRARY_PATH=/opt/sdk/lib:$LD_LIBRARY_PATH\n")
-    assert ".bashrc:2" in machine.assert_explains("loader-shadowed", LD_LIBRARY_PATH="/opt/sdk/lib")
+    assert ".bashrc:2" in machine.assert_repairs("loader-shadowed", LD_LIBRARY_PATH="/opt/sdk/lib")
 
 
 def test_working_khronos_loader_is_named_with_the_one_it_hides(machine):
@@ -46,7 +46,7 @@ def test_loader_that_only_root_can_read(machine):
 def test_loader_built_for_another_folder(machine):
     loader = machine.path(machine.sh("realpath /usr/lib/$(cc -print-multiarch)/libOpenCL.so.1").strip())
     loader.write_bytes(loader.read_bytes().replace(b"/etc/OpenCL/vendors", b"/opt/OpenCL/vendors"))
-    assert "OCL_ICD_VENDORS=/etc/OpenCL/vendors/" in machine.assert_explains("loader-reads-other-folder")
+    assert "/opt/OpenCL/vendors" in machine.assert_repairs("loader-reads-other-folder")
 
 
 @pytest.mark.parametrize(
@@ -62,13 +62,14 @@ def test_loader_built_for_another_folder(machine):
 def test_variable_and_the_file_that_sets_it(machine, name, value, file, line):
     machine.write("/root/home/.profile", '[ -f /opt/sdk/env.sh ] && . "/opt/sdk/env.sh"\n')
     machine.write(file, f"# {name}=old\n{line.format(name, value)}\n")
-    said = machine.assert_explains("variable-hides-devices", **{name: value})
+    judge = machine.assert_explains if file.startswith("/opt") else machine.assert_cures
+    said = judge("variable-hides-devices", **{name: value})
     assert f"{file}:2" in said and f"{file}:1" not in said
 
 
 def test_variable_that_sudo_dropped_is_still_found(machine):
     machine.write("/etc/profile.d/sdk.sh", "export OCL_ICD_VENDORS=/gone\n")
-    assert "sdk.sh:1" in machine.assert_explains("variable-hides-devices")
+    assert "sdk.sh:1" in machine.assert_cures("variable-hides-devices")
 
 
 def test_empty_variable_stops_only_khronos_loader(machine):
@@ -82,7 +83,7 @@ def test_crashing_layer(machine):
     assert "OPENCL_LAYERS" in machine.assert_explains("variable-hides-devices", OPENCL_LAYERS="/opt/tool/liblayer.so")
     machine.use_khronos_loader()
     machine.write("/etc/OpenCL/layers/tool.lay", "/opt/tool/liblayer.so\n")
-    assert "tool.lay" in machine.assert_explains("layer-breaks-opencl")
+    assert "tool.lay" in machine.assert_repairs("layer-breaks-opencl")
 
 
 def test_gpu_that_only_a_variable_brings(machine):
@@ -99,5 +100,5 @@ def test_gpu_that_only_a_variable_brings(machine):
 def test_folder_that_other_libraries_need_is_not_advised_away(machine):
     machine.library("/usr/local/lib/libOpenCL.so.1", BLIND_LOADER, ["-Wl,-soname,libOpenCL.so.1"])
     machine.sh("ldconfig")
-    said = machine.assert_explains("loader-shadowed")
-    assert "Rename /usr/local/lib/libOpenCL.so.1" in said and "Take its folder" not in said
+    said = machine.assert_repairs("loader-shadowed")
+    assert "Move the loader /usr/local/lib/libOpenCL.so.1" in said and "Take its folder" not in said

@@ -16,6 +16,7 @@ mkdir -p %{{buildroot}}$(dirname {path})
 cp {source} %{{buildroot}}{path}
 %files
 {path}
+{script}
 """
 # PoCL finds its other files relative to this folder.
 LIBRARY = "/usr/lib/x86_64-linux-gnu/libpackaged.so"
@@ -28,11 +29,12 @@ class Rpm:
         self.machine = machine
         machine.write("/etc/rpm/macros", "%_dbpath /var/lib/rpm\n%_topdir /tmp/rpm\n%__os_install_post %{nil}\n")
 
-    def build(self, name, path, source, requires="", conflicts=""):
+    def build(self, name, path, source, requires="", conflicts="", script=""):
         relation = "AutoReqProv: no\n" + (
             f"Requires: {requires}" if requires else conflicts and f"Conflicts: {conflicts}"
         )
-        self.machine.write("/tmp/a.spec", SPEC.format(name=name, path=path, source=source, relation=relation))
+        spec = SPEC.format(name=name, path=path, source=source, relation=relation, script=script)
+        self.machine.write("/tmp/a.spec", spec)
         self.machine.sh("rpmbuild --quiet -bb --define '_binaries_in_noarch_packages_terminate_build 0' /tmp/a.spec")
         self.machine.sh("mkdir -p /srv/repo; cp /tmp/rpm/RPMS/noarch/* /srv/repo")
 
@@ -161,3 +163,42 @@ def test_reinstallation(machine, manager):
     machine.sh(f"rm {LIBRARY}")
     reply = machine.ask_helper(kind="reinstall-packages", packages=["pocl-libs"])
     assert reply["kind"] == "done" and machine.path(LIBRARY).exists(), reply
+
+
+def only(kind):
+    return pytest.mark.parametrize("manager", [kind], indirect=True)
+
+
+@only(Dnf)
+def test_dnf_5_is_not_left_waiting_for_its_lock(machine, manager):
+    """A stand-in says what dnf 5 says, since Debian has only dnf 4."""
+    waits = '[[ $* == *install* ]] && echo "Waiting for a lock on the system repository." && sleep 1000'
+    machine.sh("mv /usr/bin/dnf /usr/bin/dnf-4")
+    machine.write("/usr/bin/dnf", f'#!/bin/bash\n{waits}\nexec dnf-4 "$@"\n', 0o755)
+    assert machine.setup("fix --yes --json").json["error"]["code"] == "busy"
+
+
+@only(Zypper)
+def test_failed_script_is_no_failed_installation(machine, manager):
+    manager.build("pocl", f"{VENDORS}/pocl.icd", "/tmp/icd", requires="pocl-libs", script="%post -p <lua>\nerror()")
+    manager.publish()
+    machine.sh("zypper -n refresh")
+    fixed = machine.setup("fix --yes")
+    assert (fixed.code, "Device #" in machine.clinfo()) == (0, True), fixed
+
+
+@only(Pacman)
+def test_no_partial_upgrade(machine, manager):
+    machine.sh("cd /tmp/base; sed -i s/6.0-1/6.0-2/ .PKGINFO; bsdtar -czf /srv/repo/base-6.0-2-any.pkg.tar.gz .PKGINFO *")
+    machine.sh("rm /srv/repo/base-6.0-1*; sleep 1")
+    manager.publish()
+    refused = machine.setup("fix --yes --json")
+    assert "pacman -Syu" in refused.json["error"]["message"] and manager.installed() == ["base"], refused
+
+
+@only(Pacman)
+def test_lists_are_found_where_steamos_keeps_them(machine, manager):
+    machine.sh("mv /var/lib/pacman /usr/lib/pacmandb; sed -i '1a DBPath = /usr/lib/pacmandb' /etc/pacman.conf")
+    assert not machine.check().json["facts"]["system"]["package_lists_missing"]
+    machine.write("/etc/os-release", "ID=steamos\nID_LIKE=arch\n")
+    assert "discards added packages" in machine.assert_explains("no-runtime")

@@ -133,7 +133,7 @@ def test_variable_is_switched_off_where_it_is_set(machine):
     assert machine.setup("undo --yes").code == 0
     assert {path: machine.path(path).read_bytes().decode() for path in texts} == texts
 
-    machine.write("/root/home/.profile", "test -e /x || export GEGL_USE_OPENCL=no\n")
+    machine.write("/root/home/.profile", "export GEGL_USE_OPENCL=`echo no`\n")
     fixed = machine.setup("fix --yes --json --app gimp", GEGL_USE_OPENCL="no")
     assert (fixed.json["changed"], ".profile:1" in fixed.says("app-variable")) == (False, True)
     for step in ({"target": "PATH", "value": "/etc/environment"}, {"target": "GEGL_USE_OPENCL", "value": "/etc/passwd"}):

@@ -117,18 +117,20 @@ def test_dependency_that_only_root_can_read(machine):
     user = machine.add_user()
     library = machine.sh("realpath /usr/lib/*/libhwloc.so.15").strip()
     machine.path(library).chmod(0o600)
-    assert f"Make {library} " in machine.assert_explains("runtime-private")
-    assert f"Make {library} " in machine.assert_explains("runtime-private", user=user)
+    assert library in machine.check(user=user).says("runtime-private") and not machine.clinfo(user=user)
+    assert library in machine.assert_cures("runtime-private") and "Device #" in machine.clinfo(user=user)
 
 
 @pytest.mark.parametrize("fault", ["true", "mount -t tmpfs -o noexec,mode=777 none /home/tester/.cache"])
 def test_cache_folder_that_the_runtime_cannot_use(machine, fault):
     user = machine.add_user()
     machine.sh(f"rm -r /home/{user}/.cache; mkdir /home/{user}/.cache; {fault}")
-    assert f"/home/{user}/.cache" in machine.assert_explains("cache-unusable", user=user)
+    assert f"/home/{user}/.cache" in machine.check(user=user).says("cache-unusable")
     assert machine.check(f"--user {user}").ids() == ["cache-unusable"]
     assert machine.sh("find /tmp -name 'opencl-setup-*'") == ""
     assert machine.check(user=user, XDG_CACHE_HOME="/tmp/cache").code == 0
+    machine.assert_cures("cache-unusable", SUDO_USER=user)
+    assert "Device #" in machine.sh("bash -lc 'clinfo -l'", user=user)
 
 
 @pytest.mark.parametrize(

@@ -119,6 +119,7 @@ def test_ranking_follows_the_machine(explain):
     card = device("RX 580", "Clover", bus=1)
     facts = NO_RUNTIME | {"probe": probe(CPU, card)}
     assert causes(explain("clBuildProgram(): CL_BUILD_PROGRAM_FAILURE", facts), "confirmed") == ["clover"]
+    facts["probe"] = probe(CPU, card | {"platform": "rusticl"})
     assert causes(explain("No matching devices found.", facts), "confirmed") == ["first-platform"]
 
 

@@ -63,7 +63,7 @@ SYSTEMS = {
 
 # The GPUs, the system, the products to install, and words that the findings must have.
 PLANS = [
-    ("A6-7310", "Debian 12", ["pocl"], "bookworm-backports"),
+    ("A6-7310", "Debian 12", ["pocl"], "needs Debian 13"),
     ("A6-7310", "Debian 13", ["rusticl"], "mesa-opencl-icd"),
     ("A6-7310", "Windows laptop", ["intel-cpu-zip"], "Windows Update"),
     ("Radeon HD 6870", "Ubuntu 24.04", ["pocl"], "Radeon HD 7700 or newer"),
@@ -136,6 +136,7 @@ def test_plan(tmp_path, names, system, products, words):
         facts = windows(gpus, laptop="laptop" in system)
     else:
         facts = linux([gpu(ids, driver, bus) for bus, (ids, driver) in enumerate(hardware, 1)], *SYSTEMS[system])
+        facts["system"]["modules"] = "load"
     result = judge(tmp_path, facts)
     assert plan(result) == products
     assert words in "".join(result.says(finding["id"]) for finding in result.json["findings"])
@@ -184,7 +185,7 @@ def test_loaded_nvidia_driver_gets_only_the_package_of_its_branch(tmp_path, syst
 def test_installed_runtime_that_lists_no_gpu_is_not_installed_again(tmp_path):
     facts = linux([gpu("8086:9a49", "i915")], *SYSTEMS["Debian 12"], installed=["intel-opencl-icd"])
     result = judge(tmp_path, facts | {"probe": probe(device("CPU", "PoCL"))})
-    assert (result.ids(), plan(result)) == (["gpu-not-listed"], [])
+    assert (result.ids(), plan(result)) == (["gpu-not-listed"], ["rusticl"])
 
 
 def test_files_at_hand_beat_the_repository(tmp_path):

@@ -59,7 +59,7 @@ def test_redistributable_is_of_the_runtimes_word_size(tmp_path, bits, product):
     [
         ({"component": "absent"}, "gpu-no-runtime", ["adrenalin"], "without its software component"),
         ({"component": "no-driver"}, "gpu-no-runtime", ["adrenalin"], "has no driver"),
-        ({"component": "disabled"}, "gpu-component-disabled", [], "Software components"),
+        ({"component": "disabled"}, "gpu-component-disabled", [], "Enable AMD-OpenCL"),
         ({"driver_date": "2026-11-01"}, "gpu-no-runtime", ["intel-cpu-zip"], "may be older"),
     ],
 )

@@ -27,13 +27,13 @@ ENVIRONMENT = {
 
 
 class Machine:
-    def __init__(self, scratch):
+    def __init__(self, scratch, root="/"):
         self.scratch = scratch
         self.environment = dict(ENVIRONMENT)
         (scratch / "mounts").mkdir()
         self.holder = subprocess.Popen(
             ["unshare", "--mount", "--pid", "--fork", "--kill-child"]
-            + [SOURCE / "tests/support/enter-root", scratch / "mounts", BUILD / "stage"],
+            + [SOURCE / "tests/support/enter-root", scratch / "mounts", BUILD / "stage", root],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
         )
@@ -157,6 +157,14 @@ class Machine:
         undone = self.setup("undo --yes --json")
         assert (undone.code, undone.json["run"]["kept"]) == (0, []), undone
         assert self.settings() == before
+        return found.says(finding)
+
+    def assert_cures(self, finding, **options):
+        """`check` names just that problem, and after `fix` nothing is left but to log in."""
+        found = self.check(**options)
+        assert (found.code, found.ids()) == (1, [finding]), found
+        fixed = self.setup("fix --yes --json", **options)
+        assert fixed.json["changed"] and fixed.ids() in ([], ["login-needed"]), fixed
         return found.says(finding)
 
     def assert_explains(self, finding, **options):

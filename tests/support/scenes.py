@@ -22,6 +22,7 @@ class Scene:
     def __init__(self, machine, with_apt=False):
         self.machine = machine
         self.fix_options = []
+        self.watched, self.unwatched, self.finding = [], [], None
         machine.remove_runtime()
         machine.sh("rm -rf /etc/apt/sources.list*")
         if not with_apt:
@@ -29,6 +30,10 @@ class Scene:
         machine.sh("for folder in /opt /home; do mount -t tmpfs -o mode=755 none $folder; done")
         machine.write("/usr/bin/interrupt", build_tracer(machine.scratch).read_bytes(), 0o755)
         machine.environment["SUDO_USER"] = machine.add_user()
+
+    def with_fault(self, finding, *watched, unwatched=()):
+        self.finding, self.watched, self.unwatched = finding, watched, unwatched
+        return self
 
     def words(self, arguments):
         return ["opencl-setup", *arguments, *(self.fix_options if arguments[0] == "fix" else [])]
@@ -44,8 +49,8 @@ class Scene:
 
     def state(self):
         drafts = self.machine.path("/etc").glob(f"*{DRAFT}")
-        places = map(self.machine.path, ["/etc/OpenCL", "/etc/group", "/etc/gshadow", "/opt", "/home"])
-        return snapshot(*places, *drafts, skip=[".local"])
+        places = map(self.machine.path, ["/etc/OpenCL", "/etc/group", "/etc/gshadow", "/opt", "/home", *self.watched])
+        return snapshot(*places, *drafts, skip=[".local", *self.unwatched])
 
     def leftovers(self):
         """What the program's own folders hold besides journals and locks."""

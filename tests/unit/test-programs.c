@@ -124,7 +124,11 @@ static void test_assignments(void)
         {"pam_env.conf", "", "V DEFAULT=1", OFF "V DEFAULT=1"},
         {".profile", "", "V=1 program", NULL},
         {".profile", "", "export VV=1", NULL},
-        {".profile", "", "test -e /x && export V=1", NULL},
+        {".profile", "", "test -e /x && export V=1", "test -e /x && : " OFF "export V=1"},
+        {".profile", "", "if a; then V=1; B='; V=2;'; fi", "if a; then :; B='; V=2;'; fi " OFF "V=1"},
+        {"config.fish", "", "set -x V 1; set -x B 2", "true; set -x B 2 " OFF "set -x V 1"},
+        {".profile", "", "V=1; B='open", NULL},
+        {".profile", "", "V=1 | cat", NULL},
         {".profile", "", "export V=\"open", NULL},
         {".profile", "export A=1 \\", "V=1", NULL},
     };

@@ -28,7 +28,7 @@ static gboolean expand(const OcsStep *step, const OcsActor *actor G_GNUC_UNUSED,
         return FALSE;
     if (change->after->owner != 0)
         return ocs_refuse_step(error);
-    change->after->owner = account->pw_uid;
+    ocs_state_set_owner_as_contents(change->after, account->pw_uid);
     return TRUE;
 }
 #endif

@@ -20,7 +20,8 @@ static gboolean read_diversion(const OcsChange *change, OcsState *state, GError 
     g_autofree char *name = NULL;
     if (!divert("dpkg-divert --truename", change, FALSE, &name, error))
         return FALSE;
-    state->exists = g_str_equal(g_strchomp(name), change->destination);
+    /* Warnings about other packages may come first. */
+    state->exists = g_str_has_suffix(g_strchomp(name), change->destination);
     return TRUE;
 }
 

@@ -17,7 +17,12 @@ static gboolean fail_on(const char *path, int cause, GError **error)
 
 static gboolean read_permissions(const OcsChange *change, OcsState *state, GError **error)
 {
-    return ocs_os_read_folder(change->target, state, error);
+    if (!ocs_os_read_folder(change->target, state, error))
+        return FALSE;
+    /* States are compared by their contents and mode. */
+    if (*change->name)
+        ocs_state_set_owner_as_contents(state, state->owner);
+    return TRUE;
 }
 
 /* `name` is set for a folder in a user's hands, who could put a link, or another name of any file, in its place. */

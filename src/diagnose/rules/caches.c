@@ -31,6 +31,12 @@ static void propose_cure(const OcsDiagnosis *diagnosis, OcsFinding *finding, con
     else if (elsewhere && known && *known->cache_variable && ocs_text_matches(elsewhere->value, OCS_PLAIN_VALUE))
         ocs_propose(diagnosis, finding, &ocs_action_set_variable,
                     &(OcsTerms){.scope = OCS_SCOPE_USER, .target = known->cache_variable, .value = elsewhere->value});
+    else if (!ocs_facts_find_trial(facts, OCS_TRIAL_OWN_CACHE, runtime->path))
+        ocs_finding_remedy(finding,
+                           _("The account %s has no home folder that it can write to. Give it one, or set %s to a "
+                             "folder of its own wherever its programs are started."),
+                           facts->system->user,
+                           known && *known->cache_variable ? known->cache_variable : "XDG_CACHE_HOME");
 }
 
 static void report_cache(OcsDiagnosis *diagnosis, const OcsRuntime *runtime, const OcsTrial *trial)

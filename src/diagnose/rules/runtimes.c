@@ -21,6 +21,9 @@ static void cite_runtime(const OcsDiagnosis *diagnosis, OcsFinding *finding, con
 static gboolean passes_in_a_trial(const OcsFacts *facts, const OcsRuntime *runtime)
 {
     OCS_EACH (const OcsTrial, trial, facts->trials) {
+        /* Links are offered only for a device that no other runtime brings. */
+        if (trial->kind == OCS_TRIAL_WITH_LINKS && !ocs_probe_has_more(trial->probe, facts->probe))
+            continue;
         OCS_EACH (const OcsDevice, device, trial->probe->devices) {
             if (trial->kind != OCS_TRIAL_WITHOUT_RUNTIME && device->test == OCS_TEST_PASSED &&
                 ocs_facts_same_path(facts, device->library, runtime->path))

@@ -84,12 +84,13 @@ static void note_edits(const Scan *scan, const OcsVariable *variable, const char
     }
 }
 
-static void read_assignments(Scan *scan, const char *script, char *const *lines, guint index, gboolean at_every_login)
+static void read_assignments(Scan *scan, const char *script, char *const *lines, guint index, const char *mask,
+                             gboolean at_every_login)
 {
     g_autoptr(GMatchInfo) match = NULL;
     g_auto(GStrv) halves = g_strsplit(lines[index], OCS_SWITCHED_OFF_MARK, 2);
     const char *line = g_strchomp(halves[0]);
-    for (g_regex_match(scan->assignment, line, 0, &match); g_match_info_matches(match);
+    for (g_regex_match(scan->assignment, mask, 0, &match); g_match_info_matches(match);
          g_match_info_next(match, NULL)) {
         g_autofree char *name = g_match_info_fetch(match, 1);
         OcsVariable *variable = ocs_variables_find(scan->variables, name);
@@ -111,6 +112,7 @@ static void scan_scripts(Scan *scan)
     OCS_EACH (const char, script, scan->scripts) {
         g_autofree char *text = ocs_file_read_text(script, SCRIPT_LIMIT, NULL);
         g_auto(GStrv) lines = g_strsplit(text ? text : "", "\n", -1);
+        g_auto(GStrv) masks = NULL;
         for (guint i = 0; lines[i]; i++) {
             const char *line = g_strchomp(lines[i]);
             if (line[strspn(line, " \t")] == '#')
@@ -118,8 +120,10 @@ static void scan_scripts(Scan *scan)
             /* Login files have thousands of lines, and few are worth a regular expression. */
             if (strstr(line, "source") || strstr(line, ". ") || strstr(line, ".\t"))
                 follow_inclusion(scan, line);
-            if (names_a_variable(scan, line))
-                read_assignments(scan, script, lines, i, script_index < always_read);
+            if (!names_a_variable(scan, line))
+                continue;
+            masks = masks ? masks : ocs_assignment_mask_lines(script, text);
+            read_assignments(scan, script, lines, i, masks[i], script_index < always_read);
         }
     }
 }

@@ -125,10 +125,9 @@ char **ocs_user_environment(const OcsUser *user, char **environment)
         if (g_strcmp0(g_environ_getenv(copy, personal[i]), g_getenv(personal[i])) == 0)
             copy = g_environ_unsetenv(copy, personal[i]);
     }
-    /* Runtimes keep a kernel cache, and some fail for an account without a home. */
+    /* Even one that does not exist: the account's own programs get that too. */
     const char *home = g_environ_getenv(copy, "HOME");
     if (!home || g_strcmp0(home, g_getenv("HOME")) == 0)
-        copy = g_file_test(user->home, G_FILE_TEST_IS_DIR) ? g_environ_setenv(copy, "HOME", user->home, TRUE)
-                                                           : g_environ_unsetenv(copy, "HOME");
+        copy = g_environ_setenv(copy, "HOME", user->home, TRUE);
     return g_environ_setenv(copy, "USER", user->name, TRUE);
 }
