@@ -29,7 +29,8 @@ def macro(name: str, entries: list[str]) -> str:
 def header(rows: list[Row]) -> str:
     kinds = [f'{row["id"].upper().replace("-", "_")}, "{row["id"]}", {row["subject"].upper()}' for row in rows]
     rules = dict.fromkeys(row["rule"].replace("-", "_") for row in rows if row["rule"] != "sdk")
-    return macro("OCS_EACH_FINDING", kinds) + macro("OCS_EACH_RULE", list(rules))
+    plain = [f'"{row["plain"]}"' for row in rows]
+    return macro("OCS_EACH_FINDING", kinds) + macro("OCS_EACH_RULE", list(rules)) + macro("OCS_EACH_PLAIN_TITLE", plain)
 
 
 def manual(rows: list[Row]) -> str:

@@ -3,6 +3,7 @@ import pytest
 pytest.register_assert_rewrite("support")
 
 from support import LONG  # noqa: E402
+from support.explaining import explain  # noqa: E402, F401
 from support.machine import Machine  # noqa: E402
 from support.screen import Screen  # noqa: E402
 from support.server import Site  # noqa: E402

@@ -2,8 +2,8 @@
 
 G_DEFINE_QUARK(OcsError, ocs_error)
 
-const char *const ocs_error_names[] = {"failed",    "input",    "refused", "declined", "busy",
-                                       "cancelled", "download", "blocked", "unsure",   NULL};
+const char *const ocs_error_names[] = {"failed",   "input",   "refused", "declined", "busy", "cancelled",
+                                       "download", "blocked", "unsure",  "failed",   NULL};
 
 const char *ocs_error_name(const GError *error)
 {

@@ -7,7 +7,14 @@
 #include "os/paths.h"
 #include "sdk/sdk.h"
 
+#include "base/text.h"
 #include <glib/gi18n.h>
+
+static gboolean looks_like_path(const char *words)
+{
+    return ocs_text_matches(
+        words, "\\A(?:(?:\\.{0,2}/|~/|\\.{1,2}\\\\|[A-Z]:[\\\\/]|\\\\\\\\)[^\\s:]*|[^:\\n]*\\.(?:log|txt))\\z");
+}
 
 static char *read_message(const CliOptions *options, GError **error)
 {
@@ -19,6 +26,8 @@ static char *read_message(const CliOptions *options, GError **error)
     else if (g_str_equal(words, "-") ||
              (g_file_test(words, G_FILE_TEST_EXISTS) && !g_file_test(words, G_FILE_TEST_IS_DIR)))
         text = ocs_input_read_text(words, OCS_LOG_LIMIT, &cause);
+    else if (looks_like_path(words))
+        ocs_fail(&cause, OCS_ERROR_INPUT, _("There is no file “%s”."), words);
     else
         text = g_steal_pointer(&words);
     if (cause)
@@ -47,6 +56,12 @@ static void print_explanation(const OcsExplanation *explanation)
         cli_write(stdout, CLI_STRONG, "%s\n", message->text);
         cli_paragraph(stdout, 2, "%s", message->meaning);
     }
+    g_autofree char *clues = ocs_clues_describe(explanation->clues);
+    cli_paragraph(stdout, 0, "%s", ocs_certainty_describe(explanation->certainty));
+    if (*clues)
+        cli_paragraph(stdout, 0, "%s", clues);
+    if (*explanation->elsewhere)
+        cli_paragraph(stdout, 0, "%s", explanation->elsewhere);
     if (*report->facts->app->path)
         cli_line(stdout, 0, "%s: %s", ocs_subject_describe(OCS_SUBJECT_PROGRAM), report->facts->app->path);
     gboolean has_heading = FALSE;
@@ -63,6 +78,25 @@ static void print_explanation(const OcsExplanation *explanation)
     g_autoptr(GPtrArray) others = ocs_explanation_other_problems(explanation);
     OCS_EACH (const OcsFinding, finding, others)
         cli_print_finding(stdout, finding);
+}
+
+static void print_next_step(const OcsExplanation *explanation)
+{
+    const OcsNextStep *next = explanation->next;
+    g_autofree char *quoted =
+        *next->program ? cli_quote(explanation->report->facts, next->program) : g_strdup("COMMAND");
+    const gboolean is_command = *next->program && !g_file_test(next->program, G_FILE_TEST_IS_DIR);
+    if (*next->for_makers)
+        cli_paragraph(stdout, 0, "%s (opencl-setup report --markdown)", next->for_makers);
+    cli_paragraph(stdout, 0, _("Next: %s"), next->reason);
+    if (next->kind == OCS_NEXT_FIX)
+        cli_print_next_command(stdout, explanation->report);
+    else if (next->kind == OCS_NEXT_SELF_TEST)
+        cli_line(stdout, 2, "opencl-setup check --app %s --self-test", quoted);
+    else if (next->kind == OCS_NEXT_SDK)
+        cli_line(stdout, 2, "opencl-setup sdk");
+    else
+        cli_line(stdout, 2, "opencl-setup watch -- %s", is_command ? quoted : "COMMAND");
 }
 
 int cli_explain(const OcsEngine *engine, const CliOptions *options, GError **error)
@@ -82,6 +116,9 @@ int cli_explain(const OcsEngine *engine, const CliOptions *options, GError **err
     if (explanation->recognized) {
         print_explanation(explanation);
         cli_print_verdict(explanation->report);
+    } else if (*explanation->other_api) {
+        cli_paragraph(stdout, 0, _("This error is about %s, and not about OpenCL. Repairing OpenCL would not help."),
+                      explanation->other_api);
     } else {
         cli_write(stdout, CLI_WARNING, "%s\n\n",
                   _("The message was not recognised. This is what the ordinary check finds."));
@@ -89,9 +126,9 @@ int cli_explain(const OcsEngine *engine, const CliOptions *options, GError **err
         cli_print_findings(stdout, explanation->report, OCS_NOTE);
         cli_print_verdict(explanation->report);
     }
-    if (!options->from)
-        cli_print_next_command(stdout, explanation->report);
+
     if (ocs_explanation_wants_program(explanation))
         cli_line(stdout, 0, "%s", _("To narrow it down, add --app with the program's path."));
+    print_next_step(explanation);
     return EXIT_WORKS;
 }

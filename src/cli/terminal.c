@@ -140,6 +140,9 @@ char *cli_bar(double share, int cells)
 /* The line is written over and over, so only on a terminal. */
 static void show_transfer(const OcsTransfer *transfer, void *data G_GNUC_UNUSED)
 {
+    /* A package manager's own lines show that. */
+    if (transfer->phase)
+        return;
     const gsize columns = ocs_os_terminal_width(stderr);
     g_autofree char *text = ocs_transfer_describe(transfer);
     g_autofree char *bar =

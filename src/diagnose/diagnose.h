@@ -25,3 +25,4 @@ gboolean ocs_plan_still_holds(const OcsStep *step, const OcsReport *planned, con
                               const OcsSelection *selection);
 /* Whether no GPU that the step installed a runtime for is listed now, and each has another to try. */
 gboolean ocs_plan_was_in_vain(const OcsStep *step, const OcsReport *planned, const OcsReport *now);
+gboolean ocs_selection_takes(const OcsSelection *selection, const OcsFinding *finding);

@@ -10,6 +10,8 @@ static void propose_step(const OcsOffer *offer, OcsFinding *finding)
                 offer->product->download->format == OCS_FORMAT_NONE ? &ocs_action_install_packages
                                                                     : &ocs_action_install_download,
                 &terms);
+    ocs_set(&((OcsStep *)finding->steps->pdata[finding->steps->len - 1])->reason,
+            ocs_catalog_text(offer->option->reason));
 }
 
 /* They come first, so that one plan reaches a kernel. */
@@ -80,7 +82,11 @@ void ocs_offer_propose(const OcsOffer *offer, OcsFinding *finding)
         return;
     }
     ocs_finding_remedy(finding, _("Install %s."), title);
-    ocs_finding_remedy(finding, "%s", ocs_catalog_text(offer->option->reason));
+    /* Among steps by hand, a reason would read as one of them. */
+    if (offer->state == OCS_OFFER_BY_HAND)
+        ocs_strings_add(finding->evidence, ocs_catalog_text(offer->option->reason));
+    else
+        ocs_finding_remedy(finding, "%s", ocs_catalog_text(offer->option->reason));
     if (offer->state == OCS_OFFER_READY) {
         propose_imports(offer, finding);
         propose_step(offer, finding);

@@ -3,7 +3,7 @@
 #include "diagnose/diagnose.h"
 #include "model/run.h"
 
-static gboolean is_selected(const OcsFinding *finding, const OcsSelection *selection)
+gboolean ocs_selection_takes(const OcsSelection *selection, const OcsFinding *finding)
 {
     if (selection->only && selection->only->len)
         return ocs_strings_contain(selection->only, ocs_finding_id(finding));
@@ -26,7 +26,7 @@ GPtrArray *ocs_plan(const OcsReport *report, const OcsSelection *selection, cons
     OCS_EACH (const OcsFinding, finding, report->findings) {
         OCS_EACH (const OcsStep, step, finding->steps) {
             g_autofree char *key = ocs_step_key(step);
-            if (!is_selected(finding, selection) || ocs_strings_contain(keys, key))
+            if (!ocs_selection_takes(selection, finding) || ocs_strings_contain(keys, key))
                 continue;
             ocs_strings_add(keys, key);
             GPtrArray *list = step->driver && !selection->allow_driver ? withheld : steps;
@@ -61,10 +61,11 @@ gboolean ocs_plan_still_holds(const OcsStep *step, const OcsReport *planned, con
 { /* A problem that an earlier step has made a mere warning is still the fault that was agreed on. */
     const OcsSelection with_warnings = {.all = TRUE, .only = selection->only};
     OCS_EACH (const OcsFinding, reason, planned->findings) {
-        if (!is_selected(reason, selection) || !proposes(reason, step))
+        if (!ocs_selection_takes(selection, reason) || !proposes(reason, step))
             continue;
         OCS_EACH (const OcsFinding, finding, now->findings) {
-            if (finding->kind == reason->kind && is_selected(finding, &with_warnings) && proposes(finding, step))
+            if (finding->kind == reason->kind && ocs_selection_takes(&with_warnings, finding) &&
+                proposes(finding, step))
                 return TRUE;
         }
     }

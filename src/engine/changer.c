@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "engine/runs.h"
 
+#include "formats/package-progress.h"
 #include <glib/gi18n.h>
 
 struct OcsChanger {
@@ -31,6 +32,15 @@ void ocs_changer_free(OcsChanger *changer)
     g_free(changer);
 }
 
+static void pass_on(const OcsProgress *progress, const char *line)
+{
+    OcsTransfer transfer;
+    if (ocs_package_progress_read(line, &transfer) && progress && progress->transfer)
+        progress->transfer(&transfer, progress->data);
+    if (!g_str_has_prefix(line, "dlstatus:") && !g_str_has_prefix(line, "pmstatus:"))
+        ocs_progress_log(progress, line);
+}
+
 static gboolean ask_helper(OcsChanger *changer, const OcsRequest *request, GError **error)
 {
     ocs_send_record(changer->helper, request);
@@ -40,14 +50,14 @@ static gboolean ask_helper(OcsChanger *changer, const OcsRequest *request, GErro
             break;
         if (reply->kind != OCS_REPLY_LOG)
             return reply->kind == OCS_REPLY_DONE || ocs_fail(error, (OcsError)reply->error, "%s", reply->text);
-        ocs_progress_log(changer->engine->progress, reply->text);
+        pass_on(changer->engine->progress, reply->text);
     }
 
     g_autoptr(GError) cause = NULL;
     ocs_connection_close(g_steal_pointer(&changer->helper), &cause);
     changer->helper_lost = request->kind != OCS_REQUEST_HELLO;
-    if (g_error_matches(cause, OCS_ERROR, OCS_ERROR_DECLINED))
-        return ocs_fail(error, OCS_ERROR_DECLINED, "%s", cause->message);
+    if (g_error_matches(cause, OCS_ERROR, OCS_ERROR_DECLINED) || g_error_matches(cause, OCS_ERROR, OCS_ERROR_NO_PROMPT))
+        return ocs_fail(error, (OcsError)cause->code, "%s", cause->message);
     return ocs_fail(error, OCS_ERROR_FAILED, _("The helper stopped unexpectedly. %s"), cause ? cause->message : "");
 }
 

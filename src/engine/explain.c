@@ -17,7 +17,7 @@ static OcsReading *find_program(const OcsCollector *collector, const OcsRecognit
 {
     const OcsKnownProgram *program = recognition->program;
     OcsReading *found =
-        recognition->path && ocs_os_is_local(recognition->path) ? locate(collector, recognition->path) : NULL;
+        *recognition->path && ocs_os_is_local(recognition->path) ? locate(collector, recognition->path) : NULL;
     for (guint i = 0; !found && program && i < program->homes->len; i++)
         found = locate(collector, g_getenv(program->homes->pdata[i]));
     if (found || !program)

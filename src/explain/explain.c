@@ -6,16 +6,23 @@
 #include <glib/gi18n.h>
 
 static const char *const status_names[] = {"confirmed", "likely", "possible", "ruled-out", NULL};
+static const char *const certainty_names[] = {"none", "low", "medium", "high", NULL};
+static const char *const next_names[] = {"watch", "fix", "self-test", "sdk", NULL};
 
 OCS_DEFINE_RECORD(OcsSuspect, ocs_suspect, OCS_STRING(OcsSuspect, id), OCS_ENUM(OcsSuspect, status, status_names),
                   OCS_STRING(OcsSuspect, title), OCS_STRING(OcsSuspect, advice), OCS_STRINGS(OcsSuspect, findings));
 
 OCS_DEFINE_RECORD(OcsMeaning, ocs_meaning, OCS_STRING(OcsMeaning, text), OCS_STRING(OcsMeaning, meaning));
 
+OCS_DEFINE_RECORD(OcsNextStep, ocs_next_step, OCS_ENUM(OcsNextStep, kind, next_names), OCS_STRING(OcsNextStep, program),
+                  OCS_STRING(OcsNextStep, reason), OCS_STRING(OcsNextStep, for_makers));
+
 OCS_DEFINE_RECORD(OcsExplanation, ocs_explanation, OCS_BOOLEAN(OcsExplanation, recognized),
                   OCS_RECORDS(OcsExplanation, messages, ocs_meaning), OCS_RECORDS(OcsExplanation, causes, ocs_suspect),
-                  OCS_RECORDS(OcsExplanation, development, ocs_finding),
-                  OCS_RECORD(OcsExplanation, report, ocs_report));
+                  OCS_RECORDS(OcsExplanation, development, ocs_finding), OCS_RECORD(OcsExplanation, report, ocs_report),
+                  OCS_ENUM(OcsExplanation, certainty, certainty_names), OCS_RECORDS(OcsExplanation, clues, ocs_clue),
+                  OCS_STRING(OcsExplanation, other_api), OCS_STRING(OcsExplanation, elsewhere),
+                  OCS_RECORD(OcsExplanation, next, ocs_next_step));
 
 static gboolean has_compiler_cause(const GPtrArray *ids)
 {
@@ -29,9 +36,12 @@ static gboolean has_compiler_cause(const GPtrArray *ids)
 
 gboolean ocs_recognition_is_of_compiler(const OcsRecognition *recognition)
 {
-    OCS_EACH (const OcsMessage, message, recognition->messages) {
-        if (has_compiler_cause(message->proves) || has_compiler_cause(message->causes))
-            return TRUE;
+    OCS_EACH (const OcsSighting, sighting, recognition->sightings) {
+        for (const OcsMessage *message = sighting->message; message;
+             message = ocs_knowledge_find_reading(message->like)) {
+            if (has_compiler_cause(message->proves) || has_compiler_cause(message->causes))
+                return TRUE;
+        }
     }
     return FALSE;
 }
@@ -64,7 +74,7 @@ GPtrArray *ocs_explanation_find(const OcsExplanation *explanation, const OcsSusp
 {
     GPtrArray *findings = all_findings(explanation);
     for (guint i = findings->len; i-- > 0;) {
-        if (cause->status == OCS_CAUSE_RULED_OUT || !confirms(findings->pdata[i], ocs_knowledge_find_cause(cause->id)))
+        if (cause->status != OCS_CAUSE_CONFIRMED || !confirms(findings->pdata[i], ocs_knowledge_find_cause(cause->id)))
             g_ptr_array_remove_index(findings, i);
     }
     return findings;
@@ -85,92 +95,6 @@ GPtrArray *ocs_explanation_other_problems(const OcsExplanation *explanation)
     return others;
 }
 
-static gboolean holds_all(const GPtrArray *traits, const GPtrArray *needs)
-{
-    OCS_EACH (const char, need, needs) {
-        if (!ocs_strings_contain(traits, need))
-            return FALSE;
-    }
-    return TRUE;
-}
-
-static OcsCauseStatus judge(const OcsExplanation *explanation, const OcsCause *cause, OcsSuspect *suspect,
-                            gboolean proved)
-{
-    g_autoptr(GPtrArray) findings = ocs_explanation_find(explanation, suspect);
-    OCS_EACH (const OcsFinding, finding, findings)
-        ocs_strings_add(suspect->findings, ocs_finding_id(finding));
-    if (findings->len || cause->by_traits)
-        return OCS_CAUSE_CONFIRMED;
-    if (proved)
-        return OCS_CAUSE_LIKELY;
-    return cause->unseen || (cause->of_program && explanation->report->facts->app->user_count == 0)
-               ? OCS_CAUSE_POSSIBLE
-               : OCS_CAUSE_RULED_OUT;
-}
-
-static void add_causes(const OcsExplanation *explanation, const GPtrArray *ids, const GPtrArray *traits,
-                       gboolean proved)
-{
-    OCS_EACH (const char, id, ids) {
-        const OcsCause *cause = ocs_knowledge_find_cause(id);
-        const gboolean applies = holds_all(traits, cause->needs);
-        gboolean is_new = TRUE;
-        OCS_EACH (const OcsSuspect, known, explanation->causes)
-            is_new &= !g_str_equal(known->id, id);
-        /* What belongs to other hardware or the other system is not worth a word. */
-        if (!is_new || (!applies && !proved))
-            continue;
-        OcsSuspect *suspect = ocs_suspect_new();
-        ocs_set(&suspect->id, id);
-        ocs_set(&suspect->title, ocs_catalog_text(cause->title));
-        ocs_set(&suspect->advice, ocs_catalog_text(cause->advice));
-        suspect->status = judge(explanation, cause, suspect, proved);
-        g_ptr_array_add(explanation->causes, suspect);
-    }
-}
-
-static int compare_causes(const void *first, const void *second)
-{
-    return (int)(*(const OcsSuspect *const *)first)->status - (int)(*(const OcsSuspect *const *)second)->status;
-}
-
-static void add_meaning(const OcsExplanation *explanation, const OcsMessage *message, const char *quote)
-{
-    const char *text = ocs_catalog_text(message->meaning);
-    OCS_EACH (OcsMeaning, known, explanation->messages) {
-        if (g_str_equal(known->meaning, text)) {
-            ocs_take(&known->text, g_strjoin("; ", known->text, quote, NULL));
-            return;
-        }
-    }
-    OcsMeaning *meaning = ocs_meaning_new();
-    g_ptr_array_add(explanation->messages, meaning);
-    ocs_set(&meaning->text, quote);
-    ocs_set(&meaning->meaning, text);
-}
-
-OcsExplanation *ocs_explain(const OcsRecognition *recognition, const OcsReport *report, const GPtrArray *development)
-{
-    OcsExplanation *explanation = ocs_explanation_new();
-    explanation->recognized = recognition->messages->len > 0;
-    ocs_record_unref(explanation->report);
-    explanation->report = ocs_record_ref(report);
-    OCS_EACH (const OcsFinding, finding, development)
-        g_ptr_array_add(explanation->development, ocs_record_ref(finding));
-
-    g_autoptr(GPtrArray) traits = ocs_facts_traits(report->facts);
-    OCS_EACH (const OcsMessage, message, recognition->messages) {
-        add_meaning(explanation, message, recognition->quotes->pdata[message_index]);
-        add_causes(explanation, message->proves, traits, TRUE);
-    }
-    OCS_EACH (const OcsMessage, message, recognition->messages)
-        add_causes(explanation, message->causes, traits, FALSE);
-    /* The sort is stable, so the likeliest of each status stays first. */
-    g_ptr_array_sort(explanation->causes, compare_causes);
-    return explanation;
-}
-
 gboolean ocs_explanation_wants_program(const OcsExplanation *explanation)
 {
     OCS_EACH (const OcsSuspect, cause, explanation->causes) {
@@ -184,4 +108,27 @@ const char *ocs_cause_status_describe(OcsCauseStatus status)
 {
     static const char *const words[] = {N_("Confirmed"), N_("Likely"), N_("Possible"), N_("Ruled out")};
     return _(words[status]);
+}
+
+const char *ocs_certainty_describe(OcsCertainty certainty)
+{
+    static const char *const words[] = {N_("The message was not recognised."),
+                                        N_("This is a guess: the message says little."),
+                                        N_("This is fairly sure: the message is new, but its words are clear."),
+                                        N_("This is sure: the message is a known one.")};
+    return _(words[certainty]);
+}
+
+char *ocs_clues_describe(const GPtrArray *clues)
+{
+    static const char *const names[][2] = {{"program", N_("Program")}, {"call", N_("Call")},
+                                           {"library", N_("Library")}, {"device", N_("Device")},
+                                           {"signal", N_("Signal")},   {"status", N_("Exit status")}};
+    g_autoptr(GPtrArray) parts = ocs_strings_new();
+    for (gsize i = 0; i < G_N_ELEMENTS(names); i++) {
+        const char *value = ocs_clues_find(clues, names[i][0]);
+        if (*value)
+            ocs_strings_add_printf(parts, _("%s: %s"), _(names[i][1]), value);
+    }
+    return ocs_strings_join(parts, "; ");
 }

@@ -29,6 +29,22 @@ typedef struct {
 } OcsMeaning;
 OCS_DECLARE_RECORD(OcsMeaning, ocs_meaning)
 
+typedef enum {
+    OCS_NEXT_WATCH,
+    OCS_NEXT_FIX,
+    OCS_NEXT_SELF_TEST,
+    OCS_NEXT_SDK,
+} OcsNextKind;
+
+typedef struct {
+    OcsRecord record;
+    OcsNextKind kind;
+    char *program; /* its path, where it was found */
+    char *reason;
+    char *for_makers; /* what to send them, where the fault is probably theirs */
+} OcsNextStep;
+OCS_DECLARE_RECORD(OcsNextStep, ocs_next_step)
+
 typedef struct {
     OcsRecord record;
     gboolean recognized;
@@ -36,6 +52,11 @@ typedef struct {
     GPtrArray *causes;
     GPtrArray *development; /* the compilers' findings, for a compiler's message */
     OcsReport *report;
+    OcsCertainty certainty;
+    GPtrArray *clues;
+    char *other_api; /* what the text is about, if not OpenCL */
+    char *elsewhere; /* why this machine's check may not apply, or empty */
+    OcsNextStep *next;
 } OcsExplanation;
 OCS_DECLARE_RECORD(OcsExplanation, ocs_explanation)
 
@@ -49,5 +70,19 @@ GPtrArray *ocs_explanation_other_problems(const OcsExplanation *explanation);
 gboolean ocs_explanation_wants_program(const OcsExplanation *explanation);
 const char *ocs_cause_status_describe(OcsCauseStatus status);
 
-/* The words of a cause's "needs" that hold for a machine. */
-GPtrArray *ocs_facts_traits(const OcsFacts *facts);
+const char *ocs_certainty_describe(OcsCertainty certainty);
+/* "Program: darktable. Call: clFinish." */
+char *ocs_clues_describe(const GPtrArray *clues);
+
+/* Where a log was written, as far as it and the facts show. */
+typedef struct {
+    GPtrArray *traits; /* the words of a cause's "needs" that hold there */
+    gboolean is_other_machine;
+    char *note; /* why the check may not apply, or empty */
+} OcsOrigin;
+
+OcsOrigin *ocs_origin_new(const OcsRecognition *recognition, const OcsFacts *facts);
+void ocs_origin_free(OcsOrigin *origin);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OcsOrigin, ocs_origin_free)
+void ocs_choose_next_step(const OcsExplanation *explanation, const OcsRecognition *recognition,
+                          const OcsOrigin *origin);

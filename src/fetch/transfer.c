@@ -139,7 +139,7 @@ static void tell_progress(const Transfer *transfer)
     curl_off_t speed = 0;
     curl_easy_getinfo(transfer->curl, CURLINFO_SPEED_DOWNLOAD_T, &speed);
     if (progress->transfer && transfer->received)
-        progress->transfer(&(OcsTransfer){transfer->offset + transfer->received, transfer->total, speed},
+        progress->transfer(&(OcsTransfer){transfer->offset + transfer->received, transfer->total, speed, NULL},
                            progress->data);
 }
 

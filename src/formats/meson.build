@@ -3,6 +3,7 @@ sources = files(
   'icd-file.c',
   'image.c',
   'lines.c',
+  'package-progress.c',
   'pe-file.c',
   'script.c',
   'search-path.c',

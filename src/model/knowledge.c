@@ -8,11 +8,15 @@
 
 OCS_DEFINE_RECORD(OcsCause, ocs_cause, OCS_STRING(OcsCause, id), OCS_STRING(OcsCause, title),
                   OCS_STRING(OcsCause, advice), OCS_STRINGS(OcsCause, findings), OCS_STRINGS(OcsCause, needs),
-                  OCS_BOOLEAN(OcsCause, by_traits), OCS_BOOLEAN(OcsCause, unseen), OCS_BOOLEAN(OcsCause, of_program));
+                  OCS_BOOLEAN(OcsCause, by_traits), OCS_BOOLEAN(OcsCause, unseen), OCS_BOOLEAN(OcsCause, of_program),
+                  OCS_STRING(OcsCause, advice_windows), OCS_STRINGS(OcsCause, programs),
+                  OCS_BOOLEAN(OcsCause, of_account), OCS_BOOLEAN(OcsCause, of_makers));
 
 OCS_DEFINE_RECORD(OcsMessage, ocs_message, OCS_STRINGS(OcsMessage, phrases), OCS_INTEGER(OcsMessage, code),
-                  OCS_STRINGS(OcsMessage, unless), OCS_STRING(OcsMessage, program), OCS_STRING(OcsMessage, meaning),
-                  OCS_STRINGS(OcsMessage, proves), OCS_STRINGS(OcsMessage, causes));
+                  OCS_STRINGS(OcsMessage, unless), OCS_STRING(OcsMessage, meaning), OCS_STRINGS(OcsMessage, proves),
+                  OCS_STRINGS(OcsMessage, causes), OCS_STRING(OcsMessage, id), OCS_STRING(OcsMessage, pattern),
+                  OCS_STRING(OcsMessage, like), OCS_STRING(OcsMessage, system), OCS_BOOLEAN(OcsMessage, general),
+                  OCS_BOOLEAN(OcsMessage, weak), OCS_BOOLEAN(OcsMessage, adds), OCS_BOOLEAN(OcsMessage, vague));
 
 OCS_DEFINE_RECORD(OcsKnownLibrary, ocs_known_library, OCS_STRINGS(OcsKnownLibrary, patterns),
                   OCS_STRING(OcsKnownLibrary, vendor), OCS_STRING(OcsKnownLibrary, advice));
@@ -20,7 +24,8 @@ OCS_DEFINE_RECORD(OcsKnownLibrary, ocs_known_library, OCS_STRINGS(OcsKnownLibrar
 OCS_DEFINE_RECORD(OcsKnowledge, ocs_knowledge, OCS_RECORDS(OcsKnowledge, causes, ocs_cause),
                   OCS_RECORDS(OcsKnowledge, messages, ocs_message), OCS_RECORDS(OcsKnowledge, errors, ocs_message),
 
-                  OCS_RECORDS(OcsKnowledge, libraries, ocs_known_library));
+                  OCS_RECORDS(OcsKnowledge, libraries, ocs_known_library),
+                  OCS_RECORDS(OcsKnowledge, readings, ocs_message));
 
 static void *load(void *unused G_GNUC_UNUSED)
 {
@@ -62,4 +67,18 @@ const OcsMessage *ocs_knowledge_find_error(gint64 code)
             return error;
     }
     return NULL;
+}
+
+const OcsMessage *ocs_knowledge_find_reading(const char *id)
+{
+    OCS_EACH (const OcsMessage, reading, ocs_knowledge_get()->readings) {
+        if (g_str_equal(reading->id, id))
+            return reading;
+    }
+    return NULL;
+}
+
+const char *ocs_message_meaning(const OcsMessage *message)
+{
+    return *message->meaning ? message->meaning : ocs_knowledge_find_reading(message->like)->meaning;
 }

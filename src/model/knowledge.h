@@ -13,19 +13,31 @@ typedef struct {
     gboolean by_traits;  /* having them confirms it */
     gboolean unseen;     /* a check can miss it, so having no finding does not rule it out */
     gboolean of_program; /* only a check of the program can see it */
+    char *advice_windows;
+    GPtrArray *programs; /* the only ones that it is about, or empty */
+    gboolean of_account; /* another account may have it where this one does not */
+    gboolean of_makers;  /* only the program's makers can mend it */
 } OcsCause;
 OCS_DECLARE_RECORD(OcsCause, ocs_cause)
 
-/* A message, or an OpenCL error code. */
+/* A message, an OpenCL error code, or a reading: a way to understand lines that nobody has seen. */
 typedef struct {
     OcsRecord record;
     GPtrArray *phrases; /* a code's are its names */
     gint64 code;
     GPtrArray *unless; /* phrases that make it harmless */
-    char *program;
+
     char *meaning;
     GPtrArray *proves; /* the causes that the words alone show */
     GPtrArray *causes; /* likeliest first */
+    char *id;          /* of a reading, which has a pattern in place of phrases */
+    char *pattern;
+    char *like;       /* the reading whose meaning and causes it shares */
+    char *system;     /* the only one on which it is printed, or empty */
+    gboolean general; /* any library can cause it, so it counts only beside a word of OpenCL */
+    gboolean weak;    /* it counts without such a word, as a guess */
+    gboolean adds;    /* a reading that says more than the phrases and codes do */
+    gboolean vague;   /* it comes after all others, wherever it stands */
 } OcsMessage;
 OCS_DECLARE_RECORD(OcsMessage, ocs_message)
 
@@ -43,6 +55,7 @@ typedef struct {
     GPtrArray *messages;
     GPtrArray *errors;
     GPtrArray *libraries;
+    GPtrArray *readings; /* the most telling first */
 } OcsKnowledge;
 OCS_DECLARE_RECORD(OcsKnowledge, ocs_knowledge)
 
@@ -53,3 +66,6 @@ const OcsKnowledge *ocs_knowledge_get(void);
 const OcsCause *ocs_knowledge_find_cause(const char *id);
 const OcsKnownLibrary *ocs_knowledge_find_library(const char *name);
 const OcsMessage *ocs_knowledge_find_error(gint64 code);
+const OcsMessage *ocs_knowledge_find_reading(const char *id);
+/* Its own, or that of the reading that it is like. Not yet translated. */
+const char *ocs_message_meaning(const OcsMessage *message);

@@ -2,6 +2,7 @@
 
 #include "generated/programs.json.h"
 
+#include "model/knowledge.h"
 #include <string.h>
 
 OCS_DEFINE_RECORD(OcsSettingsFile, ocs_settings_file, OCS_STRINGS(OcsSettingsFile, paths),
@@ -40,7 +41,8 @@ OCS_DEFINE_RECORD(
     OCS_STRINGS(OcsKnownProgram, units), OCS_STRINGS(OcsKnownProgram, variables),
     OCS_RECORD(OcsKnownProgram, settings, ocs_settings_file), OCS_RECORDS(OcsKnownProgram, marks, ocs_mark),
     OCS_RECORDS(OcsKnownProgram, demands, ocs_demand), OCS_RECORDS(OcsKnownProgram, switches, ocs_switch),
-    OCS_RECORD(OcsKnownProgram, cache, ocs_kernel_cache), OCS_RECORD(OcsKnownProgram, self_test, ocs_test_recipe));
+    OCS_RECORD(OcsKnownProgram, cache, ocs_kernel_cache), OCS_RECORD(OcsKnownProgram, self_test, ocs_test_recipe),
+    OCS_RECORDS(OcsKnownProgram, messages, ocs_message));
 
 static void *load(void *unused G_GNUC_UNUSED)
 {

@@ -97,6 +97,7 @@ typedef struct {
     GPtrArray *switches;
     OcsKernelCache *cache;
     OcsTestRecipe *self_test;
+    GPtrArray *messages;
 } OcsKnownProgram;
 OCS_DECLARE_RECORD(OcsKnownProgram, ocs_known_program)
 

@@ -33,7 +33,8 @@ typedef struct {
     GPtrArray *files;    /* where the downloads lie, once fetched */
     gboolean substitute; /* the user brought the file, so a signed installer may be of another version */
     gint64 download_bytes;
-    char *page; /* where to get the files by hand */
+    char *page;   /* where to get the files by hand */
+    char *reason; /* why this product, for an installation */
 } OcsStep;
 OCS_DECLARE_RECORD(OcsStep, ocs_step)
 

@@ -89,19 +89,19 @@ const char *ocs_report_advice(const OcsReport *report)
     if (program && program->state == OCS_PROGRAM_USES)
         return _("The program itself showed that.");
     if (program && program->state == OCS_PROGRAM_SHOULD_WORK)
-        return _("Its loader, demands and settings are in order. The program itself was not run.");
+        return _("Nothing in its files or settings stands in the way. The program itself was not run.");
     if (program && ocs_probe_count_passed(report->facts->probe))
         return _("OpenCL works on this computer, but only running the program can show that it uses it.");
     switch (report->verdict) {
     case OCS_VERDICT_GPU:
-        return _("A test kernel computed the right answer on the GPU.");
+        return _("A test calculation on the graphics card gave the right answer.");
     case OCS_VERDICT_CPU_ONLY:
-        return _("A test kernel computed the right answer. Some programs ignore CPU devices.");
+        return _("A test calculation gave the right answer. Some programs use OpenCL only with a graphics card.");
     case OCS_VERDICT_RESTART:
-        return _("Then check again, to prove the result with a kernel.");
+        return _("Then check again, to prove the result.");
     case OCS_VERDICT_UNCHECKED:
         return ocs_probe_count_passed(report->facts->probe)
-                   ? _("The kernel passed on some devices. The others could not be tried.")
+                   ? _("The test passed on some devices. The others could not be tried.")
                    : _("Nothing is known to be broken, but nothing was proved either.");
     case OCS_VERDICT_FAILING:
         break;

@@ -1,7 +1,11 @@
 #include "wizard/apply-page.h"
 
 #include "wizard/badge.h"
+#include "wizard/finding-rows.h"
+#include "wizard/plain-words.h"
 #include "wizard/rows.h"
+
+#define MOST_ACTIVITIES 5
 
 struct _WizardApplyPage {
     AdwBin parent;
@@ -38,19 +42,23 @@ static void clear_activities(WizardApplyPage *self)
     wizard_list_clear(self->activities);
 }
 
-void wizard_apply_page_begin(WizardApplyPage *self, const char *heading)
+void wizard_apply_page_begin(WizardApplyPage *self, const char *heading, const char *first_activity)
 {
     gtk_label_set_text(self->heading, heading);
     wizard_label_set(self->lead, "");
     clear_activities(self);
     gtk_text_buffer_set_text(gtk_text_view_get_buffer(self->log), "", 0);
     gtk_widget_set_visible(self->log_expander, FALSE);
+    wizard_apply_page_add_activity(self, first_activity);
 }
 
 void wizard_apply_page_add_activity(WizardApplyPage *self, const char *text)
 {
     if (self->current) {
         adw_bin_set_child(self->current, wizard_badge_new(WIZARD_BADGE_NOTE, WIZARD_ROW_BADGE));
+        /* The one under way must stay in sight. The log has the rest. */
+        if (gtk_list_box_get_row_at_index(self->activities, MOST_ACTIVITIES - 1))
+            gtk_list_box_remove(self->activities, GTK_WIDGET(gtk_list_box_get_row_at_index(self->activities, 0)));
         gtk_widget_set_visible(GTK_WIDGET(self->bar), FALSE);
     }
     self->current = g_object_new(ADW_TYPE_BIN, "child", wizard_spinner_new(), NULL);
@@ -80,9 +88,15 @@ void wizard_apply_page_fail(WizardApplyPage *self, const char *heading, const ch
     wizard_label_set(self->lead, outcome);
     clear_activities(self);
     GtkBox *texts = wizard_list_add(self->activities, wizard_badge_new(WIZARD_BADGE_BAD, WIZARD_ROW_BADGE), "", "");
-    GtkWidget *label = wizard_label_new(reason, NULL);
-    gtk_label_set_selectable(GTK_LABEL(label), TRUE);
-    gtk_box_append(texts, label);
+    g_auto(GStrv) lines = g_strsplit(reason, "\n", -1);
+    for (guint i = 0; lines[i]; i++) {
+        g_autoptr(GPtrArray) commands = wizard_commands_in(lines[i]);
+        g_autofree char *line = wizard_without_commands(lines[i]);
+        if (commands->len)
+            wizard_box_add_instructions(texts, line, FALSE);
+        else
+            gtk_box_append(texts, wizard_selectable(wizard_label_new(line, NULL)));
+    }
     if (*page)
         gtk_box_append(texts, wizard_link_new(page));
 }

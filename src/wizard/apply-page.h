@@ -8,7 +8,7 @@
 #define WIZARD_TYPE_APPLY_PAGE (wizard_apply_page_get_type())
 G_DECLARE_FINAL_TYPE(WizardApplyPage, wizard_apply_page, WIZARD, APPLY_PAGE, AdwBin)
 
-void wizard_apply_page_begin(WizardApplyPage *self, const char *heading);
+void wizard_apply_page_begin(WizardApplyPage *self, const char *heading, const char *first_activity);
 void wizard_apply_page_add_activity(WizardApplyPage *self, const char *text);
 void wizard_apply_page_add_log(WizardApplyPage *self, const char *line);
 void wizard_apply_page_set_transfer(WizardApplyPage *self, double fraction, const char *text);

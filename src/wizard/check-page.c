@@ -4,6 +4,7 @@
 #include "wizard/badge.h"
 #include "wizard/rows.h"
 
+#include "wizard/plain-words.h"
 #include <glib/gi18n.h>
 
 struct _WizardCheckPage {
@@ -30,7 +31,7 @@ static void wizard_check_page_init(WizardCheckPage *self)
     for (OcsSubject subject = 0; subject < OCS_SUBJECT_COUNT; subject++) {
         self->signs[subject] = ADW_BIN(adw_bin_new());
         GtkBox *texts =
-            wizard_list_add(self->rows, GTK_WIDGET(self->signs[subject]), ocs_subject_describe(subject), "");
+            wizard_list_add(self->rows, GTK_WIDGET(self->signs[subject]), wizard_plain_subject(subject), "");
         self->summaries[subject] = GTK_LABEL(gtk_widget_get_last_child(GTK_WIDGET(texts)));
     }
 }

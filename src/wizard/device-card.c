@@ -3,6 +3,7 @@
 #include "report/summary.h"
 #include "wizard/badge.h"
 #include "wizard/rows.h"
+#include <glib/gi18n.h>
 
 #define TEST_BADGE 14
 #define TEST_COLUMNS 3
@@ -81,8 +82,14 @@ void wizard_list_add_device(GtkListBox *list, const OcsDevice *device, const Ocs
 {
     g_autofree char *details = ocs_device_describe(device);
     GtkBox *card =
-        wizard_list_add(list, result_badge(ocs_device_conclude(device), WIZARD_ROW_BADGE), device->name, details);
-    if (device->tests->len)
+        wizard_list_add(list, result_badge(ocs_device_conclude(device), WIZARD_ROW_BADGE), device->name,
+                        ocs_device_conclude(device) == OCS_TEST_PASSED ? _("It passed every test") : details);
+    if (device->tests->len && ocs_device_conclude(device) == OCS_TEST_PASSED) {
+        GtkBox *tests = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
+        gtk_box_append(tests, wizard_label_new(details, "dim-label"));
+        add_tests(tests, device);
+        gtk_box_append(card, g_object_new(GTK_TYPE_EXPANDER, "label", _("Details"), "child", tests, NULL));
+    } else if (device->tests->len)
         add_tests(card, device);
     else
         gtk_box_append(card, wizard_label_new(ocs_test_describe(device->test), NULL));

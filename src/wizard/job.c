@@ -103,6 +103,7 @@ static void deliver_end(const News *news)
     g_clear_pointer(&job->runs, g_ptr_array_unref);
     g_clear_pointer(&job->explanation, ocs_record_unref);
     g_free(job->app);
+    g_ptr_array_unref(job->only);
     g_free(job->message);
     g_free(job->markdown);
     g_free(job->own_file);
@@ -149,7 +150,7 @@ static gboolean load_settings(WizardJob *job, OcsEngine *engine)
 static void fix(WizardJob *job, const OcsEngine *engine)
 {
     /* A driver is offered like any step, and its consent is its own check box. */
-    const OcsFixOptions options = {.selection = {.all = job->all, .allow_driver = TRUE},
+    const OcsFixOptions options = {.selection = {.all = job->all, .only = job->only, .allow_driver = TRUE},
                                    .confirm = confirm,
                                    .data = job,
                                    .own_file = job->own_file,
@@ -219,6 +220,7 @@ WizardJob *wizard_job_new(WizardJobKind kind, const WizardJobListener *listener,
 {
     WizardJob *job = g_new0(WizardJob, 1);
     job->kind = kind;
+    job->only = ocs_strings_new();
     job->listener = listener;
     job->data = data;
     job->progress = (OcsProgress){.subject_seen = post_subject,

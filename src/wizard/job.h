@@ -29,6 +29,7 @@ struct WizardJob {
     OcsDepth depth;
     OcsReport *report;   /* the check to start a fix from, and then the result */
     gboolean all;        /* fix warnings too */
+    GPtrArray *only;     /* or just these findings */
     GPtrArray *approved; /* the keys of the steps agreed to */
     char *own_file;      /* stands in for the download of own_product */
     char *own_product;

@@ -26,26 +26,11 @@ static void ensure_readable_font(void)
     g_object_set(settings, "gtk-font-name", larger, NULL);
 }
 
-/* The first frame needs the icon theme, which can be read while the pages are built. */
-static void *load_icons(void *theme)
-{
-    gtk_icon_theme_has_icon(theme, APP_ID);
-    g_object_unref(theme);
-    return NULL;
-}
-
-/* Drawing it at every size can wait until the window is up. */
-static void set_window_icon(void *unused G_GNUC_UNUSED)
-{
-    gtk_window_set_default_icon_name(APP_ID);
-}
-
 static void on_activate(GtkApplication *application, const Options *options)
 {
-    GtkIconTheme *theme = gtk_icon_theme_get_for_display(gdk_display_get_default());
-    g_thread_unref(g_thread_new("icons", load_icons, g_object_ref(theme)));
+
     ensure_readable_font();
-    g_idle_add_once(set_window_icon, NULL);
+    gtk_window_set_default_icon_name(APP_ID);
     GtkWindow *window = wizard_window_new(application, options->verify, options->app);
     gtk_window_present(window);
     if (options->sdk)

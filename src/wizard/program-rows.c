@@ -35,6 +35,15 @@ static gboolean can_be_watched(const OcsProgram *program)
            (!*program->id || ocs_known_program(program->id)->desktop);
 }
 
+const OcsStanding *wizard_find_failing_program(const OcsReport *report)
+{
+    OCS_EACH (const OcsStanding, standing, report->programs) {
+        if (ocs_report_works(report) && !*report->facts->app->path && ocs_standing_wants_attention(standing))
+            return standing;
+    }
+    return NULL;
+}
+
 static void add_row(GtkListBox *list, const OcsReport *report, guint position)
 {
     static const WizardBadge badges[] = {WIZARD_BADGE_BAD, WIZARD_BADGE_NOTE, WIZARD_BADGE_GOOD, WIZARD_BADGE_GOOD};
@@ -45,11 +54,12 @@ static void add_row(GtkListBox *list, const OcsReport *report, guint position)
         wizard_badge_new(fails && !ocs_standing_wants_attention(standing) ? WIZARD_BADGE_NOTE : badges[standing->state],
                          WIZARD_ROW_BADGE);
     GtkBox *texts = wizard_list_add(list, badge, title, ocs_standing_reason(standing));
-    if (fails && !*report->facts->app->path)
+    /* The first that fails has the highlighted button. */
+    if (fails && !*report->facts->app->path && standing != wizard_find_failing_program(report))
         add_button(texts, has_steps(standing) ? _("Fix…") : _("Why?"), "wizard.check-program", standing);
-    if (!fails && ocs_standing_has_test(standing))
+    if (!fails && standing->state != OCS_PROGRAM_USES && ocs_standing_has_test(standing))
         add_button(texts, _("Test"), "wizard.test-program", standing);
-    if (!fails && can_be_watched(report->facts->programs->pdata[position]))
+    else if (!fails && can_be_watched(report->facts->programs->pdata[position]))
         add_button(texts, _("Run and Watch"), "wizard.watch-program", standing);
 }
 

@@ -6,7 +6,12 @@
 #include "wizard/rows.h"
 
 #include "report/standing.h"
+#include "wizard/badge.h"
+#include "wizard/finding-rows.h"
+#include "wizard/plain-words.h"
 #include <glib/gi18n.h>
+
+#define MOST_FAULTS 2
 
 struct _WizardReviewPage {
     AdwBin parent;
@@ -14,6 +19,8 @@ struct _WizardReviewPage {
     GtkLabel *lead;
     GtkListBox *findings;
     GtkListBox *steps;
+    GtkListBox *by_hand;
+    GtkWidget *details;
     GtkCheckButton *test; /* or NULL */
     GPtrArray *approved;
 };
@@ -36,6 +43,8 @@ static void wizard_review_page_class_init(WizardReviewPageClass *class)
     gtk_widget_class_bind_template_child(widget, WizardReviewPage, lead);
     gtk_widget_class_bind_template_child(widget, WizardReviewPage, findings);
     gtk_widget_class_bind_template_child(widget, WizardReviewPage, steps);
+    gtk_widget_class_bind_template_child(widget, WizardReviewPage, by_hand);
+    gtk_widget_class_bind_template_child(widget, WizardReviewPage, details);
 }
 
 static void wizard_review_page_init(WizardReviewPage *self)
@@ -55,6 +64,31 @@ static void on_toggled(GtkCheckButton *tick, WizardReviewPage *self)
     g_signal_emit_by_name(self, "choice-changed");
 }
 
+static void add_consent(GtkBox *texts, GtkWidget *tick)
+{
+    GtkWidget *consent = wizard_label_new("", "warning");
+    gtk_label_set_text_with_mnemonic(GTK_LABEL(consent), _("This is a graphics _driver. Tick the box to allow it."));
+    gtk_label_set_mnemonic_widget(GTK_LABEL(consent), tick);
+    gtk_widget_set_visible(consent, TRUE);
+    gtk_box_append(texts, consent);
+}
+
+static char *word_costs(const OcsStep *step)
+{
+    static const char *const undos[] = {
+        [OCS_UNDO_EXACT] = N_("You can undo this."),
+        [OCS_UNDO_BEST_EFFORT] = N_("You can undo this, apart from updates that it brings along."),
+        [OCS_UNDO_BY_HAND] = N_("Undo cannot take this back, but will say how you can.")};
+    g_autofree char *size = g_format_size((guint64)step->download_bytes);
+    g_autoptr(GPtrArray) sentences = ocs_strings_new();
+    if (*step->reason)
+        ocs_strings_add(sentences, step->reason);
+    if (step->download_bytes)
+        ocs_strings_add_printf(sentences, _("The download is %s."), size);
+    ocs_strings_add(sentences, _(undos[step->undo]));
+    return ocs_strings_join(sentences, " ");
+}
+
 static void add_step(WizardReviewPage *self, const OcsStep *step)
 {
     GtkWidget *tick = gtk_check_button_new();
@@ -64,19 +98,40 @@ static void add_step(WizardReviewPage *self, const OcsStep *step)
     g_signal_connect(tick, "toggled", G_CALLBACK(on_toggled), self);
     gtk_check_button_set_active(GTK_CHECK_BUTTON(tick), !step->driver);
 
-    g_autofree char *details = ocs_strings_join(step->details, "\n");
-    g_autofree char *subtitle = g_strjoin(*details ? "\n" : "", details, ocs_undo_describe(step->undo), NULL);
-    GtkBox *texts = wizard_list_add(self->steps, tick, step->summary, subtitle);
-    if (!step->driver)
-        return;
-    GtkWidget *consent = wizard_label_new("", "warning");
-    gtk_label_set_text_with_mnemonic(GTK_LABEL(consent), _("This is a graphics _driver. Tick the box to allow it."));
-    gtk_label_set_mnemonic_widget(GTK_LABEL(consent), tick);
-    gtk_widget_set_visible(consent, TRUE);
-    gtk_box_append(texts, consent);
+    g_autofree char *subtitle = word_costs(step);
+    g_autofree char *title = wizard_plain_step(step);
+    GtkBox *texts = wizard_list_add(self->steps, tick, title, subtitle);
+    if (step->driver)
+        add_consent(texts, tick);
 }
 
-void wizard_review_page_show(WizardReviewPage *self, const OcsReport *report, const GPtrArray *steps, gboolean further)
+static void show_findings(const WizardReviewPage *self, const OcsReport *report, const OcsSelection *selection,
+                          const GPtrArray *steps)
+{
+    g_autoptr(GPtrArray) faults = ocs_strings_new();
+    wizard_list_clear(self->findings);
+    wizard_list_clear(self->by_hand);
+    OCS_EACH (const OcsFinding, finding, report->findings) {
+        if (!ocs_selection_takes(selection, finding))
+            continue;
+        if (faults->len < MOST_FAULTS)
+            ocs_strings_add(faults, wizard_plain_title(finding));
+        wizard_list_add_finding(finding->steps->len ? self->findings : self->by_hand, finding);
+    }
+    OCS_EACH (const OcsStep, step, steps) {
+        g_autofree char *details = ocs_strings_join(step->details, "\n");
+        wizard_list_add(self->findings, wizard_badge_new(WIZARD_BADGE_NOTE, WIZARD_ROW_BADGE), step->summary, details);
+    }
+    g_autofree char *lead = ocs_strings_join(faults, "\n");
+    wizard_label_set(self->lead,
+                     steps->len ? lead
+                                : _("OpenCL Setup cannot do this for you. Follow the steps, then press Check Again."));
+    gtk_widget_set_visible(self->details, steps->len > 0);
+    gtk_expander_set_expanded(GTK_EXPANDER(self->details), FALSE);
+}
+
+void wizard_review_page_show(WizardReviewPage *self, const OcsReport *report, const OcsSelection *selection,
+                             const GPtrArray *steps, gboolean further)
 {
     const gboolean works = ocs_report_works(report);
     if (further)
@@ -84,14 +139,7 @@ void wizard_review_page_show(WizardReviewPage *self, const OcsReport *report, co
     else
         gtk_label_set_text(self->heading,
                            works ? _("OpenCL works, but could be sturdier") : ocs_report_headline(report));
-    g_autofree char *promise =
-        g_strdup_printf(ngettext("%u change is listed below. Nothing changes until you press Fix.",
-                                 "%u changes are listed below. Nothing changes until you press Fix.", steps->len),
-                        steps->len);
-    gtk_label_set_text(self->lead, steps->len ? promise : ocs_report_advice(report));
-
-    wizard_list_clear(self->findings);
-    wizard_list_add_findings(self->findings, report, works ? OCS_WARNING : OCS_PROBLEM);
+    show_findings(self, report, selection, steps);
     wizard_list_clear(self->steps);
     g_ptr_array_set_size(self->approved, 0);
     OCS_EACH (const OcsStep, step, steps)
@@ -119,4 +167,10 @@ const char *wizard_review_page_get_heading(const WizardReviewPage *self)
 gboolean wizard_review_page_wants_test(const WizardReviewPage *self)
 {
     return self->test && gtk_check_button_get_active(self->test);
+}
+
+GtkWidget *wizard_review_page_get_open_consent(const WizardReviewPage *self)
+{
+    const GtkListBoxRow *row = self->approved->len ? NULL : gtk_list_box_get_row_at_index(self->steps, 0);
+    return row ? gtk_widget_get_first_child(gtk_list_box_row_get_child((GtkListBoxRow *)row)) : NULL;
 }

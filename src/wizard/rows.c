@@ -62,41 +62,6 @@ GtkBox *wizard_list_add(GtkListBox *list, GtkWidget *sign, const char *title, co
     return texts;
 }
 
-static GtkWidget *selectable(GtkWidget *label)
-{
-    gtk_label_set_selectable(GTK_LABEL(label), TRUE);
-    return label;
-}
-
-void wizard_box_add_remedy(GtkBox *texts, const OcsFinding *finding)
-{
-    gtk_box_append(texts, selectable(wizard_label_new(finding->remedy, NULL)));
-    if (*finding->link && finding->steps->len == 0)
-        gtk_box_append(texts, wizard_link_new(finding->link));
-
-    g_autofree char *evidence = ocs_strings_join(finding->evidence, "\n");
-    g_autofree char *details = g_strdup_printf("%s\n[%s]", evidence, ocs_finding_id(finding));
-    GtkWidget *expander = gtk_expander_new(_("Details"));
-    gtk_expander_set_child(GTK_EXPANDER(expander), selectable(wizard_label_new(details, "evidence")));
-    gtk_box_append(texts, expander);
-}
-
-void wizard_list_add_finding(GtkListBox *list, const OcsFinding *finding)
-{
-    /* What could not be checked is not known to be broken. */
-    const OcsSeverity severity = finding->unchecked ? MAX(finding->severity, OCS_WARNING) : finding->severity;
-    GtkWidget *badge = wizard_badge_new(wizard_badge_for(severity), WIZARD_ROW_BADGE);
-    wizard_box_add_remedy(wizard_list_add(list, badge, finding->title, finding->consequence), finding);
-}
-
-void wizard_list_add_findings(GtkListBox *list, const OcsReport *report, OcsSeverity mildest)
-{
-    OCS_EACH (const OcsFinding, finding, report->findings) {
-        if (finding->severity <= mildest)
-            wizard_list_add_finding(list, finding);
-    }
-}
-
 void wizard_list_clear(GtkListBox *list)
 {
     for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index(list, 0));)
@@ -112,4 +77,17 @@ void wizard_log_append(GtkTextView *log, const char *line)
     gtk_text_buffer_get_end_iter(buffer, &end);
     gtk_text_buffer_insert(buffer, &end, printable, -1);
     gtk_text_buffer_insert(buffer, &end, "\n", -1);
+}
+
+GtkWidget *wizard_selectable(GtkWidget *label)
+{
+    gtk_label_set_selectable(GTK_LABEL(label), TRUE);
+    return label;
+}
+
+void wizard_box_add_details(GtkBox *texts, const char *details)
+{
+    GtkWidget *expander = gtk_expander_new(_("Details"));
+    gtk_expander_set_child(GTK_EXPANDER(expander), wizard_selectable(wizard_label_new(details, "evidence")));
+    gtk_box_append(texts, expander);
 }

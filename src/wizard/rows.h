@@ -15,11 +15,8 @@ GtkWidget *wizard_link_new(const char *page);
 
 /* A sign, a title and a line below it. Returns the box under the title, for more. */
 GtkBox *wizard_list_add(GtkListBox *list, GtkWidget *sign, const char *title, const char *subtitle);
-/* The remedy, with the evidence under Details. */
-void wizard_box_add_remedy(GtkBox *texts, const OcsFinding *finding);
-/* Symptom, consequence, and then that. */
-void wizard_list_add_finding(GtkListBox *list, const OcsFinding *finding);
-void wizard_list_add_findings(GtkListBox *list, const OcsReport *report, OcsSeverity mildest);
+GtkWidget *wizard_selectable(GtkWidget *label);
+void wizard_box_add_details(GtkBox *texts, const char *details);
 void wizard_log_append(GtkTextView *log, const char *line);
 /* An empty list is hidden. */
 void wizard_list_clear(GtkListBox *list);

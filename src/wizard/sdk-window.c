@@ -5,6 +5,7 @@
 #include "wizard/rows.h"
 #include "wizard/sdk-job.h"
 
+#include "wizard/finding-rows.h"
 #include <glib/gi18n.h>
 
 struct _WizardSdkWindow {
@@ -132,7 +133,7 @@ static void start(WizardSdkWindow *self, GPtrArray *agreed, const char *heading)
     const char *typed = gtk_editable_get_text(self->folder);
     const char *path = g_str_has_prefix(typed, "~/") ? typed + 2 : typed;
     char *folder = *path ? g_canonicalize_filename(path, g_get_home_dir()) : g_strdup("");
-    wizard_apply_page_begin(self->progress_page, heading);
+    wizard_apply_page_begin(self->progress_page, heading, _("Getting ready. You may be asked for a password"));
     self->job = wizard_sdk_job_start(&(WizardSdkJob){
         .page = self->progress_page, .finished = on_finished, .data = self, .folder = folder, .agreed = agreed});
     show_page(self, self->progress_page, heading, FALSE);

@@ -6,6 +6,7 @@
 #include "wizard/rows.h"
 
 #include "report/standing.h"
+#include "wizard/finding-rows.h"
 #include "wizard/program-rows.h"
 #include <glib/gi18n.h>
 
@@ -22,7 +23,6 @@ struct _WizardVerifyPage {
     GtkWidget *showcase;
     GtkPicture *picture;
     GtkLabel *caption;
-    GtkWidget *measure_button;
     GtkWidget *measuring;
     GtkListBox *devices;
     GtkListBox *findings;
@@ -44,7 +44,6 @@ static void wizard_verify_page_class_init(WizardVerifyPageClass *class)
     gtk_widget_class_bind_template_child(widget, WizardVerifyPage, showcase);
     gtk_widget_class_bind_template_child(widget, WizardVerifyPage, picture);
     gtk_widget_class_bind_template_child(widget, WizardVerifyPage, caption);
-    gtk_widget_class_bind_template_child(widget, WizardVerifyPage, measure_button);
     gtk_widget_class_bind_template_child(widget, WizardVerifyPage, measuring);
     gtk_widget_class_bind_template_child(widget, WizardVerifyPage, devices);
     gtk_widget_class_bind_template_child(widget, WizardVerifyPage, findings);
@@ -83,7 +82,6 @@ static void show_picture(const WizardVerifyPage *self, const OcsDevice *painter)
 
 static void set_measuring(const WizardVerifyPage *self, gboolean measuring)
 {
-    gtk_widget_set_visible(self->measure_button, !measuring);
     gtk_widget_set_visible(self->measuring, measuring);
 }
 
@@ -95,15 +93,18 @@ void wizard_verify_page_show(WizardVerifyPage *self, const OcsReport *report)
                                          [OCS_VERDICT_RESTART] = WIZARD_BADGE_NOTE,
                                          [OCS_VERDICT_UNCHECKED] = WIZARD_BADGE_WARNING};
     const OcsProbe *probe = report->facts->probe;
-    adw_bin_set_child(self->sign, wizard_badge_new(ocs_report_works(report) && ocs_report_is_unproved(report)
-                                                       ? WIZARD_BADGE_NOTE
-                                                       : badges[report->verdict],
-                                                   VERDICT_BADGE));
-    wizard_label_set(self->heading, ocs_report_headline(report));
+    const OcsStanding *failing = wizard_find_failing_program(report);
+    const WizardBadge badge = failing                                                      ? WIZARD_BADGE_WARNING
+                              : ocs_report_works(report) && ocs_report_is_unproved(report) ? WIZARD_BADGE_NOTE
+                                                                                           : badges[report->verdict];
+    g_autofree char *heading = failing ? g_strdup_printf(_("OpenCL works, but not for %s"), failing->name)
+                                       : g_strdup(ocs_report_headline(report));
+    adw_bin_set_child(self->sign, wizard_badge_new(badge, VERDICT_BADGE));
+    wizard_label_set(self->heading, heading);
     gtk_label_set_text(self->lead, ocs_report_advice(report));
 
     gtk_widget_set_visible(self->proof, probe->devices->len > 0);
-    show_picture(self, find_painter(probe));
+    show_picture(self, ocs_report_works(report) ? find_painter(probe) : NULL);
     set_measuring(self, FALSE);
     wizard_list_clear(self->devices);
     OCS_EACH (const OcsDevice, device, probe->devices)
@@ -125,4 +126,9 @@ void wizard_verify_page_show(WizardVerifyPage *self, const OcsReport *report)
 void wizard_verify_page_begin_measuring(WizardVerifyPage *self)
 {
     set_measuring(self, TRUE);
+}
+
+const char *wizard_verify_page_get_heading(const WizardVerifyPage *self)
+{
+    return gtk_label_get_text(self->heading);
 }

@@ -11,3 +11,4 @@ G_DECLARE_FINAL_TYPE(WizardVerifyPage, wizard_verify_page, WIZARD, VERIFY_PAGE, 
 void wizard_verify_page_show(WizardVerifyPage *self, const OcsReport *report);
 /* Shown until the next report. */
 void wizard_verify_page_begin_measuring(WizardVerifyPage *self);
+const char *wizard_verify_page_get_heading(const WizardVerifyPage *self);

@@ -1,5 +1,5 @@
-/* What the parts of the shell share: window.c holds the widgets and actions, navigation.c the pages and buttons, and
- * work.c the jobs. */
+/* What the parts of the shell share: window.c holds the widgets and actions, navigation.c the pages, buttons.c the
+ * buttons, and work.c the jobs. */
 #pragma once
 
 #include "wizard/apply-page.h"
@@ -29,7 +29,7 @@ struct _WizardWindow {
     GtkLabel *notice;
     GtkStack *stack;
     WizardCheckPage *check_page;
-    WizardReviewPage *review_page; /* from here on, NULL until the first frame is drawn */
+    WizardReviewPage *review_page;
     WizardApplyPage *apply_page;
     WizardVerifyPage *verify_page;
     WizardProgramPage *program_page;
@@ -37,9 +37,8 @@ struct _WizardWindow {
     WizardHistoryPage *history_page;
     GtkMenuButton *menu_button;
     GtkWidget *back_button;
-    GtkWidget *verify_button;
-    GtkWidget *undo_button;
-    GtkWidget *program_button;
+    GtkWidget *content;
+    GtkButton *first_button;
     GtkButton *second_button;
     GtkButton *main_button;
 
@@ -54,10 +53,14 @@ struct _WizardWindow {
     GPtrArray *runs;
     OcsRun *to_undo;       /* while the question is open */
     OcsStep *undownloaded; /* the step whose file the user may bring */
+    OcsNextStep *next;     /* of the last explanation, or NULL */
+    GPtrArray *only;       /* the findings under review, where the user has picked them */
+    guint click_guard;     /* the timer until which the pointer is ignored, or 0 */
 };
 
-void wizard_fill_trail(const WizardWindow *self);
-void wizard_build_later_pages(WizardWindow *self);
+void wizard_build_pages(WizardWindow *self);
+OcsSelection wizard_selection(const WizardWindow *self);
+GPtrArray *wizard_plan(const WizardWindow *self);
 void wizard_update_buttons(WizardWindow *self);
 void wizard_show_page(WizardWindow *self, Page page);
 void wizard_show_review(WizardWindow *self);

@@ -5,6 +5,8 @@
 #include "wizard/sdk-window.h"
 #include "wizard/window-private.h"
 
+#include "base/text.h"
+#include "wizard/program-rows.h"
 #include <glib/gi18n.h>
 
 G_DEFINE_FINAL_TYPE(WizardWindow, wizard_window, ADW_TYPE_APPLICATION_WINDOW)
@@ -66,6 +68,51 @@ static void open_sdk(WizardWindow *self)
     wizard_sdk_window_present(GTK_WINDOW(self));
 }
 
+static void on_review_only(GtkWidget *widget, const char *name G_GNUC_UNUSED, GVariant *id)
+{
+    WizardWindow *self = WIZARD_WINDOW(widget);
+    ocs_strings_add(self->only, g_variant_get_string(id, NULL));
+    wizard_show_review(self);
+}
+
+static void check_failing(WizardWindow *self)
+{
+    g_autofree char *path = g_strdup(wizard_find_failing_program(self->report)->path);
+    wizard_start_program_check(GTK_WINDOW(self), path);
+}
+
+static void watch_chosen(GtkWindow *window, const char *path)
+{
+    wizard_start_watching(WIZARD_WINDOW(window), path);
+}
+
+static void watch(WizardWindow *self)
+{
+    if (self->app && g_file_test(self->app, G_FILE_TEST_IS_REGULAR) &&
+        g_file_test(self->app, G_FILE_TEST_IS_EXECUTABLE))
+        wizard_start_watching(self, self->app);
+    else
+        wizard_choose_file(GTK_WINDOW(self), _("Choose the program"), FALSE, watch_chosen);
+}
+
+static void take_next_step(WizardWindow *self)
+{
+    if (self->next->kind == OCS_NEXT_FIX)
+        wizard_show_review(self);
+    else if (self->next->kind == OCS_NEXT_SELF_TEST)
+        wizard_start_program_test(self, self->next->program);
+    else if (self->next->kind == OCS_NEXT_SDK)
+        open_sdk(self);
+    else
+        watch(self);
+}
+
+static void press_main_button(WizardWindow *self)
+{
+    if (gtk_widget_get_visible(GTK_WIDGET(self->main_button)))
+        gtk_widget_activate(GTK_WIDGET(self->main_button));
+}
+
 static void copy_report(WizardWindow *self)
 {
     gdk_clipboard_set_text(gtk_widget_get_clipboard(GTK_WIDGET(self)), self->markdown);
@@ -89,20 +136,24 @@ static const struct {
     {"wizard.back", wizard_go_back},
     {"wizard.cancel", wizard_cancel},
     {"wizard.check", wizard_start_check},
+    {"wizard.check-failing", check_failing},
     {"wizard.choose-file", wizard_bring_download},
     {"wizard.choose-folder", choose_folder},
     {"wizard.choose-program", choose_program},
     {"wizard.copy-report", copy_report},
     {"wizard.explain", wizard_start_explaining},
     {"wizard.fix", wizard_start_fix},
+    {"wizard.go", press_main_button},
     {"wizard.history", show_history},
     {"wizard.measure", wizard_start_measuring},
     {"wizard.next", wizard_show_result},
     {"wizard.program", show_program_page},
     {"wizard.review", wizard_show_review},
     {"wizard.sdk", open_sdk},
+    {"wizard.take-next-step", take_next_step},
     {"wizard.undo", undo_last},
     {"wizard.verify", wizard_start_verify},
+    {"wizard.watch", watch},
 };
 
 static void on_action(GtkWidget *widget, const char *name, GVariant *parameter G_GNUC_UNUSED)
@@ -124,12 +175,20 @@ static gboolean close_request(GtkWindow *window)
     return TRUE;
 }
 
+static void dispose(GObject *object)
+{
+    g_clear_handle_id(&WIZARD_WINDOW(object)->click_guard, g_source_remove);
+    G_OBJECT_CLASS(wizard_window_parent_class)->dispose(object);
+}
+
 static void finalize(GObject *object)
 {
     WizardWindow *self = WIZARD_WINDOW(object);
     g_clear_pointer(&self->report, ocs_record_unref);
     g_clear_pointer(&self->to_undo, ocs_record_unref);
     g_ptr_array_unref(self->runs);
+    g_ptr_array_unref(self->only);
+    g_clear_pointer(&self->next, ocs_record_unref);
     g_free(self->app);
     g_free(self->markdown);
     g_clear_pointer(&self->undownloaded, ocs_record_unref);
@@ -139,6 +198,7 @@ static void finalize(GObject *object)
 static void wizard_window_class_init(WizardWindowClass *class)
 {
     GtkWidgetClass *widget = GTK_WIDGET_CLASS(class);
+    G_OBJECT_CLASS(class)->dispose = dispose;
     G_OBJECT_CLASS(class)->finalize = finalize;
     GTK_WINDOW_CLASS(class)->close_request = close_request;
     for (gsize i = 0; i < G_N_ELEMENTS(actions); i++)
@@ -148,6 +208,9 @@ static void wizard_window_class_init(WizardWindowClass *class)
     gtk_widget_class_install_action(widget, "wizard.check-program", "ay", on_program);
     gtk_widget_class_install_action(widget, "wizard.test-program", "ay", on_program);
     gtk_widget_class_install_action(widget, "wizard.watch-program", "ay", on_program);
+    gtk_widget_class_install_action(widget, "wizard.review-only", "s", on_review_only);
+    gtk_widget_class_add_binding_action(widget, GDK_KEY_F5, 0, "wizard.verify", NULL);
+    gtk_widget_class_add_binding_action(widget, GDK_KEY_z, GDK_CONTROL_MASK, "wizard.undo", NULL);
     gtk_widget_class_add_binding_action(widget, GDK_KEY_o, GDK_CONTROL_MASK, "wizard.program", NULL);
     gtk_widget_class_add_binding_action(widget, GDK_KEY_h, GDK_CONTROL_MASK, "wizard.history", NULL);
     gtk_widget_class_add_binding_action(widget, GDK_KEY_r, GDK_CONTROL_MASK, "wizard.copy-report", NULL);
@@ -158,11 +221,10 @@ static void wizard_window_class_init(WizardWindowClass *class)
     gtk_widget_class_bind_template_child(widget, WizardWindow, notice);
     gtk_widget_class_bind_template_child(widget, WizardWindow, stack);
     gtk_widget_class_bind_template_child(widget, WizardWindow, check_page);
-    gtk_widget_class_bind_template_child(widget, WizardWindow, program_button);
     gtk_widget_class_bind_template_child(widget, WizardWindow, menu_button);
     gtk_widget_class_bind_template_child(widget, WizardWindow, back_button);
-    gtk_widget_class_bind_template_child(widget, WizardWindow, verify_button);
-    gtk_widget_class_bind_template_child(widget, WizardWindow, undo_button);
+    gtk_widget_class_bind_template_child(widget, WizardWindow, content);
+    gtk_widget_class_bind_template_child(widget, WizardWindow, first_button);
     gtk_widget_class_bind_template_child(widget, WizardWindow, second_button);
     gtk_widget_class_bind_template_child(widget, WizardWindow, main_button);
 }
@@ -171,15 +233,21 @@ static void wizard_window_init(WizardWindow *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
     /* Large text and long translations must still fit a small screen. */
-    GtkButton *const buttons[] = {GTK_BUTTON(self->verify_button), GTK_BUTTON(self->program_button),
-                                  self->second_button, self->main_button};
+    GtkButton *const buttons[] = {self->first_button, self->second_button, self->main_button};
     for (gsize i = 0; i < G_N_ELEMENTS(buttons); i++)
         g_object_set(gtk_button_get_child(buttons[i]), "wrap", TRUE, "justify", GTK_JUSTIFY_CENTER, NULL);
     /* Without a compositor, the space around an arrow would be black. */
     gtk_popover_set_has_arrow(gtk_menu_button_get_popover(self->menu_button),
                               gdk_display_is_composited(gtk_widget_get_display(GTK_WIDGET(self))));
     self->runs = ocs_records_new();
-    wizard_fill_trail(self);
+    self->only = ocs_strings_new();
+    wizard_build_pages(self);
+    /* Before the box for pasting, which takes Return for a new line. */
+    GtkEventController *keys = g_object_new(GTK_TYPE_SHORTCUT_CONTROLLER, "propagation-phase", GTK_PHASE_CAPTURE, NULL);
+    gtk_shortcut_controller_add_shortcut(
+        GTK_SHORTCUT_CONTROLLER(keys),
+        gtk_shortcut_new(gtk_keyval_trigger_new(GDK_KEY_Return, GDK_CONTROL_MASK), gtk_named_action_new("wizard.go")));
+    gtk_widget_add_controller(GTK_WIDGET(self), keys);
     GtkDropTarget *drop = gtk_drop_target_new(G_TYPE_FILE, GDK_ACTION_COPY);
     g_signal_connect_swapped(drop, "drop", G_CALLBACK(on_drop), self);
     gtk_widget_add_controller(GTK_WIDGET(self), GTK_EVENT_CONTROLLER(drop));

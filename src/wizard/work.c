@@ -7,7 +7,9 @@
 #include "wizard/window-private.h"
 
 #include "report/watch.h"
+#include "wizard/plain-words.h"
 #include <glib/gi18n.h>
+#include <string.h>
 
 static void on_subject_seen(void *data, OcsSubject subject, const char *summary)
 {
@@ -16,8 +18,15 @@ static void on_subject_seen(void *data, OcsSubject subject, const char *summary)
 
 static void on_activity(void *data, const char *text)
 {
-    wizard_apply_page_add_activity(((WizardWindow *)data)->apply_page, text);
-    wizard_history_page_add_log(((WizardWindow *)data)->history_page, text);
+    const WizardWindow *self = data;
+    g_autofree char *plain = NULL;
+    g_autoptr(GPtrArray) steps = wizard_plan(self);
+    OCS_EACH (const OcsStep, step, steps) {
+        if (g_str_equal(step->summary, text))
+            ocs_take(&plain, wizard_plain_step(step));
+    }
+    wizard_apply_page_add_activity(self->apply_page, plain ? plain : text);
+    wizard_history_page_add_log(self->history_page, text);
 }
 
 static void on_log(void *data, const char *line)
@@ -42,8 +51,22 @@ static void on_asked(void *data, const OcsReport *report, const GPtrArray *steps
 {
     WizardWindow *self = data;
     self->asked = TRUE;
-    wizard_review_page_show(self->review_page, report, steps, TRUE);
+    const OcsSelection selection = wizard_selection(self);
+    wizard_review_page_show(self->review_page, report, &selection, steps, TRUE);
     wizard_show_page(self, PAGE_REVIEW);
+}
+
+static char *word_reason(const WizardJob *job, const GError *error)
+{
+    if (!g_error_matches(error, OCS_ERROR, OCS_ERROR_NO_PROMPT))
+        return g_strdup(error->message);
+    g_autofree char *app = job->app ? g_shell_quote(job->app) : NULL;
+    g_autofree char *command = job->kind == WIZARD_JOB_UNDO
+                                   ? g_strdup("undo")
+                                   : g_strconcat(job->all ? "fix --all" : "fix", app ? " --app " : NULL, app, NULL);
+    g_autofree char *way =
+        g_strdup_printf(_("Open a terminal. Run “sudo opencl-setup %s” there. Then press Check Again."), command);
+    return g_strdup_printf("%.*s\n%s", (int)strcspn(error->message, "\n"), error->message, way);
 }
 
 static void show_failure(WizardWindow *self, const WizardJob *job, const GError *error)
@@ -70,10 +93,11 @@ static void show_failure(WizardWindow *self, const WizardJob *job, const GError 
     }
     if (job->fix && job->fix->failed && g_error_matches(error, OCS_ERROR, OCS_ERROR_DOWNLOAD))
         self->undownloaded = ocs_record_ref(job->fix->failed);
+    g_autofree char *reason = word_reason(job, error);
     wizard_apply_page_fail(self->apply_page,
                            self->undownloaded ? _("The download did not work")
                                               : _(headings[job->run ? WIZARD_JOB_CHECK : job->kind]),
-                           error->message, outcome, self->undownloaded ? self->undownloaded->page : "");
+                           reason, outcome, self->undownloaded ? self->undownloaded->page : "");
     wizard_show_page(self, PAGE_APPLY);
 }
 
@@ -125,6 +149,8 @@ static void on_finished(void *data, const WizardJob *job)
     if (error) {
         show_failure(self, job, error);
     } else if (job->explanation) {
+        g_clear_pointer(&self->next, ocs_record_unref);
+        self->next = ocs_record_ref(job->explanation->next);
         wizard_explain_page_show(self->explain_page, job->explanation);
         wizard_show_page(self, PAGE_EXPLAIN);
     } else {
@@ -147,17 +173,11 @@ static WizardJob *new_job(WizardWindow *self, WizardJobKind kind)
     return self->job;
 }
 
-static void start_job(void *window)
-{
-    wizard_job_start(((WizardWindow *)window)->job);
-    wizard_build_later_pages(window);
-}
-
-static void start_checking(WizardWindow *self, char *message)
+static void start_checking(WizardWindow *self, char *message, gboolean self_test)
 {
     new_job(self, WIZARD_JOB_CHECK)->message = message;
-    /* Drawing comes first: the check and the other pages would take the processor from the first frame. */
-    g_idle_add_once(start_job, self);
+    self->job->self_test = self_test;
+    wizard_job_start(self->job);
     wizard_check_page_begin(self->check_page, self->app);
     wizard_show_page(self, PAGE_CHECK);
 }
@@ -165,7 +185,7 @@ static void start_checking(WizardWindow *self, char *message)
 void wizard_start_check(WizardWindow *self)
 {
     if (!self->job)
-        start_checking(self, NULL);
+        start_checking(self, NULL, FALSE);
 }
 
 void wizard_start_program_check(GtkWindow *window, const char *path)
@@ -174,15 +194,15 @@ void wizard_start_program_check(GtkWindow *window, const char *path)
     if (self->job)
         return;
     ocs_set(&self->app, path);
-    start_checking(self, NULL);
+    start_checking(self, NULL, FALSE);
 }
 
 void wizard_start_program_test(WizardWindow *self, const char *path)
 {
     if (self->job)
         return;
-    wizard_start_program_check(GTK_WINDOW(self), path);
-    self->job->self_test = TRUE;
+    ocs_set(&self->app, path);
+    start_checking(self, NULL, TRUE);
     wizard_label_set(self->notice, _("The program's own test is running. This can take minutes."));
 }
 
@@ -193,14 +213,15 @@ void wizard_start_watching(WizardWindow *self, const char *path)
     WizardJob *job = new_job(self, WIZARD_JOB_WATCH);
     ocs_set(&job->app, path);
     wizard_job_start(job);
-    wizard_apply_page_begin(self->apply_page, _("Use the program, then close it"));
+    wizard_apply_page_begin(self->apply_page, _("Use the program, then close it"),
+                            _("Watching what it does with OpenCL"));
     wizard_show_page(self, PAGE_APPLY);
 }
 
 void wizard_start_explaining(WizardWindow *self)
 {
     if (!self->job)
-        start_checking(self, wizard_program_page_get_message(self->program_page));
+        start_checking(self, wizard_program_page_get_message(self->program_page), FALSE);
 }
 
 void wizard_start_verify(WizardWindow *self)
@@ -238,12 +259,14 @@ static void start_fix_with(GtkWindow *window, const char *own_file)
     WizardJob *job = new_job(self, WIZARD_JOB_FIX);
     job->report = ocs_record_ref(self->report);
     job->all = ocs_report_works(self->report);
+    ocs_strings_add_all(job->only, self->only);
     job->approved = wizard_review_page_get_approved(self->review_page);
     job->own_file = g_strdup(own_file);
     job->own_product = product;
     job->self_test = wizard_review_page_wants_test(self->review_page);
     wizard_job_start(job);
-    wizard_apply_page_begin(self->apply_page, _("Making the changes"));
+    wizard_apply_page_begin(self->apply_page, _("Making the changes"),
+                            _("Getting ready. You may be asked for a password"));
     wizard_show_page(self, PAGE_APPLY);
 }
 
@@ -276,7 +299,8 @@ static void on_undo_confirmed(WizardWindow *self)
         return;
     new_job(self, WIZARD_JOB_UNDO)->run = g_steal_pointer(&self->to_undo);
     wizard_job_start(self->job);
-    wizard_apply_page_begin(self->apply_page, _("Taking the changes back"));
+    wizard_apply_page_begin(self->apply_page, _("Taking the changes back"),
+                            _("Getting ready. You may be asked for a password"));
     wizard_show_page(self, PAGE_APPLY);
 }
 
@@ -285,9 +309,11 @@ void wizard_ask_undo(WizardWindow *self, OcsRun *run)
     const char *question = run == wizard_last_undoable(self) ? _("Undo the last fix?") : _("Undo this fix?");
     g_clear_pointer(&self->to_undo, ocs_record_unref);
     self->to_undo = ocs_record_ref(run);
-    g_autoptr(GString) steps = g_string_new(NULL);
-    OCS_EACH (const OcsStep, step, run->steps)
-        g_string_append_printf(steps, "%s%s", step_index ? "\n" : "", step->summary);
+    g_autoptr(GString) steps = g_string_new(_("These changes will be taken back:"));
+    OCS_EACH (const OcsStep, step, run->steps) {
+        g_autofree char *title = wizard_plain_step(step);
+        g_string_append_printf(steps, "\n• %s", title);
+    }
     g_autofree char *body = ocs_text_printable(steps->str);
     AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG(adw_message_dialog_new(GTK_WINDOW(self), question, body));
     gtk_window_set_title(GTK_WINDOW(dialog), question);

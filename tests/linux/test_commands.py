@@ -137,7 +137,7 @@ def test_failed_authorization_changes_nothing_and_says_so(machine):
     terminal = Terminal(machine, "opencl-setup", "fix", "--yes", user=user)
     terminal.answer("Password:", "")
     assert terminal.finish() == 1
-    assert "Authorization was declined" in terminal.text and "Nothing was changed" in terminal.text
+    assert "password was wrong" in terminal.text and "Nothing was changed" in terminal.text
     assert machine.settings() == before and not machine.path("/var/lib/opencl-setup").exists()
 
 

@@ -11,7 +11,7 @@ def works_after_login(machine):
     return "Device #" in machine.run(*login, "bash", "-lc", "clinfo -l").stdout
 
 
-@pytest.mark.parametrize("fault", [*faults.FAULTS, faults.spoilt_cache])
+@pytest.mark.parametrize("fault", faults.FAULTS)
 def test_cure_and_undo(machine, fault):
     scene = fault(machine)
     first = scene.state()

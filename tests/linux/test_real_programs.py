@@ -19,7 +19,7 @@ def test_clinfo(machine):
 
 
 def test_hashcat(machine):
-    assert starts(machine, "hashcat", "-I") and assert_sound(machine, "hashcat").ids("note") == ["app-unproved"]
+    assert starts(machine, "hashcat", "-I") and "should-work" in assert_sound(machine, "hashcat").out
     assert_sound(machine, "/usr/lib/hashcat")
     machine.sh("rm /usr/lib/*/libminizip.so*; ldconfig")
     assert not starts(machine, "hashcat", "-I")
@@ -32,7 +32,7 @@ def test_pyopencl_from_a_wheel(machine):
     client = ["/opt/venv/bin/python", "-c", LIST_PLATFORMS]
     assert starts(machine, *client)
     for target in ("/opt/venv", client[0]):
-        assert assert_sound(machine, target).ids("note") == ["app-unproved"]
+        assert "should-work" in assert_sound(machine, target).out
     machine.sh("rm /opt/venv/lib/*/site-packages/pyopencl/.libs/libOpenCL*")
     assert not starts(machine, *client)
     assert "needs libOpenCL-" in assert_fault(machine, "/opt/venv", "app-lacks-dependency")

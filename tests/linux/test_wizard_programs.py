@@ -93,7 +93,7 @@ def test_listed_program_is_fixed_tested_and_watched(machine, screen):
     machine.write(settings, "opencl=FALSE\n")
     wizard = start_wizard(machine, screen)
     screen.photograph("Verify: OpenCL works", "programs")
-    screen.click("Verify", "last of the first row")
+    screen.press("Verify", "Return")
     screen.photograph("Review: OpenCL works, but not for this program", "programs-review")
     screen.press("Review", "alt+f")
     screen.photograph("Verify: darktable uses Zephyr 9", "programs-fixed")

@@ -2,55 +2,24 @@
 
 import json
 import re
-import subprocess
 import textwrap
 from pathlib import Path
 
 import pytest
-from support import BUILD, SOURCE, Result, declared_findings
-from support.facts import device, gpu, judge, linux, probe, registration, runtime, windows
+from support import SOURCE, declared_findings
+from support.explaining import CPU, HEALTHY, NO_RUNTIME, causes, quotes
+from support.facts import device, probe
 
 KNOWLEDGE = json.loads((SOURCE / "data/knowledge.json").read_text())
-CPU = device("A CPU", "Portable Computing Language", "/usr/lib/libpocl.so.2")
-HEALTHY = linux([], ["debian"], "13", "apt", "2.41", {}) | {"probe": probe(CPU)}
-NO_RUNTIME = linux([gpu("1002:9851", "radeon")], ["debian"], "13", "apt", "2.41", {"mesa-opencl-icd": "25.0"})
-
-
-@pytest.fixture
-def explain(tmp_path):
-    def run(text, facts=HEALTHY, *arguments):
-        (tmp_path / "report.json").write_text(json.dumps({"schema": 1, "facts": facts}))
-        command = [
-            BUILD / "opencl-setup",
-            "explain",
-            "--from",
-            tmp_path / "report.json",
-            *(arguments or ["--json", "-"]),
-        ]
-        done = subprocess.run(
-            command,
-            input=text if isinstance(text, bytes) else text.encode(),
-            capture_output=True,
-            env={"LC_ALL": "C.UTF-8"},
-        )
-        return Result(subprocess.CompletedProcess(command, done.returncode, done.stdout.decode(), done.stderr.decode()))
-
-    return run
-
-
-def causes(result, *statuses):
-    return [cause["id"] for cause in result.json["causes"] if cause["status"] in statuses]
-
-
-def quotes(result):
-    return "; ".join(message["text"] for message in result.json["messages"]).split("; ")
+PROGRAMS = [json.loads(file.read_text()) for file in (SOURCE / "data/programs").iterdir()]
+MESSAGES = KNOWLEDGE["messages"] + [message for program in PROGRAMS for message in program.get("messages", [])]
 
 
 def test_knowledge_names_only_what_exists():
-    entries = KNOWLEDGE["messages"] + KNOWLEDGE["errors"]
+    entries = MESSAGES + KNOWLEDGE["errors"] + KNOWLEDGE["readings"]
     used = {id for entry in entries for id in entry.get("causes", []) + entry.get("proves", [])}
     assert used == {cause["id"] for cause in KNOWLEDGE["causes"]}
-    assert {entry.get("program") for entry in entries} - {None} <= {file.stem for file in (SOURCE / "data/programs").iterdir()}
+    assert {entry.get("like") for entry in entries} - {None} <= {reading["id"] for reading in KNOWLEDGE["readings"]}
     code = "".join(path.read_text() for path in (SOURCE / "src").glob("*/*.c"))
     for cause in KNOWLEDGE["causes"]:
         assert cause["advice"] and (cause.get("findings") or cause.get("unseen") or cause.get("by_traits"))
@@ -64,11 +33,10 @@ def test_knowledge_names_only_what_exists():
         ("[ERROR] Cannot load OpenCL JNI library", "foreign-import"),
         ("Could not load libOpenCL.so, error 0", "unversioned-name"),
         ("./a: libOpenCL.so.1: version `OPENCL_2.0' not found", "loader-lacks-functions"),
-        ("  Number of platforms                               0", "sandbox"),
-        ("pyopencl._cl.LogicError: clGetPlatformIDs failed: PLATFORM_NOT_FOUND_KHR", "conda-loader"),
+        ("  Number of platforms                               0", "other-conditions"),
+        ("pyopencl._cl.LogicError: clGetPlatformIDs failed: PLATFORM_NOT_FOUND_KHR", "other-conditions"),
         ("[opencl_init] discarding device 0 `GTX 1060' due to insufficient global memory", "program-setting"),
         ("[opencl_create_program] failed to compile program `basic.cl'!", "stale-cache"),
-        ("OpenCL library present but no OpenCL-capable devices found", "selinux"),
         ("Couldn’t create OpenCL command queue (error: -6)!", "systemd-hardening"),
         ("No usable GPUs found", "service-too-early"),
         ("Running as a daemon (GPU computing disabled)", "windows-service"),
@@ -84,10 +52,8 @@ def test_message_leads_to_its_cause(explain, line, cause):
 
 
 def test_every_phrase_is_found_in_one_log(explain):
-    found = quotes(
-        explain("\n".join(phrase for message in KNOWLEDGE["messages"] for phrase in message["phrases"][-1:]))
-    )
-    assert [message["phrases"] for message in KNOWLEDGE["messages"] if not set(message["phrases"]) & set(found)] == []
+    found = quotes(explain("\n".join(["darktable", *(message["phrases"][-1] for message in MESSAGES)])))
+    assert [message["phrases"] for message in MESSAGES if not set(message["phrases"]) & set(found)] == []
 
 
 def test_every_error_code_of_the_headers_by_name_and_by_number(explain):
@@ -113,8 +79,7 @@ def test_ranking_follows_the_machine(explain):
     assert explain(message, NO_RUNTIME).json["causes"][0]["findings"] == ["gpu-no-runtime"]
     on_healthy = explain(message)
     assert causes(on_healthy, "confirmed") == [] and "no-runtime" in causes(on_healthy, "ruled-out")
-    assert "conda-loader" in causes(on_healthy, "possible") and "nvidia-uvm" not in on_healthy.out
-    assert "conda-loader" not in explain(message, windows([])).out
+    assert "conda" not in on_healthy.out and "nvidia-uvm" not in on_healthy.out
 
     card = device("RX 580", "Clover", bus=1)
     facts = NO_RUNTIME | {"probe": probe(CPU, card)}
@@ -149,14 +114,3 @@ LOG = "Exception in thread main org.jocl.CLException:\nThe function clGetPlatfor
 )
 def test_log_as_people_save_it(explain, saved):
     assert explain(saved).out == explain(LOG).out
-
-
-def test_old_windows_loader_misses_an_adapters_runtime(tmp_path):
-    library = r"C:\Windows\System32\DriverStore\nvopencl64.dll"
-    card = device("GTX 1050 Ti", "NVIDIA CUDA", library, bus=1)
-    own = {"path": r"C:\App\OpenCL.dll", "skips_adapters": True, "replaceable": True, "user_may_change": True}
-    facts = windows([gpu("10de:1c82", "nvlddmkm")], probe=probe(card), runtimes=[runtime(library, card)])
-    facts["app"] = {"path": r"C:\App\app.exe", "user_count": 1, "loaders": [own]}
-    found = judge(tmp_path, facts | {"registrations": [registration("adapter", library)]})
-    assert [step["kind"] for step in found.finding("app-old-loader")["steps"]] == ["move-loader"]
-    assert judge(tmp_path, facts | {"registrations": [registration("vendors", library)]}).code == 0

@@ -144,3 +144,14 @@ def test_runtime_that_lacks_the_visual_cpp_library(tmp_path):
         runtimes=[runtime(cpu, probe={"outcome": "not-loaded"}, needs=needs)],
     )
     assert plan(judge(tmp_path, facts)) == ["vc-runtime"]
+
+
+def test_old_windows_loader_misses_an_adapters_runtime(tmp_path):
+    library = r"C:\Windows\System32\DriverStore\nvopencl64.dll"
+    card = device("GTX 1050 Ti", "NVIDIA CUDA", library, bus=1)
+    own = {"path": r"C:\App\OpenCL.dll", "skips_adapters": True, "replaceable": True, "user_may_change": True}
+    facts = windows([gpu("10de:1c82", "nvlddmkm")], probe=probe(card), runtimes=[runtime(library, card)])
+    facts["app"] = {"path": r"C:\App\app.exe", "user_count": 1, "loaders": [own]}
+    found = judge(tmp_path, facts | {"registrations": [registration("adapter", library)]})
+    assert [step["kind"] for step in found.finding("app-old-loader")["steps"]] == ["move-loader"]
+    assert judge(tmp_path, facts | {"registrations": [registration("vendors", library)]}).code == 0

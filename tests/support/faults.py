@@ -63,7 +63,7 @@ def with_cache(machine):
     """The mock takes PoCL's name, and needs a folder in the cache as PoCL does."""
     usable = """({ char path[999]; const char *own = getenv("POCL_CACHE_DIR"), *all = getenv("XDG_CACHE_HOME");
         snprintf(path, sizeof path, own ? "%s" : all ? "%s/pocl" : "%s/.cache/pocl", own ? own : all ? all : getenv("HOME"));
-        mkdir(path, 0700); !access(path, W_OK | X_OK); })"""
+        !mkdir(path, 0700) ? !rmdir(path) : !access(path, W_OK | X_OK); })"""
     macros = {"HAS_DEVICE": " ".join(usable.split()), "flags": ["-include", "sys/stat.h"]}
     return with_mock(machine, name="pocl", library="/opt/pocl/libpocl.so.2", **macros)
 
@@ -77,7 +77,7 @@ def spoilt_cache(machine):
 def roots_cache(machine):
     scene = with_cache(machine)
     machine.sh("cd /home/tester; rm -r .cache; mkdir -m 755 .cache")
-    return scene.with_fault("cache-unusable", unwatched=["pocl"])
+    return scene.with_fault("cache-unusable")
 
 
 def private_runtime(machine):
@@ -121,6 +121,7 @@ FAULTS = [
     stray_loader,
     library_off_the_path,
     link_to_the_old_driver,
+    spoilt_cache,
     roots_cache,
     private_runtime,
     faulty_layer,

@@ -22,7 +22,7 @@ class Scene:
     def __init__(self, machine, with_apt=False):
         self.machine = machine
         self.fix_options = []
-        self.watched, self.unwatched, self.finding = [], [], None
+        self.watched, self.finding = [], None
         machine.remove_runtime()
         machine.sh("rm -rf /etc/apt/sources.list*")
         if not with_apt:
@@ -31,8 +31,8 @@ class Scene:
         machine.write("/usr/bin/interrupt", build_tracer(machine.scratch).read_bytes(), 0o755)
         machine.environment["SUDO_USER"] = machine.add_user()
 
-    def with_fault(self, finding, *watched, unwatched=()):
-        self.finding, self.watched, self.unwatched = finding, watched, unwatched
+    def with_fault(self, finding, *watched):
+        self.finding, self.watched = finding, watched
         return self
 
     def words(self, arguments):
@@ -50,7 +50,7 @@ class Scene:
     def state(self):
         drafts = self.machine.path("/etc").glob(f"*{DRAFT}")
         places = map(self.machine.path, ["/etc/OpenCL", "/etc/group", "/etc/gshadow", "/opt", "/home", *self.watched])
-        return snapshot(*places, *drafts, skip=[".local", *self.unwatched])
+        return snapshot(*places, *drafts, skip=[".local"])
 
     def leftovers(self):
         """What the program's own folders hold besides journals and locks."""

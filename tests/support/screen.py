@@ -8,7 +8,7 @@ from support import BUILD, wait_for
 
 WIDTH = 760
 # Without a window manager, the wizard lies in the corner of the screen.
-BUTTONS = {"back": (44, 27), "verify": (80, 552), "undo": (190, 552), "main": (700, 552), "first step": (95, 312)}
+BUTTONS = {"back": (44, 27), "verify": (80, 552), "undo": (60, 552), "main": (700, 552)}
 BUTTONS["last of the first row"] = (690, 193)
 BUTTONS["link"] = (180, 237)
 
@@ -59,7 +59,7 @@ class Screen:
             self.tool("xdotool", "sleep", "0.3", "mousemove", *place)
         self.tool("xdotool", "sleep", "1", "mouseup", "1")
 
-    def click(self, title, button):
+    def click(self, title, button, times=1):
         """For Wine, under which GTK gets no Alt key."""
         width = int(re.search(r"Geometry: (\d+)", self.tool("xdotool", "getwindowgeometry", self.wait(title)))[1])
         # The window's shadow, if it has one, falls a little downwards.
@@ -68,7 +68,7 @@ class Screen:
         # A new window knows of the pointer only once that has moved.
         for x, y in ((380, 27), BUTTONS[button]):
             self.tool("xdotool", "sleep", "0.7", "mousemove", str(left + x), str(top + y))
-        self.tool("xdotool", "sleep", "0.3", "click", "1")
+        self.tool("xdotool", "sleep", "0.3", "click", "--repeat", str(times), "--delay", "150", "1")
 
     def photograph(self, title, name):
         """Screenshots are left in the build folder, for people to look at."""

@@ -6,6 +6,7 @@ import subprocess
 import pytest
 from support import SOURCE, wait_for
 from support.server import issue_certificate
+from support.stories import Stories
 from support.wine import COMPILERS, INSTALLED, INTEL, VENDORS
 from support.wine_scenes import zipped
 
@@ -96,13 +97,10 @@ def test_wizard_installs_an_archive_and_fixes_path(wine, site, screen):
         wine, site, {"format": "archive", "files": [site.publish("acme.zip", archive, "sha512")], "library": "ACME.dll"}
     )
     before = wine.registry()
-    wine.start(WIZARD)
-    screen.click("Review: OpenCL does not work", "main")
-    screen.photograph("Review: There is more to fix", "windows-path")
-    screen.click("Review: There is more to fix", "main")
-    screen.wait("Verify: OpenCL works on the CPU only")
+    stories = Stories(screen, "windows", lambda: wine.start(WIZARD))
+    stories.no_runtime(further=True)
     assert wine.platforms() == ["Acme"]
-    assert wine.setup("undo", "--yes", "--json").json["run"]["kept"] == []
+    stories.undo()
     assert wine.registry() == before and not wine.path(r"C:\Program Files\OpenCL Runtimes").exists()
 
 
@@ -111,11 +109,8 @@ def test_wizard_runs_a_signed_driver_installer_only_with_its_own_consent(wine, s
     withheld = wine.setup("fix", "--yes", "--json")
     assert (withheld.code, withheld.json["steps"], len(withheld.json["withheld"]), site.requests) == (1, [], 1, [])
 
-    wine.start(WIZARD)
-    screen.photograph("Review: OpenCL does not work", "windows-driver")
-    screen.click("Review", "first step")
-    screen.click("Review", "main")
-    screen.click("Review: There is more to fix", "main")
+    Stories(screen, "windows", lambda: wine.start(WIZARD)).driver("Review: There is more to fix")
+    screen.press("Review: There is more to fix", "Return")
     screen.wait("Verify: OpenCL works on the CPU only")
     assert wine.platforms() == ["Acme"]
     assert "Roll Back Driver" in wine.setup("undo", "--yes").out

@@ -14,7 +14,7 @@ OcsConnection *ocs_connection_new(int input, int output, GPid helper)
     /* The other side going away is an error to handle, not a reason to die. */
     signal(SIGPIPE, SIG_IGN);
     OcsConnection *connection = g_new0(OcsConnection, 1);
-    *connection = (OcsConnection){input, output, helper, 0};
+    *connection = (OcsConnection){input, output, helper, 0, -1};
     return connection;
 }
 

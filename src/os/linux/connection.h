@@ -7,6 +7,7 @@ struct OcsConnection {
     int output;
     GPid helper; /* 0 on the helper's side */
     GPid agent;
+    int complaints; /* the file that takes the helper's standard error */
 };
 
 OcsConnection *ocs_connection_new(int input, int output, GPid helper);

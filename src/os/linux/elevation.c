@@ -9,6 +9,9 @@
 #include <glib-unix.h>
 #include <glib/gi18n.h>
 #include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
@@ -52,13 +55,30 @@ static void stop_agent(GPid agent)
         TEMP_FAILURE_RETRY(waitpid(agent, NULL, 0));
 }
 
+static gboolean fail_to_ask(const char *missing, GError **error)
+{
+    return ocs_fail(error, OCS_ERROR_NO_PROMPT, "%s\n%s", missing, _("Run the command again with sudo."));
+}
+
+/* Passes on what pkexec and the helper have printed. Returns whether pkexec found nobody to ask. */
+static gboolean lacked_agent(int complaints)
+{
+    char text[16384] = "";
+    const ssize_t length = pread(complaints, text, sizeof text - 1, 0);
+    close(complaints);
+    if (length > 0)
+        fputs(text, stderr);
+    return strstr(text, "No authentication agent") || strstr(text, "Error getting authority");
+}
+
 OcsConnection *ocs_os_start_helper(GError **error)
 {
     g_autofree char *helper = ocs_os_helper_path();
     g_autofree char *pkexec = ocs_find_tool("pkexec");
     if (geteuid() != 0 && !pkexec) {
-        ocs_fail(error, OCS_ERROR_FAILED,
-                 _("This needs administrator rights, and pkexec is not installed. Run the command again with sudo."));
+        fail_to_ask(
+            _("This needs administrator rights, and pkexec, the program that asks for the password, is not installed."),
+            error);
         return NULL;
     }
     int ends[2];
@@ -69,17 +89,20 @@ OcsConnection *ocs_os_start_helper(GError **error)
     char *argv[] = {pkexec, "--disable-internal-agent", helper, NULL};
     const GPid agent = geteuid() == 0 ? 0 : start_terminal_agent();
     GPid pid = 0;
+    const int complaints = memfd_create("errors", MFD_CLOEXEC);
     const gboolean started =
         g_spawn_async_with_fds("/", geteuid() == 0 ? argv + 2 : argv, NULL, G_SPAWN_DO_NOT_REAP_CHILD, NULL, NULL, &pid,
-                               ends[1], ends[1], -1, error);
+                               ends[1], ends[1], complaints, error);
     close(ends[1]);
     if (!started) {
         close(ends[0]);
+        close(complaints);
         stop_agent(agent);
         return NULL;
     }
     OcsConnection *connection = ocs_connection_new(ends[0], ends[0], pid);
     connection->agent = agent;
+    connection->complaints = complaints;
     return connection;
 }
 
@@ -90,12 +113,16 @@ gboolean ocs_connection_close(OcsConnection *connection, GError **error)
     if (connection->helper)
         TEMP_FAILURE_RETRY(waitpid(connection->helper, &status, 0));
     stop_agent(connection->agent);
+    const gboolean had_no_agent = connection->helper && lacked_agent(connection->complaints);
     g_free(connection);
+    if (had_no_agent)
+        return fail_to_ask(_("This needs administrator rights, and nothing on this desktop asks for the password: no "
+                             "polkit agent is running."),
+                           error);
 
     if (WIFEXITED(status) && WEXITSTATUS(status) == PKEXEC_DISMISSED)
         return ocs_fail(error, OCS_ERROR_DECLINED, _("Authorization was declined."));
     if (WIFEXITED(status) && WEXITSTATUS(status) == PKEXEC_NOT_AUTHORIZED)
-        return ocs_fail(error, OCS_ERROR_DECLINED,
-                        _("Authorization was declined, or could not be asked for. In a terminal, use sudo."));
+        return ocs_fail(error, OCS_ERROR_DECLINED, _("The password was wrong, or this account is no administrator."));
     return g_spawn_check_wait_status(status, error);
 }

@@ -1,0 +1,13 @@
+/* A finding as a row: what it means, what to do, and the rest under Details. */
+#pragma once
+
+#include "model/report.h"
+
+#include <gtk/gtk.h>
+
+/* Numbered where there are several, with a Copy button for each command. With `has_goal`, the first sentence is no
+ * step. */
+void wizard_box_add_instructions(GtkBox *texts, const char *text, gboolean has_goal);
+void wizard_box_add_remedy(GtkBox *texts, const OcsFinding *finding);
+void wizard_list_add_finding(GtkListBox *list, const OcsFinding *finding);
+void wizard_list_add_findings(GtkListBox *list, const OcsReport *report, OcsSeverity mildest);

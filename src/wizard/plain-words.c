@@ -1,0 +1,84 @@
+#include "wizard/plain-words.h"
+
+#include "base/text.h"
+
+#include <glib/gi18n.h>
+#include <string.h>
+
+#define AS_ENTRY(text) text,
+#define COMMAND "(?:sudo|flatpak|snap|dkms|systemctl|docker|podman|conda|pip|python\\S*|winget) "
+#define OPENS "(?:“|„|«|「)"
+#define CLOSES "(?:”|“|»|」)"
+
+const char *wizard_plain_title(const OcsFinding *finding)
+{
+    static const char *const titles[] = {OCS_EACH_PLAIN_TITLE(AS_ENTRY)};
+    return *titles[finding->kind] ? _(titles[finding->kind]) : finding->title;
+}
+
+const char *wizard_plain_subject(OcsSubject subject)
+{
+    static const char *const titles[] = {N_("Graphics hardware"), N_("OpenCL itself"),      N_("Drivers for OpenCL"),
+                                         N_("System settings"),   N_("A test calculation"), N_("Program")};
+    return _(titles[subject]);
+}
+
+char *wizard_plain_step(const OcsStep *step)
+{
+    static const char *const titles[][2] = {
+        {" register share-vendors ", N_("Repair a driver's entry in OpenCL's list")},
+        {" disable ", N_("Switch off the driver that is in the way")},
+        {" enable ", N_("Switch the driver back on")},
+        {" disable-layer ", N_("Switch off the developer's tool")},
+        {" unset-variable drop-entry ", N_("Switch off the leftover setting")},
+        {" set-variable ", N_("Add a setting for your logins")},
+        {" set-loader-aside move-loader ", N_("Move the stray copy of OpenCL aside")},
+        {" link-library point-runtime append-path ", N_("Let the driver find its missing part")},
+        {" expand-path restore-system-path ", N_("Repair the Windows setting")},
+        {" open-runtime open-vendors ", N_("Let every user use the driver")},
+        {" clear-cache move-cache ", N_("Move the damaged temporary files aside")},
+        {" return-cache ", N_("Give you your folder for temporary files back")},
+        {" link-loader link-vendors override-flatpak set-service-variable ", N_("Let the program find OpenCL")},
+        {" switch-on ", N_("Switch OpenCL on in the program's settings")},
+        {" make-nodes ", N_("Start the rest of the graphics driver")},
+        {" join-group ", N_("Allow the account to use the graphics card")},
+        {" reinstall-packages ", N_("Install the damaged software again")},
+    };
+    g_autofree char *kind = g_strconcat(" ", step->kind, " ", NULL);
+    for (gsize i = 0; i < G_N_ELEMENTS(titles); i++) {
+        if (strstr(titles[i][0], kind))
+            return g_strdup(_(titles[i][1]));
+    }
+    g_autofree char *names = ocs_strings_join(step->packages, ", ");
+    g_autofree char *packages = g_strdup_printf(" (%s)", names);
+    GString *summary = g_string_new(step->summary);
+    g_string_replace(summary, packages, "", 1);
+    return g_string_free(summary, FALSE);
+}
+
+GPtrArray *wizard_sentences(const char *text)
+{
+    GPtrArray *sentences = ocs_strings_new();
+    g_auto(GStrv) parts =
+        g_regex_split_simple("(?<=[^\\d\\s]\\.|\\d\\.)\\s+(?=[^\\sa-z])|(?<=。)\\s*|\\n", text, G_REGEX_RAW, 0);
+    for (guint i = 0; parts[i]; i++) {
+        if (*parts[i] && !ocs_text_matches(parts[i], "(?<![\\w/\\\\-]|sudo )opencl-setup [a-z]"))
+            g_ptr_array_add(sentences, g_strdup(parts[i]));
+    }
+    return sentences;
+}
+
+char *wizard_without_commands(const char *text)
+{
+    g_autoptr(GPtrArray) sentences = wizard_sentences(text);
+    return ocs_strings_join(sentences, " ");
+}
+
+GPtrArray *wizard_commands_in(const char *sentence)
+{
+    GPtrArray *commands = ocs_strings_new();
+    ocs_collect_matches(OPENS "(?: |\\xc2\\xa0|\\xe2\\x80\\xaf)?(" COMMAND
+                              ".+?)(?: |\\xc2\\xa0|\\xe2\\x80\\xaf)?" CLOSES,
+                        sentence, commands);
+    return commands;
+}

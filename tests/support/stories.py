@@ -1,0 +1,50 @@
+"""What a newcomer does in the wizard, by keyboard alone. Under Wine GTK gets no Alt key, so none is used."""
+
+
+class Stories:
+    """`start` opens the wizard on a machine that the test has prepared for the story."""
+
+    def __init__(self, screen, system, start):
+        self.screen, self.system, self.start = screen, system, start
+
+    def see(self, title, name, *keys):
+        self.screen.photograph(title, f"story-{self.system}-{name}")
+        if keys:
+            self.screen.press(title, *keys)
+
+    def healthy(self):
+        self.start()
+        self.see("Verify: OpenCL works - ", "healthy", "Return")
+
+    def no_runtime(self, further=False):
+        self.start()
+        self.see("Review: OpenCL does not work", "no-runtime", "Return")
+        self.see(*(("Review: There is more", "no-runtime-more", "Return") if further else ("Apply", "no-runtime-working")))
+        self.see("Verify: OpenCL works on the CPU only", "no-runtime-fixed")
+
+    def undo(self):
+        """It goes on from no_runtime()."""
+        self.screen.press("Verify", "ctrl+z")
+        self.see("Undo the last fix?", "undo", "Tab", "Return")
+        self.see("Review: OpenCL does not work", "undone")
+
+    def driver(self, ending):
+        self.start()
+        self.see("Review: OpenCL", "driver", "space")
+        self.see("Review: OpenCL", "driver-allowed", "ctrl+Return")
+        self.see(ending, "driver-installed")
+
+    def darktable(self, ending):
+        self.start()
+        self.see("Verify: OpenCL works, but not for darktable", "darktable", "Return")
+        self.see("Review: OpenCL works, but not for this program", "darktable-review", "Return")
+        self.see(ending, "darktable-fixed")
+
+    def pasted_error(self):
+        self.start()
+        self.screen.press("Review: OpenCL does not work", "ctrl+o")
+        self.screen.type("Program", "mill: could not find any OpenCL platform")
+        self.see("Program", "pasted", "ctrl+Return")
+        self.see("Explanation: What the message means here", "explained", "Return")
+        self.see("Review: OpenCL does not work", "explained-review", "Return")
+        self.screen.wait("Verify: OpenCL works")

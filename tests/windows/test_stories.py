@@ -1,0 +1,37 @@
+"""The wizard's stories under Wine. Those of a runtime and a driver are among the downloads' tests."""
+
+import pytest
+from support import wait_for
+from support.programs import COMPUTES, compile_program
+from support.stories import Stories
+from support.wine import COMPILERS, INSTALLED, INTEL, VENDORS
+
+ACME = r"C:\Program Files\Acme\acme.dll"
+GPU = {"TYPE": "CL_DEVICE_TYPE_GPU", "DEVICE": '"Zephyr 9"'}
+
+
+@pytest.fixture
+def stories(wine, screen):
+    return Stories(screen, "windows", lambda: wine.start(rf"{INSTALLED}\bin\opencl-setup-wizard.exe"))
+
+
+def test_healthy(wine, screen, stories):
+    wine.set(VENDORS, {wine.library(ACME, **GPU): 0})
+    stories.healthy()
+    wait_for(lambda: not screen.titles(), "the wizard to close")
+
+
+def test_darktable_is_switched_off(wine, stories):
+    wine.set(VENDORS, {wine.library(ACME, **GPU): 0})
+    compile_program(COMPILERS[64], wine.path(r"C:\Program Files\darktable\bin\darktable.exe"), COMPUTES, INTEL / "bin/OpenCL.dll")
+    settings = wine.path(wine.type("echo %LOCALAPPDATA%").stdout.strip() + r"\darktable\darktablerc")
+    settings.parent.mkdir(exist_ok=True)
+    settings.write_text("opencl=FALSE\n")
+    stories.darktable("Verify: darktable")
+    assert settings.read_text() == "opencl=TRUE\n"
+
+
+def test_pasted_error(wine, stories):
+    wine.set(VENDORS, {wine.library(ACME): "enabled"})
+    stories.pasted_error()
+    assert wine.platforms() == ["Acme"]
