@@ -1,4 +1,6 @@
-source_root = declare_dependency(include_directories: '.')
+# See base/late.h. The portable build carries its own copies.
+loads_late = os == 'linux' and not get_option('prefer_static')
+source_root = declare_dependency(include_directories: '.', compile_args: loads_late ? '-DOCS_LOADS_LATE' : [])
 jansson = dependency('jansson', version: '>= 2.13')
 
 subdir('generated')

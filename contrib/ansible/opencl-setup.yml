@@ -1,4 +1,4 @@
-# Installs OpenCL Setup on every host, fixes and verifies OpenCL there, and collects the JSON. See docs/packages.md.
+# Installs OpenCL Setup on every host, fixes and verifies OpenCL there, and collects the JSON. See docs/guide.md.
 #
 #   ansible-playbook -i hosts opencl-setup.yml -e package=/path/to/the/deb/or/tarball
 - name: Get OpenCL working

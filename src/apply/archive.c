@@ -5,8 +5,7 @@
 #include "base/record.h"
 #include "base/text.h"
 
-#include <archive.h>
-#include <archive_entry.h>
+#include "apply/libarchive.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gi18n.h>

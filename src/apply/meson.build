@@ -19,7 +19,8 @@ sources = files(
   'vendors.c',
   'verify.c',
 )
-needs = [dependency('libarchive')]
+libarchive = dependency('libarchive')
+needs = [libarchive.partial_dependency(compile_args: true, link_args: not loads_late, links: not loads_late)]
 
 # What differs between the systems lies beside what does not.
 sources += files('vendors-@0@.c'.format(os))

@@ -12,3 +12,7 @@ needs = [jansson, dependency('glib-2.0', version: '>= 2.74')]
 if os == 'windows'
   needs += cc.find_library('intl')
 endif
+if loads_late
+  sources += files('late.c')
+  needs += dependency('dl')
+endif

@@ -118,10 +118,12 @@ static void follow(OcsQuestion *question, OcsChild *child)
         late = waited >= seconds_allowed(question);
     }
 
-    g_autofree char *ending = ocs_child_finish(child);
     ocs_take(&question->answer->output, g_strstrip(ocs_text_printable(output->str)));
-    if (answers.ended)
+    if (answers.ended) {
+        ocs_child_dismiss(child);
         return;
+    }
+    g_autofree char *ending = ocs_child_finish(child);
     g_autofree char *timeout = g_strdup_printf(_("no answer after %d seconds"), seconds_allowed(question));
     if (late)
         ocs_answers_cut_short(&answers, OCS_PROBE_HUNG, timeout);

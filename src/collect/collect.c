@@ -280,12 +280,27 @@ static gboolean may_have_lost_runtime(const OcsFacts *facts)
     return ocs_facts_lack_device(facts) || !ocs_probe_passed_on_gpu(facts->probe);
 }
 
+/* A compiler that goes down on the further tests must not spoil the first kernel's verdict, nor another device's. */
+static gboolean retry_one_by_one(OcsBatch *batch, OcsFacts *facts, GError **error)
+{
+    if (batch->collector->depth == OCS_DEPTH_KERNEL || facts->probe->outcome == OCS_PROBE_FINISHED ||
+        !g_str_equal(facts->probe->stage, OCS_STAGE_CONTEXT))
+        return TRUE;
+    ocs_record_unref(facts->probe);
+    facts->probe = ocs_probe_new();
+    ask_in_depth(batch, facts->probe, ocs_facts_bits(facts));
+    return ocs_batch_run(batch, error);
+}
+
 /* The machine is read while the probe works. */
 static gboolean probe_loaders(OcsBatch *batch, OcsFacts *facts, GError **error)
 {
     const OcsCollector *collector = batch->collector;
     const gint64 bits = ocs_facts_bits(facts);
-    ocs_question_start(ask_in_depth(batch, facts->probe, bits));
+    OcsQuestion *question = ask_in_depth(batch, facts->probe, bits);
+    if (collector->depth != OCS_DEPTH_KERNEL)
+        ocs_strings_add(question->arguments, "--at-once");
+    ocs_question_start(question);
     read_software(collector, facts);
     read_registrations(collector, facts);
     if (bits != 32 && ocs_facts_find_loader(facts, 32))
@@ -296,9 +311,8 @@ static gboolean probe_loaders(OcsBatch *batch, OcsFacts *facts, GError **error)
     const guint registered = facts->runtimes->len;
     if (search_now)
         ocs_os_find_runtimes(facts, collector->catalog);
-    if (!ocs_batch_run(batch, error))
+    if (!ocs_batch_run(batch, error) || !retry_one_by_one(batch, facts, error))
         return FALSE;
-
     ocs_facts_link(facts);
     if (!may_have_lost_runtime(facts))
         g_ptr_array_set_size(facts->runtimes, (gint)registered);

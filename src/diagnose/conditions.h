@@ -1,4 +1,4 @@
-/* The conditions in a known program's file: "memory_mib < 800". docs/known-programs.md describes them. */
+/* The conditions in a known program's file: "memory_mib < 800". docs/data.md describes them. */
 #pragma once
 
 #include "model/facts.h"

@@ -10,8 +10,10 @@ static void propose_step(const OcsOffer *offer, OcsFinding *finding)
                 offer->product->download->format == OCS_FORMAT_NONE ? &ocs_action_install_packages
                                                                     : &ocs_action_install_download,
                 &terms);
-    ocs_set(&((OcsStep *)finding->steps->pdata[finding->steps->len - 1])->reason,
-            ocs_catalog_text(offer->option->reason));
+    OCS_EACH (OcsStep, step, finding->steps) {
+        if (g_str_equal(step->product, offer->product->id))
+            ocs_set(&step->reason, ocs_catalog_text(offer->option->reason));
+    }
 }
 
 /* They come first, so that one plan reaches a kernel. */

@@ -6,7 +6,7 @@
 #include "os/install.h"
 #include "os/paths.h"
 
-#include <curl/curl.h>
+#include "fetch/libcurl.h"
 #include <errno.h>
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>

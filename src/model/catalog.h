@@ -1,4 +1,4 @@
-/* What can be installed for which hardware, from data/catalog.json. docs/catalog.md describes the format. */
+/* What can be installed for which hardware, from data/catalog.json. docs/data.md describes the format. */
 #pragma once
 
 #include "model/facts.h"

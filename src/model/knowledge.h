@@ -1,4 +1,4 @@
-/* What messages and libraries mean, from data/knowledge.json. docs/programs.md describes the format. */
+/* What messages and libraries mean, from data/knowledge.json. docs/data.md describes the format. */
 #pragma once
 
 #include "base/record.h"

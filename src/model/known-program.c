@@ -42,7 +42,7 @@ OCS_DEFINE_RECORD(
     OCS_RECORD(OcsKnownProgram, settings, ocs_settings_file), OCS_RECORDS(OcsKnownProgram, marks, ocs_mark),
     OCS_RECORDS(OcsKnownProgram, demands, ocs_demand), OCS_RECORDS(OcsKnownProgram, switches, ocs_switch),
     OCS_RECORD(OcsKnownProgram, cache, ocs_kernel_cache), OCS_RECORD(OcsKnownProgram, self_test, ocs_test_recipe),
-    OCS_RECORDS(OcsKnownProgram, messages, ocs_message));
+    OCS_RECORDS(OcsKnownProgram, messages, ocs_message), OCS_STRING(OcsKnownProgram, evidence));
 
 static void *load(void *unused G_GNUC_UNUSED)
 {

@@ -1,4 +1,4 @@
-/* What is known of a program, from its file in data/programs. docs/known-programs.md describes each member. */
+/* What is known of a program, from its file in data/programs. docs/data.md describes each member. */
 #pragma once
 
 #include "base/record.h"
@@ -98,6 +98,7 @@ typedef struct {
     OcsKernelCache *cache;
     OcsTestRecipe *self_test;
     GPtrArray *messages;
+    char *evidence; /* for the manual */
 } OcsKnownProgram;
 OCS_DECLARE_RECORD(OcsKnownProgram, ocs_known_program)
 

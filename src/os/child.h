@@ -45,3 +45,6 @@ gboolean ocs_connection_close(OcsConnection *connection, GError **error);
 
 /* For the helper's own end. */
 void ocs_connection_leave(OcsConnection *connection);
+/* The same for one that has said all and closed its devices. On Linux its end, which takes a while, is not waited for.
+ */
+void ocs_child_dismiss(OcsChild *child);

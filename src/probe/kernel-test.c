@@ -13,8 +13,10 @@ bool probe_test_kernel(ProbeSession *session, const ProbeDevice *device)
 {
     cl_uint input[WORD_COUNT];
     cl_uint expected[WORD_COUNT] = {0};
-    probe_open(session, device);
-    probe_build(session, (const char *[]){mix_cl}, 1, "");
+    if (!session->has_all_kernels) {
+        probe_open(session, device, false);
+        probe_build(session, (const char *[]){mix_cl}, 1, "");
+    }
     probe_use_kernel(session, "mix_words");
 
     probe_enter_stage(session, OCS_STAGE_RUN);

@@ -21,5 +21,5 @@ probe_dependencies = [
   cc.find_library('m'),
   declare_dependency(compile_args: header_arguments),
   # On Windows it brings no DLL of its own into a runtime's process.
-  os == 'windows' ? declare_dependency(link_args: '-static') : dependency('dl'),
+  os == 'windows' ? declare_dependency(link_args: '-static') : [dependency('dl'), dependency('threads')],
 ]

@@ -24,9 +24,9 @@ bool probe_can_call(ProbeSession *session, const char *call, bool present)
     return probe_succeeded(session, call, present ? CL_SUCCESS : CL_INVALID_OPERATION);
 }
 
-void probe_open(ProbeSession *session, const ProbeDevice *device)
+void probe_open(ProbeSession *session, const ProbeDevice *device, bool is_silent)
 {
-    *session = (ProbeSession){.device = device, .api = &device->platform->api};
+    *session = (ProbeSession){.device = device, .api = &device->platform->api, .is_silent = is_silent};
     probe_enter_stage(session, OCS_STAGE_CONTEXT);
     const char *missing = probe_api_missing(session->api);
     probe_can_call(session, missing, !missing);
@@ -53,7 +53,7 @@ void probe_begin_test(ProbeSession *session, const char *name)
 
 void probe_enter_stage(const ProbeSession *session, const char *stage)
 {
-    if (probe_is_well(session))
+    if (probe_is_well(session) && !session->is_silent)
         probe_enter_test(stage, session->device->index, session->test.name);
 }
 
@@ -87,7 +87,7 @@ bool probe_end_test(ProbeSession *session)
     return probe_is_well(session);
 }
 
-static void keep_build_log(ProbeSession *session)
+void probe_keep_build_log(ProbeSession *session)
 {
     const ProbeApi *api = session->api;
     size_t size = 0;
@@ -111,7 +111,7 @@ void probe_build(ProbeSession *session, const char **sources, cl_uint count, con
     const bool built =
         PROBE_CALL(session, clBuildProgram, session->program, 1, &session->device->id, options, NULL, NULL);
     if (!built || session->test.name)
-        keep_build_log(session);
+        probe_keep_build_log(session);
 }
 
 void probe_use_kernel(ProbeSession *session, const char *name)

@@ -25,6 +25,8 @@ typedef struct {
     cl_command_queue queue;
     cl_program program;
     ProbeTest test;
+    bool is_silent;       /* it is being prepared beside others */
+    bool has_all_kernels; /* its program serves the further tests too */
 } ProbeSession;
 
 /* Calls an OpenCL function that returns its error. */
@@ -49,7 +51,7 @@ static inline bool probe_is_well(const ProbeSession *session)
     return !session->test.verdict;
 }
 
-void probe_open(ProbeSession *session, const ProbeDevice *device);
+void probe_open(ProbeSession *session, const ProbeDevice *device, bool is_silent);
 void probe_close(const ProbeSession *session);
 
 void probe_begin_test(ProbeSession *session, const char *name);
@@ -62,6 +64,7 @@ bool probe_end_test(ProbeSession *session);
 
 /* Replaces the session's program. */
 void probe_build(ProbeSession *session, const char **sources, cl_uint count, const char *options);
+void probe_keep_build_log(ProbeSession *session);
 /* Makes it the current kernel. Arguments are then added in order. */
 void probe_use_kernel(ProbeSession *session, const char *name);
 void probe_add_argument(ProbeSession *session, size_t size, const void *value);

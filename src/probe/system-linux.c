@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -65,4 +66,27 @@ void probe_library_path(ProbeFunction function, char path[PROBE_TEXT_SIZE])
     Dl_info info;
     if (!dladdr((void *)function, &info) || !info.dli_fname || !realpath(info.dli_fname, path))
         *path = '\0';
+}
+
+typedef struct {
+    void (*work)(void *);
+    void **items;
+    int count;
+} Rest;
+
+static void *run_rest(void *data)
+{
+    const Rest *rest = data;
+    probe_system_run_together(rest->work, rest->items, rest->count);
+    return NULL;
+}
+
+void probe_system_run_together(void (*work)(void *), void **items, int count)
+{
+    Rest rest = {work, items + 1, count - 1};
+    pthread_t thread;
+    const bool started = count > 1 && pthread_create(&thread, NULL, run_rest, &rest) == 0;
+    work(*items);
+    if (started)
+        pthread_join(thread, NULL);
 }

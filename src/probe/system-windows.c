@@ -94,3 +94,27 @@ void probe_library_path(ProbeFunction function, char path[PROBE_TEXT_SIZE])
         GetLongPathNameW(wide, wide, PROBE_TEXT_SIZE);
     narrow(wide, path);
 }
+
+typedef struct {
+    void (*work)(void *);
+    void **items;
+    int count;
+} Rest;
+
+static DWORD WINAPI run_rest(void *data)
+{
+    const Rest *rest = data;
+    probe_system_run_together(rest->work, rest->items, rest->count);
+    return 0;
+}
+
+void probe_system_run_together(void (*work)(void *), void **items, int count)
+{
+    Rest rest = {work, items + 1, count - 1};
+    HANDLE thread = count > 1 ? CreateThread(NULL, 0, run_rest, &rest, 0, NULL) : NULL;
+    work(*items);
+    if (thread) {
+        WaitForSingleObject(thread, INFINITE);
+        CloseHandle(thread);
+    }
+}

@@ -21,3 +21,6 @@ void *probe_library_open(const char *name, bool lazy, char error[PROBE_TEXT_SIZE
 ProbeFunction probe_library_function(void *library, const char *name);
 /* The file that holds a function, or "". */
 void probe_library_path(ProbeFunction function, char path[PROBE_TEXT_SIZE]);
+/* Calls `work` for each item, all but the first on threads of their own, and waits for them. Where no thread can
+ * be had, the rest is left undone. */
+void probe_system_run_together(void (*work)(void *), void **items, int count);

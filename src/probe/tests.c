@@ -3,6 +3,7 @@
 #include "formats/probe-protocol.h"
 #include "generated/functions.cl.h"
 #include "generated/julia.cl.h"
+#include "generated/mix.cl.h"
 
 #include <stdio.h>
 
@@ -23,13 +24,31 @@ static bool has_images(const ProbeDevice *device)
            has_atomics(device) && !probe_device_says(device, CL_DEVICE_VERSION, "OpenCL 1.1");
 }
 
-static void test_build(ProbeSession *session)
+static void build(ProbeSession *session, bool with_first_kernel)
 {
     const ProbeDevice *device = session->device;
     char options[64];
     snprintf(options, sizeof options, "%s%s%s", has_atomics(device) ? "-DWITH_ATOMICS" : "",
              has_doubles(device) ? " -DWITH_DOUBLES" : "", has_images(device) ? " -DWITH_IMAGES" : "");
-    probe_build(session, (const char *[]){julia_cl, functions_cl}, 2, options);
+    probe_build(session, (const char *[]){julia_cl, functions_cl, mix_cl}, with_first_kernel ? 3 : 2, options);
+}
+
+static void test_build(ProbeSession *session)
+{
+    if (session->has_all_kernels)
+        probe_keep_build_log(session);
+    else
+        build(session, false);
+}
+
+void probe_prepare(ProbeSession *session, const ProbeDevice *device)
+{
+    probe_open(session, device, true);
+    build(session, true);
+    session->is_silent = false;
+    session->has_all_kernels = probe_is_well(session);
+    if (!session->has_all_kernels)
+        probe_close(session);
 }
 
 static const struct {

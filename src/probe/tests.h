@@ -17,3 +17,6 @@ void probe_test_doubles(ProbeSession *session);
 /* It builds the kernels for the bandwidth too. */
 void probe_measure_compute(ProbeSession *session);
 void probe_measure_bandwidth(ProbeSession *session);
+/* Opens it and builds every kernel in one program, without a word. Where that fails, the tests begin anew and say why.
+ */
+void probe_prepare(ProbeSession *session, const ProbeDevice *device);

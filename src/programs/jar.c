@@ -2,8 +2,7 @@
 #include "base/error.h"
 #include "programs/reading.h"
 
-#include <archive.h>
-#include <archive_entry.h>
+#include "apply/libarchive.h"
 #include <glib/gi18n.h>
 #include <string.h>
 

@@ -3,8 +3,7 @@
 #include "formats/pe-file.h"
 #include "sdk/parts.h"
 
-#include <archive.h>
-#include <archive_entry.h>
+#include "apply/libarchive.h"
 #include <glib/gstdio.h>
 #include <string.h>
 

@@ -83,7 +83,7 @@ def test_every_library_has_its_licence(server):
 
 
 def test_health_check_of_the_manual(server):
-    [line] = re.findall(r"^HEALTHCHECK .*? CMD (.*)", (SOURCE / "docs/packages.md").read_text(), re.M)
+    [line] = re.findall(r"^HEALTHCHECK .*? CMD (.*)", (SOURCE / "docs/guide.md").read_text(), re.M)
     user = server.add_user()
     assert server.run("sh", "-c", line, user=user).returncode == 0
     server.remove_runtime()

@@ -3,8 +3,9 @@
 import csv
 import json
 import re
+import subprocess
 
-from support import SOURCE, declared_findings
+from support import BUILD, SOURCE, declared_findings
 from support.facts import gpu, judge, linux, windows
 
 CATALOG = json.loads((SOURCE / "data/catalog.json").read_text())
@@ -55,6 +56,13 @@ def test_every_declared_finding_is_raised_and_in_the_manual():
     assert declared == set(re.findall(r"^\| `([a-z0-9-]+)`", (SOURCE / "docs/findings.md").read_text(), re.M))
 
 
-def test_every_known_program_is_in_the_manual():
-    rows = re.findall(r"^\| `([a-z.]+)` \|.* \| (?:Run|Read)\b.*\|$", (SOURCE / "docs/programs.md").read_text(), re.M)
-    assert rows == sorted(file.stem for file in (SOURCE / "data/programs").iterdir())
+def test_generated_tables_are_current():
+    subprocess.run([SOURCE / "build-aux/reference.py", "--check", BUILD / "opencl-setup"], check=True)
+
+
+def test_links_of_the_manual_lead_somewhere():
+    for page in [*SOURCE.glob("*.md"), *SOURCE.glob("docs/*.md")]:
+        for file, anchor in re.findall(r"\]\((?!http)([^)#]*)(?:#([^)]*))?\)", page.read_text()):
+            headings = re.findall(r"^#+ (.*)", (page.parent / file if file else page).read_text(), re.M)
+            anchors = [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+            assert not anchor or anchor in anchors, (page.name, file, anchor)

@@ -1,4 +1,6 @@
-"""What a newcomer does in the wizard, by keyboard alone. Under Wine GTK gets no Alt key, so none is used."""
+"""What a newcomer does in the wizard, by keyboard alone. Under Wine GTK gets no letters, and no Alt or Ctrl."""
+
+import subprocess
 
 
 class Stories:
@@ -24,14 +26,14 @@ class Stories:
 
     def undo(self):
         """It goes on from no_runtime()."""
-        self.screen.press("Verify", "ctrl+z")
+        self.screen.press("Verify", "F10", "Down", "Down", "Return")
         self.see("Undo the last fix?", "undo", "Tab", "Return")
         self.see("Review: OpenCL does not work", "undone")
 
     def driver(self, ending):
         self.start()
-        self.see("Review: OpenCL", "driver", "space")
-        self.see("Review: OpenCL", "driver-allowed", "ctrl+Return")
+        self.see("Review: OpenCL", "driver", "Return")
+        self.see("Review: OpenCL", "driver-allowed", "Tab", "Tab", "Return")
         self.see(ending, "driver-installed")
 
     def darktable(self, ending):
@@ -42,9 +44,11 @@ class Stories:
 
     def pasted_error(self):
         self.start()
-        self.screen.press("Review: OpenCL does not work", "ctrl+o")
-        self.screen.type("Program", "mill: could not find any OpenCL platform")
-        self.see("Program", "pasted", "ctrl+Return")
+        self.screen.press("Review: OpenCL does not work", "F10", "Down", "Return")
+        copy = ["xclip", "-display", self.screen.display, "-selection", "clipboard"]
+        subprocess.run(copy, input=b"mill: could not find any OpenCL platform", stdout=subprocess.DEVNULL, check=True)
+        self.screen.press("Program", "Menu", "sleep", "1", "key", "Return")
+        self.see("Program", "pasted", "Tab", "Return")
         self.see("Explanation: What the message means here", "explained", "Return")
         self.see("Review: OpenCL does not work", "explained-review", "Return")
         self.screen.wait("Verify: OpenCL works")

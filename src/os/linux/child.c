@@ -144,3 +144,15 @@ char *ocs_child_finish(OcsChild *child)
     g_free(child);
     return description;
 }
+
+static void *finish(void *child)
+{
+    g_free(ocs_child_finish(child));
+    return NULL;
+}
+
+void ocs_child_dismiss(OcsChild *child)
+{
+    kill(-child->pid, SIGKILL);
+    g_thread_unref(g_thread_new("reaper", finish, child));
+}

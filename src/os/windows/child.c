@@ -178,3 +178,9 @@ char *ocs_child_finish(OcsChild *child)
     child_free(child);
     return description;
 }
+
+/* Its libraries stay locked until it has ended. */
+void ocs_child_dismiss(OcsChild *child)
+{
+    g_free(ocs_child_finish(child));
+}
