@@ -63,7 +63,7 @@ OcsWatch *ocs_watch_run(const OcsCollector *collector, char *const *command, GEr
     g_autoptr(OcsWatch) watch = ocs_watch_new();
     ocs_take(&watch->command, g_find_program_in_path(command[0]));
     if (!*watch->command) {
-        ocs_fail(error, OCS_ERROR_INPUT, _("%s is no program that can be started."), command[0]);
+        ocs_fail(error, OCS_ERROR_INPUT, _("%s is not a program that can be started."), command[0]);
         return NULL;
     }
     ocs_take(&watch->command, g_canonicalize_filename(watch->command, NULL));
