@@ -61,7 +61,7 @@ static void explain_unfit(const OcsOffer *offer, OcsFinding *finding)
     else if (system->os == OCS_OS_LINUX && !*system->package_manager)
         ocs_finding_remedy(
             finding,
-            _("This system's package manager is unknown to OpenCL Setup. Install it with that, and check again."));
+            _("This system's package manager is unknown to OpenCL Setup. Install the software yourself, and check again."));
     else
         ocs_finding_remedy(finding,
                            _("No version that fits is on offer for this system; a newer release may have one."));

@@ -48,7 +48,7 @@ static void offer(const WizardWindow *self, gboolean fits, const char *label, co
 
 static void set_explain_buttons(const WizardWindow *self)
 {
-    static const char *const labels[] = {[OCS_NEXT_WATCH] = N_("_Run and Watch…"),
+    static const char *const labels[] = {[OCS_NEXT_WATCH] = N_("Run and Wa_tch…"),
                                          [OCS_NEXT_FIX] = N_("_Review the Fix"),
                                          [OCS_NEXT_SELF_TEST] = N_("_Run Its Test"),
                                          [OCS_NEXT_SDK] = N_("Set Up for _Development…")};

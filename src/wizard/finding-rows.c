@@ -60,7 +60,7 @@ void wizard_box_add_remedy(GtkBox *texts, const OcsFinding *finding)
     if (*only)
         add_button(texts, _("C_hange This…"), "wizard.review-only", g_variant_new_string(only));
     if (strstr(finding->remedy, "opencl-setup watch"))
-        add_button(texts, _("_Run and Watch…"), "wizard.watch", NULL);
+        add_button(texts, _("Run and Wa_tch…"), "wizard.watch", NULL);
 
     g_autofree char *evidence = ocs_strings_join(finding->evidence, "\n");
     g_autofree char *remedy = wizard_without_commands(by_hand ? "" : finding->remedy);

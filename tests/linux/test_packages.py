@@ -6,7 +6,7 @@ import subprocess
 import pytest
 from support import SOURCE
 from support.machine import PASSWORD, VENDORS
-from support.packages import command_deb, remove_product, tarball, upload, wizard_deb
+from support.packages import assert_lists_and_watches, command_deb, remove_product, tarball, upload, wizard_deb
 from support.polkit import start_polkit
 from support.wizard import start_wizard
 
@@ -56,6 +56,7 @@ def test_command_alone_repairs_and_its_removal_keeps_the_journal(machine):
     deb = upload(machine, command_deb())
     machine.sh(f"apt-get -qq -y install {deb}")
     assert machine.check().ids() == ["runtime-unregistered"] and machine.setup("fix --yes").code == 0
+    assert_lists_and_watches(machine)
 
     machine.purge("opencl-setup")
     assert "Device #" in machine.clinfo()

@@ -6,7 +6,7 @@ import tarfile
 import pytest
 from support import SOURCE
 from support.machine import VENDORS
-from support.packages import PORTABLE, tarball, unpack_portable
+from support.packages import PORTABLE, assert_lists_and_watches, tarball, unpack_portable
 
 GLIBC = re.compile(r"(libc|libm|libresolv|ld-linux[-\w]*|linux-vdso)\.so")
 HELPER = f"{PORTABLE}/libexec/opencl-setup/opencl-setup-helper"
@@ -30,6 +30,10 @@ def foreign_libraries(machine, program, **variables):
 def test_repairs_with_the_package_manager(server):
     server.purge("pocl-opencl-icd", "libpocl*")
     server.assert_repairs("no-runtime")
+
+
+def test_lists_and_watches_programs(server):
+    assert_lists_and_watches(server)
 
 
 @pytest.mark.parametrize("bundle", ["/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt"])
@@ -86,5 +90,9 @@ def test_health_check_of_the_manual(server):
     [line] = re.findall(r"^HEALTHCHECK .*? CMD (.*)", (SOURCE / "docs/guide.md").read_text(), re.M)
     user = server.add_user()
     assert server.run("sh", "-c", line, user=user).returncode == 0
+    server.runtime(TYPE="CL_DEVICE_TYPE_GPU", CONTEXT_ERROR="CL_DEVICE_NOT_AVAILABLE")
+    codes = [server.run("sh", "-c", line + more, user=user).returncode for more in ("", " --ignore device-unchecked")]
+    assert codes == [1, 0]
+    server.path(f"{VENDORS}/acme.icd").unlink()
     server.remove_runtime()
     assert server.run("sh", "-c", line, user=user).returncode == 1

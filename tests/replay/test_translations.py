@@ -19,6 +19,10 @@ BUTTONS_SHOWN_TOGETHER = [
     ["_Back", "_Verify OpenCL", "_Undo…", "Check _Again", "I _Have the File…"],
     ["_Verify OpenCL", "_Undo…", "_Next"],
     ["_Back", "_Verify OpenCL", "_Explain", "Choose a _File…", "Choose a F_older…"],
+    ["_Back", "_Review the Fix", "_Copy Report", "Check _Again", "Cop_y", "C_hange This…", "Run and Wa_tch…"],
+    ["_Back", "_Run Its Test", "_Copy Report", "Check _Again", "Cop_y", "C_hange This…", "Run and Wa_tch…"],
+    ["_Back", "_Undo…", "_Fix", "Cop_y", "C_hange This…", "Run and Wa_tch…"],
+    ["_Back", "_Verify OpenCL", "_Undo…", "Review _Warnings", "_Look at %s", "Cop_y", "C_hange This…"],
     ["_Keep", "_Undo"],
 ]
 

@@ -1,6 +1,7 @@
 """The packages that build-aux/test has had written to dist/, and a machine that has nothing but them."""
 
 from support import BUILD, SOURCE
+from support.programs import COMPUTES, OPENCL, build
 
 PORTABLE = "/opt/opencl-setup"
 
@@ -39,3 +40,10 @@ def remove_product(machine):
 def unpack_portable(machine):
     remove_product(machine)
     machine.sh(f"tar -C /opt -xf {upload(machine, tarball())}; ln -s {PORTABLE}/bin/opencl-setup /usr/bin")
+
+
+def assert_lists_and_watches(machine):
+    listed = machine.setup("programs --json")
+    assert "hashcat" in [program["id"] for program in listed.json["programs"]], listed
+    watched = machine.setup(f"watch -- {build(machine, '/opt/app/app', COMPUTES, OPENCL)}")
+    assert watched.code == 0 and "app uses pthread" in watched.text, watched.text

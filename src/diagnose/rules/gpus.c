@@ -114,7 +114,7 @@ static gboolean needs_nothing(OcsDiagnosis *diagnosis, const OcsGpu *gpu, const 
                         gpu->name);
     } else if (!choice && gpu->accelerator) {
         finding = ocs_find_on_gpu(diagnosis, gpu, OCS_FINDING_GPU_UNSUPPORTED, OCS_NOTE,
-                                  _("%s is an accelerator, and no GPU"), gpu->name);
+                                  _("%s is an accelerator, not a GPU"), gpu->name);
         ocs_set(&finding->consequence, _("OpenCL programs do without it, as with any NPU."));
     } else if (!choice || choice->options->len == 0) {
         finding = ocs_find_on_gpu(diagnosis, gpu, OCS_FINDING_GPU_UNSUPPORTED, OCS_NOTE,

@@ -21,7 +21,7 @@ static OcsFinding *describe_unchecked(OcsDiagnosis *diagnosis, const OcsDevice *
         g_autofree char *holders = ocs_strings_join(gpu->holders, ", ");
         if (!*holders || !g_str_equal(gpu->address, device->gpu))
             continue;
-        ocs_set(&finding->consequence, _("Other programs hold its memory, which does not mean broken."));
+        ocs_set(&finding->consequence, _("Other programs hold its memory, so it may well be sound."));
         ocs_finding_remedy(finding, _("Close these, and check again: %s."), holders);
         return finding;
     }

@@ -162,7 +162,7 @@ static void report_other_copies(OcsDiagnosis *diagnosis, const OcsLoader *used)
         if (older) {
             ocs_set(&finding->consequence, _("Programs that call newer functions will not start."));
             if (ocs_probe_has_more(diagnosis->facts->probe, other->probe))
-                ocs_finding_remedy(finding, _("Update it. The newer one does not find all of its devices."));
+                ocs_finding_remedy(finding, _("Update it. The newer loader misses some devices that this one finds."));
             else
                 advise_moving(diagnosis, finding, used);
         }
