@@ -59,9 +59,8 @@ static void explain_unfit(const OcsOffer *offer, OcsFinding *finding)
                                         : _("On NixOS, add its package to hardware.graphics.extraPackages in "
                                             "configuration.nix, rebuild the system, and check again."));
     else if (system->os == OCS_OS_LINUX && !*system->package_manager)
-        ocs_finding_remedy(
-            finding,
-            _("This system's package manager is unknown to OpenCL Setup. Install the software yourself, and check again."));
+        ocs_finding_remedy(finding, _("This system's package manager is unknown to OpenCL Setup. Install the software "
+                                      "yourself, and check again."));
     else
         ocs_finding_remedy(finding,
                            _("No version that fits is on offer for this system; a newer release may have one."));

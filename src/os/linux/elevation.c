@@ -123,6 +123,7 @@ gboolean ocs_connection_close(OcsConnection *connection, GError **error)
     if (WIFEXITED(status) && WEXITSTATUS(status) == PKEXEC_DISMISSED)
         return ocs_fail(error, OCS_ERROR_DECLINED, _("Authorization was declined."));
     if (WIFEXITED(status) && WEXITSTATUS(status) == PKEXEC_NOT_AUTHORIZED)
-        return ocs_fail(error, OCS_ERROR_DECLINED, _("The password was wrong, or this account is not an administrator."));
+        return ocs_fail(error, OCS_ERROR_DECLINED,
+                        _("The password was wrong, or this account is not an administrator."));
     return g_spawn_check_wait_status(status, error);
 }
