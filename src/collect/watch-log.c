@@ -242,7 +242,7 @@ static void read_line(const OcsWatchLog *log, const char *line)
     if (g_strv_length(words) != 5)
         return;
     char **texts = words + 2;
-    for (guint i = 0; texts[i]; i++) {
+    for (guint i = 0; i < 3; i++) {
         g_autofree char *plain = unescape(texts[i]);
         ocs_take(&texts[i], ocs_text_printable(plain));
     }

@@ -65,16 +65,18 @@ static void report_refusal(OcsDiagnosis *diagnosis, const OcsSituation *situatio
 static void explain_refusals(OcsDiagnosis *diagnosis, OcsSituation *situation, const GPtrArray *devices,
                              gboolean explained)
 {
-    const OcsDevice *nearest = NULL;
+    guint nearest = 0;
     OCS_EACH (const OcsDevice, device, devices) {
         g_autoptr(GPtrArray) unset = ocs_strings_new();
         situation->device = device;
-        if (!nearest && !unset_culprits(*situation, unset, NULL))
-            nearest = device;
+        if (!unset_culprits(*situation, unset, NULL)) {
+            nearest = device_index;
+            break;
+        }
     }
     g_autoptr(GPtrArray) unset = ocs_strings_new();
     g_autoptr(GPtrArray) causes = g_ptr_array_new();
-    situation->device = nearest ? nearest : devices->pdata[0];
+    situation->device = devices->pdata[nearest];
     const OcsDemand *left = unset_culprits(*situation, unset, causes);
     if (left && explained)
         return;

@@ -44,7 +44,7 @@ static void drop_colours(char *text)
             at += 1 + strspn(at + 2, "0123456789;");
             at += at[1] != '\0';
         } else if (*at != '\r' || at[1] != '\n') {
-            *kept++ = *at == '\r' ? '\n' : *at;
+            *kept++ = (char)(*at == '\r' ? '\n' : *at);
         }
     }
     *kept = '\0';

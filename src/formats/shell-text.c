@@ -23,19 +23,22 @@ static gsize measure_document(const char *text, const char *word)
 /* Keeps in `open` the characters that will close what has been opened. Returns how many it took. */
 static gsize step(const char *at, gboolean begins_word, GString *open, char **document)
 {
-    const char closer = open->len ? open->str[open->len - 1] : '\0';
+    const char closer = (char)(open->len ? open->str[open->len - 1] : '\0');
     if (*at == closer) {
         g_string_truncate(open, open->len - 1);
-    } else if (closer == '\'') {
         return 1;
-    } else if (*at == '\\' && at[1]) {
+    }
+    if (closer == '\'')
+        return 1;
+    if (*at == '\\' && at[1])
         return 2;
-    } else if (*at == '`' || g_str_has_prefix(at, "$(")) {
+    if (*at == '`' || g_str_has_prefix(at, "$(")) {
         g_string_append_c(open, *at == '`' ? '`' : ')');
         return *at == '`' ? 1 : 2;
-    } else if (closer == '"') {
+    }
+    if (closer == '"')
         return 1;
-    } else if (*at == '"' || *at == '\'' || (*at == '(' && closer)) {
+    if (*at == '"' || *at == '\'' || (*at == '(' && closer)) {
         g_string_append_c(open, *at == '(' ? ')' : *at);
     } else if (*at == '#' && begins_word) {
         return strcspn(at, "\n");

@@ -81,7 +81,7 @@ static GPtrArray *fill_words(const Test *test, const GPtrArray *words, const cha
     const OcsProgram *program = test->program;
     const OcsProbe *probe = *program->service->unit ? program->service->probe : test->facts->probe;
     const OcsDevice *device = choose_device(probe);
-    const gboolean is_inside = *ocs_program_flatpak(program);
+    const gboolean is_inside = *ocs_program_flatpak(program) != '\0';
     g_autofree char *folder = is_inside ? g_strdup("/app/bin") : ocs_program_folder(program);
     g_autofree char *url = g_filename_to_uri(temp, NULL, NULL);
     g_autofree char *platform = g_strdup_printf("%u", device ? ocs_probe_platform_number(probe, device) : 0);

@@ -151,6 +151,9 @@ void witness_note_call(const WitnessLoader *loader, WitnessCall call, const char
     /* A new queue may get an old one's address. */
     else if (call == CALL_clCreateCommandQueue || call == CALL_clCreateCommandQueueWithProperties)
         last_queue = NULL;
-    else if ((call == CALL_clEnqueueNDRangeKernel || call == CALL_clEnqueueTask) && last_queue != arguments[0].pointer)
-        note_kernel(loader, last_queue = arguments[0].pointer);
+    else if ((call == CALL_clEnqueueNDRangeKernel || call == CALL_clEnqueueTask) &&
+             last_queue != arguments[0].pointer) {
+        last_queue = arguments[0].pointer;
+        note_kernel(loader, arguments[0].pointer);
+    }
 }

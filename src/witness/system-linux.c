@@ -109,7 +109,7 @@ EXPORTED unsigned la_version(unsigned version)
 {
     const char *path = getenv(OCS_WATCH_LOG);
     if (path && strlen(path) < sizeof log_path)
-        memcpy(log_path, path, strlen(path));
+        memcpy(log_path, path, strlen(path) + 1);
     (void)!readlink("/proc/self/exe", program, sizeof program - 1);
     witness_say("start", program, NULL, NULL);
     return version < LAV_CURRENT ? version : LAV_CURRENT;
