@@ -42,9 +42,10 @@ gboolean ocs_progress_go_on(const OcsProgress *progress, GError **error)
 
 char *ocs_transfer_describe(const OcsTransfer *transfer)
 {
-    if (transfer->phase)
-        return g_strdup_printf(_("%s, %d%% left"), transfer->phase,
-                               (int)(100 - 100 * transfer->done / transfer->total));
+    if (transfer->phase) {
+        const int percent = (int)(100 * transfer->done / transfer->total);
+        return g_strdup_printf(_("%s: %d%% done, %d%% left"), transfer->phase, percent, 100 - percent);
+    }
     g_autofree char *done = g_format_size((guint64)transfer->done);
     g_autofree char *total = g_format_size((guint64)transfer->total);
     g_autofree char *speed = g_format_size((guint64)transfer->bytes_per_second);

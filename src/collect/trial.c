@@ -31,7 +31,7 @@ void ocs_question_set(OcsQuestion *question, const char *name, const char *value
 
 const char *ocs_trial_folder(const OcsTrials *trials, const char *parent)
 {
-    g_autofree char *folder = g_build_filename(parent ? parent : g_get_tmp_dir(), "opencl-setup-XXXXXX", NULL);
+    g_autofree char *folder = g_build_filename(parent ? parent : g_get_tmp_dir(), ".opencl-setup-XXXXXX", NULL);
     ocs_os_act_as(trials->batch->collector->user);
     const gboolean made = g_mkdtemp(folder) != NULL;
     ocs_os_act_as(NULL);

@@ -15,7 +15,7 @@ char *ocs_standing_describe(const OcsStanding *standing)
     case OCS_PROGRAM_FAILS:
         break;
     }
-    return g_strdup_printf(_("%s does not get OpenCL"), standing->name);
+    return g_strdup_printf(_("%s cannot use OpenCL"), standing->name);
 }
 
 static const OcsFinding *find_problem(const OcsStanding *standing)
@@ -70,5 +70,5 @@ char *ocs_report_offer_self_test(const OcsReport *report)
             ocs_strings_add(names, standing->name);
     }
     g_autofree char *list = ocs_strings_join(names, ", ");
-    return names->len ? g_strdup_printf(_("Then prove it with the test of %s, on a copy of its settings"), list) : NULL;
+    return names->len ? g_strdup_printf(_("Then test %s. The test leaves your files alone"), list) : NULL;
 }

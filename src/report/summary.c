@@ -87,7 +87,7 @@ const char *ocs_report_advice(const OcsReport *report)
 {
     const OcsStanding *program = ocs_report_works(report) ? ocs_report_find_worst(report) : NULL;
     if (program && program->state == OCS_PROGRAM_USES)
-        return _("The program itself showed that.");
+        return _("Running the program confirmed it.");
     if (program && program->state == OCS_PROGRAM_SHOULD_WORK)
         return _("Nothing in its files or settings stands in the way. The program itself was not run.");
     if (program && ocs_probe_count_passed(report->facts->probe))
@@ -96,9 +96,11 @@ const char *ocs_report_advice(const OcsReport *report)
     case OCS_VERDICT_GPU:
         return _("A test calculation on the graphics card gave the right answer.");
     case OCS_VERDICT_CPU_ONLY:
-        return _("A test calculation gave the right answer. Some programs use OpenCL only with a graphics card.");
+        return report->facts->gpus->len
+                   ? _("A test calculation gave the right answer. Some programs use OpenCL only with a graphics card.")
+                   : _("No graphics card was found. A test calculation on the processor gave the right answer.");
     case OCS_VERDICT_RESTART:
-        return _("Then check again, to prove the result.");
+        return _("Then start OpenCL Setup again, to prove the result.");
     case OCS_VERDICT_UNCHECKED:
         return ocs_probe_count_passed(report->facts->probe)
                    ? _("The test passed on some devices. The others could not be tried.")

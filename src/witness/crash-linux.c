@@ -10,6 +10,21 @@
 static const int signals[] = {SIGSEGV, SIGABRT, SIGBUS, SIGILL, SIGFPE};
 static const char *const signal_names[] = {"SIGSEGV", "SIGABRT", "SIGBUS", "SIGILL", "SIGFPE"};
 
+/* The unwinder's only call into glibc 2.35 is looked up, so that the witness loads under 2.34 too, without frames. */
+struct dl_find_object;
+static int (*find_object)(void *address, struct dl_find_object *result);
+
+__attribute__((constructor)) static void look_up_find_object(void)
+{
+    find_object = dlvsym(RTLD_DEFAULT, "_dl_find_object", "GLIBC_2.35");
+    dlerror();
+}
+
+int _dl_find_object(void *address, struct dl_find_object *result)
+{
+    return find_object(address, result);
+}
+
 static _Unwind_Reason_Code say_frame(struct _Unwind_Context *context, void *count)
 {
     Dl_info own;
@@ -29,7 +44,8 @@ static void on_crash(int number, siginfo_t *info, void *context)
         if (signals[i] == number)
             witness_say("crash", signal_names[i], witness_current_call(), NULL);
     }
-    _Unwind_Backtrace(say_frame, &count);
+    if (find_object)
+        _Unwind_Backtrace(say_frame, &count);
     signal(number, SIG_DFL);
     raise(number);
 }

@@ -60,10 +60,17 @@ static void set_explain_buttons(const WizardWindow *self)
 static void set_result_buttons(const WizardWindow *self, gboolean has_steps)
 {
     const OcsStanding *failing = self->page == PAGE_VERIFY ? wizard_find_failing_program(self->report) : NULL;
-    g_autofree char *label = failing ? g_strdup_printf(_("_Look at %s"), failing->name) : g_strdup(_("_Close"));
+    g_autofree char *label = failing ? g_strdup_printf(_("_Fix %s…"), failing->name) : g_strdup(_("_Close"));
     set_button(self->main_button, label, failing ? "wizard.check-failing" : "window.close");
     offer(self, has_steps && self->page == PAGE_VERIFY, _("Review _Warnings"), "wizard.review");
     offer(self, !failing && self->page == PAGE_VERIFY, _("A _Program Still Fails?"), "wizard.program");
+}
+
+/* A check before the restart would only show this page again. */
+static void set_restart_buttons(const WizardWindow *self)
+{
+    set_button(self->main_button, _("_Close"), "window.close");
+    offer(self, TRUE, _("Check _Again"), "wizard.check");
 }
 
 static void set_idle_buttons(const WizardWindow *self, gboolean has_steps)
@@ -83,6 +90,8 @@ static void set_idle_buttons(const WizardWindow *self, gboolean has_steps)
         set_result_buttons(self, has_steps);
     else if (self->page >= PAGE_VERIFY && has_steps)
         set_button(self->main_button, _("_Review the Fix"), "wizard.review");
+    else if (self->page == PAGE_VERIFY && self->report->verdict == OCS_VERDICT_RESTART)
+        set_restart_buttons(self);
     else
         set_button(self->main_button, _("Check _Again"), "wizard.check");
     offer(self, self->page == PAGE_CHECK || (self->page == PAGE_VERIFY && works), _("_Verify OpenCL"), "wizard.verify");

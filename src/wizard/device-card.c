@@ -2,6 +2,7 @@
 
 #include "report/summary.h"
 #include "wizard/badge.h"
+#include "wizard/plain-words.h"
 #include "wizard/rows.h"
 #include <glib/gi18n.h>
 
@@ -81,8 +82,9 @@ static void add_bar(GtkGrid *grid, const OcsDevice *device, const OcsProbe *prob
 void wizard_list_add_device(GtkListBox *list, const OcsDevice *device, const OcsProbe *probe)
 {
     g_autofree char *details = ocs_device_describe(device);
+    g_autofree char *name = wizard_plain_device(device);
     GtkBox *card =
-        wizard_list_add(list, result_badge(ocs_device_conclude(device), WIZARD_ROW_BADGE), device->name,
+        wizard_list_add(list, result_badge(ocs_device_conclude(device), WIZARD_ROW_BADGE), name,
                         ocs_device_conclude(device) == OCS_TEST_PASSED ? _("It passed every test") : details);
     if (device->tests->len && ocs_device_conclude(device) == OCS_TEST_PASSED) {
         GtkBox *tests = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, NULL);

@@ -23,10 +23,20 @@ const char *wizard_plain_subject(OcsSubject subject)
     return _(titles[subject]);
 }
 
+char *wizard_plain_device(const OcsDevice *device)
+{
+    if (device->type != OCS_DEVICE_CPU)
+        return g_strdup(device->name);
+    /* PoCL puts its driver's and the instruction set's names first. */
+    g_autoptr(GRegex) prefix = g_regex_new("^(?:pthread|cpu|basic)-(?:[a-z0-9_]+-)*", G_REGEX_RAW, 0, NULL);
+    g_autofree char *name = g_regex_replace_literal(prefix, device->name, -1, 0, "", 0, NULL);
+    return g_strdup_printf(_("Processor: %s"), name);
+}
+
 char *wizard_plain_step(const OcsStep *step)
 {
     static const char *const titles[][2] = {
-        {" register share-vendors ", N_("Repair a driver's entry in OpenCL's list")},
+        {" register share-vendors ", N_("Tell OpenCL where the driver is")},
         {" disable ", N_("Switch off the driver that is in the way")},
         {" enable ", N_("Switch the driver back on")},
         {" disable-layer ", N_("Switch off the developer's tool")},

@@ -67,7 +67,9 @@ static void on_toggled(GtkCheckButton *tick, WizardReviewPage *self)
 static void add_consent(GtkBox *texts, GtkWidget *tick)
 {
     GtkWidget *consent = wizard_label_new("", "warning");
-    gtk_label_set_text_with_mnemonic(GTK_LABEL(consent), _("This is a graphics _driver. Tick the box to allow it."));
+    gtk_label_set_text_with_mnemonic(
+        GTK_LABEL(consent),
+        _("A graphics _driver can affect your screen, and may need a restart. Tick the box to allow it."));
     gtk_label_set_mnemonic_widget(GTK_LABEL(consent), tick);
     gtk_widget_set_visible(consent, TRUE);
     gtk_box_append(texts, consent);
@@ -77,7 +79,7 @@ static char *word_costs(const OcsStep *step)
 {
     static const char *const undos[] = {
         [OCS_UNDO_EXACT] = N_("You can undo this."),
-        [OCS_UNDO_BEST_EFFORT] = N_("You can undo this, apart from updates that it brings along."),
+        [OCS_UNDO_BEST_EFFORT] = N_("You can undo this. Other software that it updates stays updated."),
         [OCS_UNDO_BY_HAND] = N_("Undo cannot take this back, but will say how you can.")};
     g_autofree char *size = g_format_size((guint64)step->download_bytes);
     g_autoptr(GPtrArray) sentences = ocs_strings_new();

@@ -74,7 +74,9 @@ static void show_picture(const WizardVerifyPage *self, const OcsDevice *painter)
         return;
     g_autoptr(GdkTexture) texture = gdk_memory_texture_new(OCS_PICTURE_SIDE, OCS_PICTURE_SIDE, GDK_MEMORY_R8G8B8,
                                                            painter->picture, (gsize)3 * OCS_PICTURE_SIDE);
-    g_autofree char *caption = g_strdup_printf(_("%s just computed this. Every pixel is right."), painter->name);
+    g_autofree char *caption = painter->type == OCS_DEVICE_CPU
+                                   ? g_strdup(_("The processor just computed this. Every pixel is right."))
+                                   : g_strdup_printf(_("%s just computed this. Every pixel is right."), painter->name);
     gtk_picture_set_paintable(self->picture, GDK_PAINTABLE(texture));
     gtk_picture_set_alternative_text(self->picture, ocs_function_describe(OCS_FUNCTION_PICTURE));
     wizard_label_set(self->caption, caption);

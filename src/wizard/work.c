@@ -123,7 +123,7 @@ static char *word_notice(const WizardJob *job)
 {
     g_autofree char *kept = job->run ? ocs_strings_join(job->run->kept, " ") : NULL;
     if (job->run)
-        return g_strjoin(" ", _("The changes were taken back."), kept, NULL);
+        return g_strjoin(" ", _("Undo has taken the changes back."), kept, NULL);
     if (job->fix && job->fix->dropped->len && !job->fix->began)
         return g_strdup(_("The fault had gone by itself, so nothing was changed."));
     return g_strdup(job->fix ? ocs_fix_result_remind(job->fix) : "");

@@ -326,7 +326,7 @@ def test_helper_takes_no_argument_and_links_nothing_of_the_front_ends(machine):
     assert machine.run(HELPER, "--catalog=/tmp/mine").returncode == 2
     assert machine.run(HELPER, user=machine.add_user()).returncode == 2
     libraries = machine.sh(f"ldd {HELPER}")
-    assert "libarchive" in libraries and not re.search("gtk|curl|OpenCL", libraries)
+    assert "libglib" in libraries and not re.search("gtk|OpenCL", libraries)
     symbols = machine.sh(f"nm {HELPER}")
     assert "ocs_action_register" in symbols
-    assert not re.search("ocs_(facts_|gpu_|os_start_helper|action_set_variable|action_append_path|change_lines)", symbols)
+    assert not re.search("curl|ocs_(facts_|gpu_|os_start_helper|action_set_variable|action_append_path|change_lines)", symbols)

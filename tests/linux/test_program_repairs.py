@@ -101,7 +101,7 @@ def test_list_of_programs_leaves_the_systems_verdict_alone(machine):
     machine.write(RC, "opencl=FALSE\n")
     checked, listed = machine.setup("check"), machine.setup("programs")
     assert checked.code == 0 and "darktable" in checked.out.splitlines()[-1], checked
-    assert listed.code == 0 and "darktable does not get OpenCL" in listed.out and "switched off in its settings" in listed.out
+    assert listed.code == 0 and "darktable cannot use OpenCL" in listed.out and "switched off in its settings" in listed.out
     assert machine.setup("fix --yes --json").json["changed"] is False
     assert machine.setup("check --app katago").code == 2
 

@@ -127,7 +127,7 @@ def test_cache_folder_that_the_runtime_cannot_use(machine, fault):
     machine.sh(f"rm -r /home/{user}/.cache; mkdir /home/{user}/.cache; {fault}")
     assert f"/home/{user}/.cache" in machine.check(user=user).says("cache-unusable")
     assert machine.check(f"--user {user}").ids() == ["cache-unusable"]
-    assert machine.sh("find /tmp -name 'opencl-setup-*'") == ""
+    assert machine.sh("find /tmp -name '*opencl-setup-*'") == ""
     assert machine.check(user=user, XDG_CACHE_HOME="/tmp/cache").code == 0
     machine.assert_cures("cache-unusable", SUDO_USER=user)
     assert "Device #" in machine.sh("bash -lc 'clinfo -l'", user=user)

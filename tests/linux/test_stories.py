@@ -75,8 +75,9 @@ def test_steps_by_hand_are_numbered_and_their_command_is_copied(machine, screen)
     publish(machine, **{"ocl-icd-libopencl1": "Version: 1"})
     start_wizard(machine, screen)
     screen.photograph("Review: OpenCL works only in part", "by-hand")
-    screen.press("Review", "alt+y")
-    assert wait_for(lambda: screen.tool("xclip", "-out", "-selection", "clipboard"), "a command", 20).strip() == "sudo apt update"
+    screen.press("Review", "alt+y", "Return")
+    copied = wait_for(lambda: screen.tool("xclip", "-out", "-selection", "clipboard"), "a command", 20)
+    assert copied.strip() == "sudo apt edit-sources"
 
 
 @pytest.mark.parametrize("fault, missing", [("rm /usr/bin/pkexec", "pkexec"), ("rm /usr/bin/pkttyagent", "polkit agent")])

@@ -235,7 +235,7 @@ def test_wizard_shows_the_picture_and_measures(machine, screen):
     screen.photograph("Verify: OpenCL works - ", "picture")
     wait_for(lambda: count_pixels(screen, HEART_OF_THE_FRACTAL) > 3000, "the picture")
     before = count_pixels(screen, BLUE_BAR)
-    screen.press("Verify", "alt+m")
+    screen.press("Verify", "F10", "Down", "Return")
     wait_for(lambda: count_pixels(screen, BLUE_BAR) > before + 1500, "the bars")
     screen.photograph("Verify", "speed")
     screen.press("Verify", "ctrl+q")

@@ -36,7 +36,7 @@ def test_what_a_program_gets_past_is_no_problem(machine):
     tries = "clGetDeviceIDs(platforms[0], CL_DEVICE_TYPE_GPU, 0, 0, &count); clBuildProgram(program, 1, &device, \"-no-such\", 0, 0)"
     build(machine, APP, COMPUTES, OPENCL, f"-DBEFORE={tries}")
     watched = watch(machine, APP)
-    assert watched.code == 0 and "Got past: clBuildProgram" in watched.text, watched.text
+    assert watched.code == 0 and "Recovered from: clBuildProgram" in watched.text, watched.text
     assert watch(machine, "clinfo").code == 0
 
 

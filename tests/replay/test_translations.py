@@ -22,7 +22,8 @@ BUTTONS_SHOWN_TOGETHER = [
     ["_Back", "_Review the Fix", "_Copy Report", "Check _Again", "Cop_y", "C_hange This…", "Run and Wa_tch…"],
     ["_Back", "_Run Its Test", "_Copy Report", "Check _Again", "Cop_y", "C_hange This…", "Run and Wa_tch…"],
     ["_Back", "_Undo…", "_Fix", "Cop_y", "C_hange This…", "Run and Wa_tch…"],
-    ["_Back", "_Verify OpenCL", "_Undo…", "Review _Warnings", "_Look at %s", "Cop_y", "C_hange This…"],
+    ["_Back", "_Verify OpenCL", "_Undo…", "Review _Warnings", "_Fix %s…", "Cop_y", "C_hange This…"],
+    ["_Back", "_Undo…", "Check _Again", "_Close"],
     ["_Keep", "_Undo"],
 ]
 

@@ -16,6 +16,8 @@ import pytest
 from support import FIXTURES, LONG, SEED, SOURCE, sample
 
 DRAFT = ".opencl-setup-new"
+# A trial's temporary folder, which stays if the check is killed meanwhile.
+SCRATCH = r"/\.opencl-setup-[A-Z0-9]{6}\b"
 FIX = ["fix", "--all", "--yes", "--json"]
 UNDO = ["undo", "--yes", "--json"]
 COMMANDS = {"fix": FIX, "undo": UNDO}
@@ -120,7 +122,8 @@ class Campaign:
         self.boundaries = (fixing if command == FIX else undoing).boundaries
 
     def numbers(self, pattern):
-        return [number for number, line in enumerate(self.boundaries, 1) if re.match(pattern, line)]
+        lines = enumerate(self.boundaries, 1)
+        return [number for number, line in lines if re.match(pattern, line) and not re.search(SCRATCH, line)]
 
     def assert_ran(self, least):
         print(f"{self.runs} interrupted runs")

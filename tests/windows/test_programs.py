@@ -77,7 +77,7 @@ def test_settings_file_is_repaired_proved_and_undone(wine, darktable):
             if (strstr(text, "=TRUE")) puts("[opencl_init] 0 'Zephyr 9'\\nopencl is AVAILABLE\\nenabled flag is ON");
             fflush(stdout); if (strstr(text, "=TRUE")) sleep(1000); return 0; }"""
     program(wine, r"C:\Program Files\darktable\bin\darktable-cltest.exe", test)
-    assert "darktable does not get OpenCL" in wine.setup("programs").out
+    assert "darktable cannot use OpenCL" in wine.setup("programs").out
     fixed = wine.setup("fix", "--yes", "--json", "--app", "darktable", "--self-test")
     assert (fixed.code, fixed.json["programs"][0]["state"]) == (0, "uses"), fixed.json["findings"]
     assert darktable.read_bytes() == saved.replace(b"FALSE", b"TRUE")
