@@ -329,4 +329,6 @@ def test_helper_takes_no_argument_and_links_nothing_of_the_front_ends(machine):
     assert "libglib" in libraries and not re.search("gtk|OpenCL", libraries)
     symbols = machine.sh(f"nm {HELPER}")
     assert "ocs_action_register" in symbols
-    assert not re.search("curl|ocs_(facts_|gpu_|os_start_helper|action_set_variable|action_append_path|change_lines)", symbols)
+    of_the_command = machine.sh("nm /usr/bin/opencl-setup")
+    for name in ("ocs_fetch", "ocs_facts_", "ocs_batch_", "ocs_os_start_helper", "ocs_action_set_variable", "ocs_action_clear_cache"):
+        assert name in of_the_command and name not in symbols, name
