@@ -76,6 +76,7 @@ static void set_restart_buttons(const WizardWindow *self)
 static void set_idle_buttons(const WizardWindow *self, gboolean has_steps)
 {
     const gboolean works = self->report && ocs_report_works(self->report);
+    const gboolean needs_restart = self->report && self->report->verdict == OCS_VERDICT_RESTART;
     offer(self, self->page == PAGE_APPLY && self->undownloaded, _("I _Have the File…"), "wizard.choose-file");
     offer(self, self->page <= PAGE_VERIFY && wizard_last_undoable(self), _("_Undo…"), "wizard.undo");
     if (self->page == PAGE_CHECK)
@@ -90,7 +91,7 @@ static void set_idle_buttons(const WizardWindow *self, gboolean has_steps)
         set_result_buttons(self, has_steps);
     else if (self->page >= PAGE_VERIFY && has_steps)
         set_button(self->main_button, _("_Review the Fix"), "wizard.review");
-    else if (self->page == PAGE_VERIFY && self->report->verdict == OCS_VERDICT_RESTART)
+    else if (self->page == PAGE_VERIFY && needs_restart)
         set_restart_buttons(self);
     else
         set_button(self->main_button, _("Check _Again"), "wizard.check");
