@@ -10,7 +10,7 @@ WIDTH = 760
 # Without a window manager, the wizard lies in the corner of the screen.
 BUTTONS = {"back": (44, 27), "verify": (80, 552), "undo": (60, 552), "main": (700, 552)}
 BUTTONS["last of the first row"] = (690, 193)
-BUTTONS["link"] = (180, 280)
+BUTTONS["link"] = (180, 304)
 
 
 class Screen:
