@@ -1,5 +1,7 @@
 """Six stories in the wizard, and what keeps a newcomer from going astray in it."""
 
+import subprocess
+
 import pytest
 from support import known, wait_for
 from support.machine import VENDORS
@@ -53,9 +55,13 @@ def test_darktable_is_switched_off(machine, stories):
     assert machine.path(settings).read_text() == "opencl=TRUE\n"
 
 
-def test_pasted_error(machine, stories):
+def test_pasted_error(machine, screen, stories):
+    def copy(text):
+        xclip = ["xclip", "-display", screen.display, "-selection", "clipboard"]
+        subprocess.run(xclip, input=text.encode(), stdout=subprocess.DEVNULL, check=True)
+
     machine.write(f"{VENDORS}/pocl.icd", "libpocl.so.2\r\n")
-    stories.pasted_error()
+    stories.pasted_error(copy)
     assert "Device #" in machine.clinfo()
 
 

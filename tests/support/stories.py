@@ -1,7 +1,5 @@
 """What a newcomer does in the wizard, by keyboard alone. Under Wine GTK gets no letters, and no Alt or Ctrl."""
 
-import subprocess
-
 
 class Stories:
     """`start` opens the wizard on a machine that the test has prepared for the story."""
@@ -42,11 +40,10 @@ class Stories:
         self.see("Review: OpenCL works, but not for this program", "darktable-review", "Return")
         self.see(ending, "darktable-fixed")
 
-    def pasted_error(self):
+    def pasted_error(self, copy):
+        copy("mill: could not find any OpenCL platform")
         self.start()
         self.screen.press("Review: OpenCL does not work", "F10", "Down", "Return")
-        copy = ["xclip", "-display", self.screen.display, "-selection", "clipboard"]
-        subprocess.run(copy, input=b"mill: could not find any OpenCL platform", stdout=subprocess.DEVNULL, check=True)
         self.screen.press("Program", "Menu", "sleep", "1", "key", "Return")
         self.see("Program", "pasted", "Tab", "Return")
         self.see("Explanation: What the message means here", "explained", "Return")

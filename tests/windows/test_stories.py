@@ -5,6 +5,7 @@ from support import wait_for
 from support.programs import COMPUTES, compile_program
 from support.stories import Stories
 from support.wine import COMPILERS, INSTALLED, INTEL, VENDORS
+from windows.test_sdk import stand_in
 
 ACME = r"C:\Program Files\Acme\acme.dll"
 GPU = {"TYPE": "CL_DEVICE_TYPE_GPU", "DEVICE": '"Zephyr 9"'}
@@ -32,6 +33,11 @@ def test_darktable_is_switched_off(wine, stories):
 
 
 def test_pasted_error(wine, stories):
+    def copy(text):
+        put = f'SetClipboardData(CF_TEXT, strcpy(GlobalAlloc(0, 99), "{text}"))'
+        stand_in(wine, r"C:\copy.exe", f"return !(OpenClipboard(0) && EmptyClipboard() && {put} && CloseClipboard());")
+        assert wine.run(r"C:\copy.exe").returncode == 0
+
     wine.set(VENDORS, {wine.library(ACME): "enabled"})
-    stories.pasted_error()
+    stories.pasted_error(copy)
     assert wine.platforms() == ["Acme"]
