@@ -2,16 +2,35 @@
 #include "os/linux/command.h"
 #include "packages/manager.h"
 
+#include <string.h>
+
 #define APT                                                                                          \
     "apt-get -q -y -o DPkg::Lock::Timeout=60 -o Dpkg::Use-Pty=0 -o Dpkg::Options::=--force-confold " \
     "-o APT::Get::AutomaticRemove=false "
 
+static char *own_architecture(void)
+{
+    char *output = NULL;
+    ocs_run_tool("dpkg --print-architecture", NULL, NULL, &output);
+    return g_strstrip(output);
+}
+
+/* dpkg refuses a bare name where a second architecture has that package too, as with Wine or Steam. */
+static char *name_exactly(const char *name)
+{
+    g_autofree char *own = own_architecture();
+    g_autoptr(GPtrArray) exact = ocs_strings_new();
+    g_autofree char *output = NULL;
+    ocs_strings_add_printf(exact, "%s:%s", name, own);
+    const gboolean is_known = !strchr(name, ':') && ocs_run_tool("dpkg-query --show --", exact, NULL, &output) == 0;
+    return g_strdup(is_known ? exact->pdata[0] : name);
+}
+
 /* apt adds the architecture to a name only where it is not the machine's own. */
 static void read_installed(const char *output, GHashTable *versions, GPtrArray *configured)
 {
-    g_autofree char *own = NULL;
-    ocs_run_tool("dpkg --print-architecture", NULL, NULL, &own);
-    g_autofree char *name = g_strdup_printf("(?|(\\S+):(?:all|%s)|(\\S+))", g_strstrip(own));
+    g_autofree char *own = own_architecture();
+    g_autofree char *name = g_strdup_printf("(?|(\\S+):(?:all|%s)|(\\S+))", own);
     g_autofree char *present = g_strdup_printf("^(?!config-files|not-installed)\\S+\\t%s\\t(\\S+)$", name);
     g_autofree char *leftover = g_strdup_printf("^config-files\\t%s\\t", name);
     ocs_collect_versions(present, output, versions);
@@ -48,6 +67,7 @@ const OcsManager ocs_apt = {
     .reinstall = APT "-o APT::Status-Fd=1 --no-remove --no-install-recommends --reinstall install --",
     .list_chosen = {"apt-mark showmanual", "apt-mark showhold"},
     .chosen = "^(\\S+)$",
+    .name_exactly = name_exactly,
     .list_files = "dpkg-query --listfiles --",
     .verify = "dpkg --verify --",
     .edited = OCS_CHECKSUM_DIFFERS,

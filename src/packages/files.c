@@ -57,7 +57,8 @@ char *ocs_packages_find_owner(const char *library)
 
 static void add_losses(const char *package, GPtrArray *losses)
 {
-    g_autofree char *output = ask("dpkg --verify --", package);
+    g_autofree char *name = ocs_apt.name_exactly(package);
+    g_autofree char *output = ask("dpkg --verify --", name);
     g_autoptr(GPtrArray) paths = ocs_strings_new();
     /* Not settings, which have a "c" before their path, nor what container images leave out. */
     ocs_collect_matches("^\\S+  +(?!/usr/share/(?:doc|info|lintian|locale|man)/)(/.*)$", output, paths);

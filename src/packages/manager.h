@@ -25,6 +25,8 @@ typedef struct {
 
     const char *list_chosen[2]; /* the second may be NULL */
     const char *chosen;         /* a pattern whose group is a name in their output */
+    /* A name as the next two take it. May be NULL. */
+    char *(*name_exactly)(const char *name);
     const char *list_files;
     const char *verify;
     const char *edited; /* a pattern whose group is a path in its output */

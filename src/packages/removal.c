@@ -27,7 +27,10 @@ GPtrArray *ocs_packages_find_present(const OcsChange *change, const OcsProgress 
 static gboolean collect(const OcsManager *manager, const char *command, const GPtrArray *packages, const char *pattern,
                         GPtrArray *found, GError **error)
 {
-    g_autofree char *output = ocs_manager_ask(manager, command, packages, command == manager->verify, error);
+    g_autoptr(GPtrArray) names = ocs_strings_new();
+    for (guint i = 0; packages && i < packages->len; i++)
+        g_ptr_array_add(names, (manager->name_exactly ? manager->name_exactly : g_strdup)(packages->pdata[i]));
+    g_autofree char *output = ocs_manager_ask(manager, command, names, command == manager->verify, error);
     if (output)
         ocs_collect_matches(pattern, output, found);
     return output != NULL;

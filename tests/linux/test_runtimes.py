@@ -2,6 +2,7 @@
 
 import pytest
 from support.machine import VENDORS
+from support.repository import install_twin
 
 GPU = {"TYPE": "CL_DEVICE_TYPE_GPU"}
 
@@ -106,6 +107,12 @@ def test_package_that_lost_files_is_reinstalled(machine, damage, finding, packag
     assert (found.code, found.ids(), found.finding(finding)["packages"]) == (1, [finding], [package]), found
     fixed = machine.setup("fix --yes --json")
     assert (fixed.code, fixed.json["verdict"]) == (0, "cpu-only"), fixed
+
+
+def test_lost_files_are_found_beside_a_twin_of_another_architecture(machine):
+    install_twin(machine, "libpocl2")
+    machine.sh("rm -r /usr/lib/*/pocl")
+    assert machine.check().finding("no-runtime")["packages"] == ["libpocl2"]
 
 
 def test_edited_file_of_a_package_is_left_alone(machine):

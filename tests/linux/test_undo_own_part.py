@@ -7,6 +7,7 @@ import pytest
 from support import scenes
 from support.interruption import FIX, UNDO
 from support.machine import VENDORS
+from support.repository import install_twin
 from support.scenes import STATE, applying, make_deb
 
 CONF = ".config/environment.d/90-opencl-setup.conf"
@@ -107,6 +108,15 @@ def test_package_that_someone_has_asked_for_since_is_spared(machine, claim):
     undone = machine.setup("undo --yes --json")
     assert undone.code == 0 and "asked for them since: libpocl2." in undone.json["run"]["kept"][0], undone
     assert "libpocl2-common" in machine.packages() and "pocl-opencl-icd" not in machine.packages()
+
+
+def test_package_goes_and_its_twin_of_another_architecture_stays(machine):
+    install_twin(machine, "libpocl2")
+    machine.purge("pocl-opencl-icd", "libpocl2:amd64")
+    before = machine.packages()
+    assert machine.setup("fix --yes").code == 0 and "Device #" in machine.clinfo()
+    undone = machine.setup("undo --yes")
+    assert undone.code == 0 and machine.packages() == before and "libpocl2:i386" in before, undone
 
 
 def test_edited_file_of_a_package_is_copied_before_it_goes(machine):

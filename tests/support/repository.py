@@ -12,6 +12,13 @@ def publish(machine, **packages):
     machine.sh("echo 'deb [trusted=yes] file:/srv/apt ./' >/etc/apt/sources.list; apt-get -qq update")
 
 
+def install_twin(machine, name):
+    """An empty i386 build of an installed package, as Wine and Steam bring them."""
+    version = machine.sh(f"dpkg-query --show --showformat '${{Version}}' {name}")
+    machine.write("/tmp/twin/DEBIAN/control", f"Package: {name}\nArchitecture: i386\nMulti-Arch: same\nVersion: {version}\n")
+    machine.sh("dpkg --add-architecture i386; dpkg-deb -b /tmp/twin /tmp/twin.deb; dpkg -i /tmp/twin.deb")
+
+
 def pack_runtime(machine, package, name, **macros):
     machine.library(f"/tmp/{package}/usr/lib/x86_64-linux-gnu/{name}", **macros)
     machine.write(f"/tmp/{package}{VENDORS}/{package}.icd", f"/usr/lib/x86_64-linux-gnu/{name}\n")
