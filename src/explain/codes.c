@@ -13,7 +13,7 @@
 /* After a word that announces a code, or alone in brackets or after a colon. Not an errno or OpenCV's with its text. */
 #define NUMBER                                                                                                         \
     "(?:(?:err(?:or|code)?|code|status|ret(?:urn(?:ed|s)?)?|fail(?:ed|ure)|result|with|\\bcl[a-z]{4,40})[^\\w-]{0,8}|" \
-    "[(:=#] ?|^\\s*)"                                                                                                  \
+    "[(:=#] {0,3}|^\\s*)"                                                                                              \
     "(?<![\\w.])(-\\d{1,4})(?![\\w-]|[.,]\\d|:[A-Z]| \\((?-i:[A-Z][a-z]+[ /)]))"
 #define NOT_A_CODE \
     "\\bexit|signal|killed|errno|return.?code|terminated with|(?:device|gpu|platform).?(?:id|index)\\W{0,3}-1\\b"

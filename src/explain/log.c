@@ -35,14 +35,17 @@ static void append_unescaped(GString *text, const char *line, gsize length)
     }
 }
 
-/* In place. */
-static void drop_colours(char *text)
+/* In place: without colours, and with plain line ends and spaces. Web pages give no-break ones. */
+static void make_plain(char *text)
 {
     char *kept = text;
     for (const char *at = text; *at; at++) {
         if (*at == '\033' && at[1] == '[') {
             at += 1 + strspn(at + 2, "0123456789;");
             at += at[1] != '\0';
+        } else if (at[0] == '\xc2' && at[1] == '\xa0') {
+            *kept++ = ' ';
+            at++;
         } else if (*at != '\r' || at[1] != '\n') {
             *kept++ = (char)(*at == '\r' ? '\n' : *at);
         }
@@ -80,7 +83,7 @@ char *ocs_log_clean(const char *text)
         g_string_append_c(plain, '\n');
         line += length + (line[length] != '\0');
     }
-    drop_colours(plain->str);
+    make_plain(plain->str);
     drop_line_starts(plain->str);
     return g_string_free(plain, FALSE);
 }

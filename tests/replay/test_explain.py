@@ -114,3 +114,9 @@ LOG = "Exception in thread main org.jocl.CLException:\nThe function clGetPlatfor
 )
 def test_log_as_people_save_it(explain, saved):
     assert explain(saved).out == explain(LOG).out
+
+
+@pytest.mark.parametrize("space", ["  ", "\N{NO-BREAK SPACE}", "\N{NO-BREAK SPACE} "])
+def test_spaces_of_a_web_page(explain, space):
+    line = "mill: [opencl_init] could not get platforms: -1001"
+    assert "CL_PLATFORM_NOT_FOUND_KHR" in explain(line.replace(" ", space).encode()).out
