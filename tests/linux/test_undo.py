@@ -2,11 +2,12 @@
 
 import json
 import os
+import re
 import subprocess
 
 import pytest
 from support import FIXTURES, SOURCE, sample, scenes
-from support.interruption import FIX, UNDO, WATCH, Stop, install_journals
+from support.interruption import FIX, SCRATCH, UNDO, WATCH, Stop, install_journals
 from support.machine import VENDORS
 from support.scenes import STATE, USER_STATE
 
@@ -59,7 +60,9 @@ def test_second_run_waits_whenever_it_comes(machine, rival):
     first = scene.state()
     boundaries = scene.trace(WATCH, *FIX).boundaries
     fixed = scene.state()
-    for number in sample([number for number, line in enumerate(boundaries, 1) if " rename " in line], 3):
+    # The check, with its scratch files, comes before the lock.
+    changes = [number for number, line in enumerate(boundaries, 1) if " rename " in line and not re.search(SCRATCH, line)]
+    for number in sample(changes, 3):
         assert scene.setup(*UNDO).code == 0 and scene.state() == first
         scene.forget()
         trace = scene.trace(Stop(f"! opencl-setup {rival} --yes --json >/tmp/rival", number, 0), *FIX)
