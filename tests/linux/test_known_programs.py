@@ -160,10 +160,10 @@ def test_boinc(machine):
     assert "ignore" in trial.assert_broken("app-switched-off")
     machine.write("/etc/boinc-client/cc_config.xml", "<cc_config>\n<!-- <no_gpus>1</no_gpus> -->\n</cc_config>\n")
     trial.assert_healthy()
-    machine.sh("rm /etc/OpenCL/vendors/*")
     machine.plug_gpu("1002", "744c", "amdgpu", node="660 render")
     machine.sh("gpasswd -d boinc render || true")
-    machine.runtime("radeon", TYPE="CL_DEVICE_TYPE_GPU", PCI_BUS=1, VENDOR=0x1002, DEVICE='"Zephyr 9"', HAS_DEVICE='access("/dev/dri/renderD128",6)==0')
+    machine.runtime("costume", source=known.COSTUME, HAS_DEVICE='access("/dev/dri/renderD128",6)==0')
+    dress(machine, vendor="Advanced Micro Devices, Inc.", vendor_id=0x1002)
     assert "boinc is not in the group render" in trial.assert_repaired("service-permission")
 
 
@@ -173,7 +173,7 @@ def test_openmm(machine):
     trial = Trial(machine, "/opt/env", succeeds(machine, python, "-m", "openmm.testInstallation", says="Reference vs. OpenCL"))
     trial.assert_healthy(CPU)
     assert_needs_runtime(trial)
-    machine.sh("mkdir /root/aside; mv /usr/lib/*/libOpenCL.so* /root/aside; ldconfig")
+    machine.sh("mkdir /root/aside; mv /usr/lib/x86_64-linux-gnu/libOpenCL.so* /root/aside; ldconfig")
     trial.assert_broken("loader-missing")
     machine.sh("mv /root/aside/* /usr/lib/x86_64-linux-gnu; ldconfig; find /opt/env -name 'libOpenMMOpenCL*' -delete")
     trial.app = "/opt/env/lib/python3.11/site-packages/openmm"

@@ -10,6 +10,10 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#ifndef HAS_DEVICE
+#define HAS_DEVICE 1
+#endif
+
 static cl_icd_dispatch pocl;
 
 static bool dress(cl_uint query, size_t room, void *value, size_t *size)
@@ -54,7 +58,7 @@ static cl_device_type undress(cl_device_type wanted)
 static cl_int list_devices(cl_platform_id platform, cl_device_type type, cl_uint room, cl_device_id *ids,
                            cl_uint *count)
 {
-    return pocl.clGetDeviceIDs(platform, undress(type), room, ids, count);
+    return (HAS_DEVICE) ? pocl.clGetDeviceIDs(platform, undress(type), room, ids, count) : CL_DEVICE_NOT_FOUND;
 }
 
 static cl_context open_type(const cl_context_properties *properties, cl_device_type type,

@@ -3,8 +3,10 @@
 from support import CACHE, SOURCE
 from support.machine import VENDORS
 
+COSTUME = (SOURCE / "tests/support/costume.c").read_text()
 QUERIES = {
     "type": "1000 long",
+    "vendor_id": "1001 int",
     "images": "1016 int",
     "memory": "101F long",
     "local_type": "1022 int",
@@ -24,7 +26,7 @@ GPU = {"type": 4, "name": "Zephyr 9", "version": "OpenCL 3.0 Zephyr", "platform"
 def dress(machine, **answers):
     """The machine's one device becomes a GPU, with those answers."""
     if not machine.path(f"{VENDORS}/costume.icd").exists():
-        machine.runtime("costume", source=(SOURCE / "tests/support/costume.c").read_text())
+        machine.runtime("costume", source=COSTUME)
         machine.path(f"{VENDORS}/pocl.icd").unlink()
     machine.write("/etc/costume", "".join(f"{QUERIES[name]} {value}\n" for name, value in (GPU | answers).items()))
 
