@@ -326,9 +326,10 @@ def test_helper_takes_no_argument_and_links_nothing_of_the_front_ends(machine):
     assert machine.run(HELPER, "--catalog=/tmp/mine").returncode == 2
     assert machine.run(HELPER, user=machine.add_user()).returncode == 2
     libraries = machine.sh(f"ldd {HELPER}")
-    assert "libglib" in libraries and not re.search("gtk|OpenCL", libraries)
+    assert "libglib" in libraries and not re.search("gtk|curl|OpenCL", libraries)
     symbols = machine.sh(f"nm {HELPER}")
     assert "ocs_action_register" in symbols
     of_the_command = machine.sh("nm /usr/bin/opencl-setup")
-    for name in ("ocs_fetch", "ocs_facts_", "ocs_batch_", "ocs_os_start_helper", "ocs_action_set_variable", "ocs_action_clear_cache"):
+    for name in ("ocs_fetch", "ocs_facts_", "ocs_batch_", "ocs_os_start_helper", "ocs_action_append_path",
+                 "ocs_action_set_variable", "ocs_action_clear_cache"):
         assert name in of_the_command and name not in symbols, name
