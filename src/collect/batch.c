@@ -69,6 +69,8 @@ void ocs_batch_repeat(OcsBatch *batch, const OcsProbe *earlier, OcsProbe *answer
         g_strfreev(question->environment);
         question->environment = g_strdupv(asked->environment);
         question->user = asked->user;
+        /* A busy machine must not make what answered before seem unsteady. */
+        question->patient = earlier->outcome != OCS_PROBE_HUNG;
         return;
     }
 }

@@ -105,6 +105,17 @@ def test_runtime_that_fails_now_and_then_gets_no_cause(machine, period):
     assert (fixed.ids(), fixed.json["changed"]) == (["device-unsteady"], False), fixed
 
 
+def test_cure_that_is_slow_to_start_once_is_still_the_cure(machine):
+    counts = '({ FILE *f = fopen("/tmp/count", "a"); fputc(1, f); long n = ftell(f); fclose(f); n; })'
+    hidden = 'getenv("HSA_OVERRIDE_GFX_VERSION")'
+    machine.plug_gpu("1002", "744c", "amdgpu")
+    machine.runtime(
+        ON_LOAD=f"if (!{hidden} && {counts} == 3) sleep(10)", CONTEXT_ERROR=f"({hidden} ? CL_OUT_OF_HOST_MEMORY : CL_SUCCESS)", **AMD
+    )
+    assert machine.check(HSA_OVERRIDE_GFX_VERSION="10.3.0").ids() == ["variable-hides-devices"]
+    assert machine.path("/tmp/count").stat().st_size > 3
+
+
 def test_override_of_the_gpus_identity_is_not_taken_for_a_busy_gpu(machine):
     machine.plug_gpu("1002", "744c", "amdgpu")
     machine.runtime(CONTEXT_ERROR='(getenv("HSA_OVERRIDE_GFX_VERSION") ? CL_OUT_OF_HOST_MEMORY : CL_SUCCESS)', **AMD)
