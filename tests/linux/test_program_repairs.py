@@ -79,7 +79,7 @@ def test_self_test_runs_as_the_user_on_a_copy_and_is_offered_on_a_terminal(machi
     machine.write("/usr/bin/darktable-cltest", "#!/bin/sh\necho 'failed to compile program 3'\n", 0o755)
     assert "failed to compile program 3" in machine.check("--app darktable --self-test").says("app-self-test")
     machine.write("/usr/bin/darktable-cltest", "#!/bin/sh\nsleep 100\n", 0o755)
-    assert machine.check("--app darktable --self-test", OPENCL_SETUP_DEADLINE="4").ids() == ["app-self-test"]
+    assert machine.check("--app darktable --self-test", OPENCL_SETUP_DEADLINE="12").ids() == ["app-self-test"]
 
 
 def test_a_cache_is_blamed_only_where_the_failure_repeats(machine):

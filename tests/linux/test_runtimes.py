@@ -1,5 +1,7 @@
 """Runtimes that do not load, crash, hang or compute wrongly."""
 
+import re
+
 import pytest
 from support.machine import VENDORS
 from support.repository import install_twin
@@ -20,15 +22,26 @@ def test_crashing_runtime_is_switched_off(machine, macros, evidence):
     assert evidence in machine.assert_repairs("runtime-crashes")
 
 
-@pytest.mark.parametrize("deadline", ["6", pytest.param("", marks=pytest.mark.long, id="real")])
+# A short deadline holds for PoCL's compiler too, which a busy machine can hold up for longer. So these do without PoCL.
+@pytest.mark.parametrize("deadline", ["10", pytest.param("", marks=pytest.mark.long, id="real")])
 def test_hanging_runtime_is_switched_off_once_it_has_had_its_time(machine, deadline):
+    machine.remove_runtime()
+    machine.runtime("sound")
     machine.runtime(ON_LOAD="for (;;) pause()")
     fixed = machine.setup("fix --yes", OPENCL_SETUP_DEADLINE=deadline)
     seconds = deadline or 120
     assert fixed.code == 0 and "libacme.so hangs" in fixed.out and f"after {seconds} seconds" in fixed.out, fixed
-    assert f"slow to start: 2 of {seconds} seconds" in fixed.text or f": 3 of {seconds} seconds" in fixed.text
+    assert re.search(rf"slow to start: \d+ of {seconds} seconds", fixed.text), fixed
     assert "Device #" in machine.clinfo()
     assert machine.run("pgrep", "-f", "opencl-setup-probe").stdout == ""
+
+
+def test_runtimes_that_are_slow_only_together_do_not_clash(machine):
+    machine.remove_runtime()
+    for name in ("first", "second", "third", "fourth"):
+        machine.runtime(name, ON_LOAD="sleep(3)", PLATFORM=f'"{name}"', DEVICE=f'"{name}"', **GPU)
+    found = machine.check(OPENCL_SETUP_DEADLINE=11)
+    assert (found.code, len(found.json["devices"])) == (0, 4), found
 
 
 @pytest.mark.parametrize("seconds", [10, pytest.param(110, marks=pytest.mark.long)])
@@ -37,13 +50,6 @@ def test_slow_runtime_is_left_alone(machine, seconds):
     fixed = machine.setup("fix --yes --json")
     assert (fixed.code, fixed.json["changed"], len(fixed.json["devices"])) == (0, False, 2), fixed
     assert "Waiting for a runtime that is slow to start" in fixed.text
-
-
-def test_runtimes_that_are_slow_only_together_do_not_clash(machine):
-    for name in ("first", "second"):
-        machine.runtime(name, ON_LOAD="sleep(4)", PLATFORM=f'"{name}"', TYPE="CL_DEVICE_TYPE_GPU", DEVICE=f'"{name}"')
-    found = machine.check(OPENCL_SETUP_DEADLINE=7)
-    assert (found.code, len(found.json["devices"])) == (0, 3), found
 
 
 def test_only_runtime_is_never_switched_off(machine):

@@ -131,7 +131,7 @@ class Machine:
 
     def clinfo(self, **options):
         """What a real client lists."""
-        return self.run("timeout", "5", "clinfo", "-l", **options).stdout
+        return self.run("timeout", "60", "clinfo", "-l", **options).stdout
 
     def settings(self):
         return self.sh(

@@ -1,16 +1,28 @@
 """A real X server, and windows driven through it. A page is known by its window's title."""
 
+import contextlib
+import glob
 import os
 import re
 import subprocess
+import time
+from pathlib import Path
 
 from support import BUILD, wait_for
 
 WIDTH = 760
+WINDOW_PROGRAMS = ("opencl-setup-wi", "wineserver")
 # Without a window manager, the wizard lies in the corner of the screen.
 BUTTONS = {"back": (44, 27), "verify": (80, 552), "undo": (60, 552), "main": (700, 552)}
 BUTTONS["last of the first row"] = (690, 193)
 BUTTONS["link"] = (180, 304)
+
+
+def read_each(files):
+    """Files in /proc, whose processes may end meanwhile."""
+    for file in files:
+        with contextlib.suppress(OSError):
+            yield file, file.read_text(errors="replace")
 
 
 class Screen:
@@ -43,14 +55,30 @@ class Screen:
 
         return wait_for(find, lambda: f"{title!r} among {list(self.titles())}", seconds)
 
+    def settle(self, seconds):
+        """Pauses, and on a busy machine goes on waiting until the wizard has caught up. A spinner never lets it rest."""
+        time.sleep(seconds)
+        names = read_each(map(Path, glob.glob("/proc/[0-9]*/comm")))
+        settings = read_each(file.with_name("environ") for file, name in names if name.startswith(WINDOW_PROGRAMS))
+        processes = [file.parent for file, text in settings if f"DISPLAY={self.display}" in text.split("\0")]
+        threads = [file for process in [*processes, f"/proc/{self.server.pid}"] for file in glob.glob(f"{process}/task/*/status")]
+        deadline, resting = time.monotonic() + 5, 0
+        while resting < 3 and time.monotonic() < deadline:
+            is_busy = any(re.search(r"State:\s[RD]", status) for _, status in read_each(map(Path, threads)))
+            resting = 0 if is_busy else resting + 1
+            time.sleep(0.02)
+
+    def focus(self, title, seconds):
+        self.tool("xdotool", "windowfocus", "--sync", self.wait(title))
+        self.settle(seconds)
+
     def press(self, title, *keys):
-        window = self.wait(title)
-        self.tool("xdotool", "windowfocus", "--sync", window, "sleep", "0.7", "key", "--delay", "300", *keys)
+        self.focus(title, 0.7)
+        self.tool("xdotool", "key", "--delay", "300", *keys)
 
     def type(self, title, text):
-        self.tool(
-            "xdotool", "windowfocus", "--sync", self.wait(title), "sleep", "1.5", "type", "--delay", "80", "--", text
-        )
+        self.focus(title, 1.5)
+        self.tool("xdotool", "type", "--delay", "80", "--", text)
 
     def drag(self, start, end):
         self.tool("xdotool", "sleep", "1", "mousemove", *map(str, start), "sleep", "0.5", "mousedown", "1")
@@ -67,8 +95,10 @@ class Screen:
         top = max(0, left - 6)
         # A new window knows of the pointer only once that has moved.
         for x, y in ((380, 27), BUTTONS[button]):
-            self.tool("xdotool", "sleep", "0.7", "mousemove", str(left + x), str(top + y))
-        self.tool("xdotool", "sleep", "0.3", "click", "--repeat", str(times), "--delay", "150", "1")
+            self.settle(0.7)
+            self.tool("xdotool", "mousemove", str(left + x), str(top + y))
+        self.settle(0.3)
+        self.tool("xdotool", "click", "--repeat", str(times), "--delay", "150", "1")
 
     def photograph(self, title, name):
         """Screenshots are left in the build folder, for people to look at."""

@@ -41,10 +41,13 @@ class Stories:
         self.see(ending, "darktable-fixed")
 
     def pasted_error(self, copy):
-        copy("mill: could not find any OpenCL platform")
         self.start()
+        # Wine forgets the clipboard soon after its last program has ended.
+        self.screen.wait("Review: OpenCL does not work")
+        copy("mill: could not find any OpenCL platform")
         self.screen.press("Review: OpenCL does not work", "F10", "Down", "Return")
-        self.screen.press("Program", "Menu", "sleep", "1", "key", "Return")
+        self.screen.press("Program", "Menu")
+        self.screen.press("Program", "Return")
         self.see("Program", "pasted", "Tab", "Return")
         self.see("Explanation: What the message means here", "explained", "Return")
         self.see("Review: OpenCL does not work", "explained-review", "Return")
