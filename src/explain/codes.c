@@ -17,6 +17,8 @@
     "(?<![\\w.])(-\\d{1,4})(?![\\w-]|[.,]\\d|:[A-Z]| \\((?-i:[A-Z][a-z]+[ /)]))"
 #define NOT_A_CODE \
     "\\bexit|signal|killed|errno|return.?code|terminated with|(?:device|gpu|platform).?(?:id|index)\\W{0,3}-1\\b"
+/* A program's list of what might be wrong names no code. */
+#define GUESS "\\b(?:in some cases|(?:may|might|could) be)\\b.{0,40}(?:invalid|out of)"
 
 static void sight(OcsRecognition *recognition, const OcsMessage *error, gsize position)
 {
@@ -79,7 +81,8 @@ static void sight_spelt_names(OcsRecognition *recognition, const char *line, gsi
 
 void ocs_sight_codes(OcsRecognition *recognition, const char *line, gsize position)
 {
-    sight_spelt_names(recognition, line, position);
+    if (!ocs_log_matches(line, GUESS))
+        sight_spelt_names(recognition, line, position);
     if (!strchr(line, '-') || ocs_log_matches(line, NOT_A_CODE))
         return;
     g_autoptr(GMatchInfo) match = NULL;

@@ -14,7 +14,7 @@
 
 #define TROUBLE                                                                                                        \
     "\\b(?:no|not|zero|0|nan|log|got)\\b|n't|cannot|fail|err|unable|miss|exception|fatal|panic|abort|invalid|assert|"  \
-    "fault|viol|sig|"                                                                                                  \
+    "fault|viol|sig|illegal|c0000005|^#\\d|"                                                                           \
     "un(?:supp|avail|def|resol|stab|known)|denied|disabl|insuff|exceed|out.of|too "                                    \
     "|without|requir|need|skip|ignor|discard|list|"                                                                    \
     "broken|problem|force|minimum|outdated|incompat|wrong|incorrect|mismatch|what\\(|hang|lost|-\\d|LNK|entry|\\.dll|" \

@@ -8,6 +8,9 @@
 /* A text this short is the error itself, so a code in it needs no mention of OpenCL. */
 #define BARE_CODE "\\A\\W*(?:(?:error|code|status)\\W*)*(?:-\\d+|(?-i:[A-Z]+(?:_[A-Z]+)+))\\W*\\z"
 #define ITSELF_LENGTH 60
+/* Hardly anyone else has this number, but for Apple, where it is a request that timed out. */
+#define NO_PLATFORM_CODE "(?:err(?:or)?|code|status|returned)[^\\w-]{0,8}-1001\\b"
+#define APPLE_ERROR "ErrorDomain|Domain="
 
 static const char *find_phrase(const char *squeezed, const GPtrArray *phrases, gsize *position)
 {
@@ -85,8 +88,7 @@ static void sight_all(OcsRecognition *recognition, const char *text, const char 
     ocs_sight_code_names(recognition, squeezed);
     if (ocs_log_matches(text, BARE_CODE))
         ocs_sight_codes(recognition, text, 0);
-    /* Hardly anyone else has this number. */
-    if (ocs_log_matches(text, "(?:err(?:or)?|code|status|returned)[^\\w-]{0,8}-1001\\b") && !*recognition->other_api)
+    if (ocs_log_matches(text, NO_PLATFORM_CODE) && !*recognition->other_api && !ocs_log_matches(text, APPLE_ERROR))
         ocs_sight_codes(recognition, "-1001", (gsize)(strstr(squeezed, "-1001") - squeezed));
     if (g_str_equal(squeezed, "0") || g_str_equal(squeezed, "cl_success"))
         ocs_sight(recognition, ocs_knowledge_find_error(0), "CL_SUCCESS (0)", 0, OCS_CERTAINTY_HIGH);

@@ -8,7 +8,9 @@
 #define TYPES \
     "\\bcl_(?:khr|amd|intel|nv|mem|context|device|platform|program|kernel)|<(?:kernel|program source)>|__kernel"
 #define RUNTIMES "clinfo|pocl|rusticl|beignet|amdocl|igdrcl|intelocl|libclc"
-#define LIBRARIES "clblas|clfft|cldnn|clpeak|jocl|aparapi|cloo\\b|boost.{1,2}compute"
+/* OpenVINO reaches a GPU through OpenCL. */
+#define OPENVINO "openvino.{0,40}gpu|gpu.{0,40}openvino"
+#define LIBRARIES "clblas|clfft|cldnn|clpeak|jocl|aparapi|cloo\\b|boost.{1,2}compute|" OPENVINO
 #define VERBS "Get|Create|Build|Enqueue|Set|Release|Retain|Compile|Link|Finish|Flush|Wait|SVM|Icd|Clone|Unload|Device"
 #define CALLS "\\bcl(?:create|enqueue|build|get)[a-z]{5}|(?-i:(?<![A-Za-z])cl(?:" VERBS "))"
 #define CODES "(?-i:\\bCL_[A-Z]{3}|\\bCL ?(?:Error|error|Exception)|\\bcl(?:[A-Z][a-z]+)?Error)"

@@ -25,6 +25,13 @@ WINDOWS = windows([], probe=probe(CPU))
         ("mill was compiled without OpenCL", WITH_GPU, "built-without", "watch"),
         ("OpenCL: skipping unsupported device 1", WITH_GPU, "program-demands", "watch"),
         ("mold: error: undefined symbol: clReleaseEvent\nld: fatal: undefined reference to clReleaseEvent", HEALTHY, "development-files", "sdk"),
+        ("mill: building the OpenCL kernels\nBus error", WITH_GPU, "runtime-crash", "watch"),
+        ("<Data>mill.exe</Data>\n<Data>amdocl64.dll</Data>\n<Data>c0000005</Data>", WINDOWS, "runtime-crash", "watch"),
+        ("mill: OpenVINO sees no GPU, so it takes the CPU", NO_RUNTIME, "no-runtime", "fix"),
+        ("Mill.BuildProgramFailureException in clBuildProgram", WITH_GPU, "kernel-source", "watch"),
+        ("#0  0x7f01 in ?? () from /opt/rocm/lib/libamdocl64.so", WITH_GPU, "runtime-crash", "watch"),
+        ("mill: OclError(PlatformListUnavailable(3))", NO_RUNTIME, "no-runtime", "fix"),
+        ("UnsatisfiedLinkError: version `OPENCL_2.0' not found (required by libmill.so)", HEALTHY, "loader-lacks-functions", "watch"),
         ("Unable to open /dev/kfd read-write: Permission denied", HEALTHY, "gpu-permission", "watch"),
         ("Die Ausführung des Codes kann nicht fortgesetzt werden, da OpenCL.dll nicht gefunden wurde.", WINDOWS, "other-conditions", "watch"),
         ("プロシージャ エントリ ポイント clSVMAlloc がダイナミック リンク ライブラリ C:\\a\\mill.exe から見つかりませんでした。", WINDOWS, "loader-lacks-functions", "watch"),
@@ -44,6 +51,11 @@ def test_first_error_of_a_build_log_comes_before_its_consequences(explain):
     assert "build log" in result.json["next"]["for_makers"]
 
 
+def test_node_that_is_not_there_is_no_matter_of_permission(explain):
+    result = explain("root@0123456789ab:/# mill\nUnable to open /dev/kfd read-write: No such file or directory")
+    assert result.json["causes"][0]["id"] == "container" and causes(result, "likely") == []
+
+
 def test_certainty(explain):
     texts = ["CL_OUT_OF_RESOURCES", "OpenCL ran out of memory", "fatal trouble in the OpenCL worker", "hello"]
     assert [explain(text).json["certainty"] for text in texts] == ["high", "medium", "low", "none"]
@@ -58,6 +70,8 @@ def test_certainty(explain):
         ("OpenCV(4.9) ocl.cpp:7: error: (-5:Bad argument) in function 'run'", []),
         ("OpenCL is ready\n\nvkQueueSubmit failed: -4", []),
         ("clFinish returned\n-36", ["-36"]),
+        ("upload ended with error -1001 (Domain=NSURLErrorDomain)", []),
+        ("Unknown OpenCL error. It may be due to an invalid global work size", []),
     ],
 )
 def test_numbers_belong_to_someone(explain, text, codes):
