@@ -32,7 +32,7 @@ def test_killed_at_each_boundary_and_undone(machine, scene, command):
     campaign.assert_ran(LEAST["killed"][scene.__name__][command == UNDO])
 
 
-@scenes_and("command", COMMANDS, faults.FAULTS)
+@scenes_and("command", COMMANDS, [*faults.FAULTS, faults.missing_nodes])
 def test_cure_is_killed_at_each_boundary_and_undone(machine, scene, command):
     campaign = Campaign(scene(machine), command)
     campaign.kill_at(STATES)

@@ -1,6 +1,7 @@
 """Faults whose cure a trial finds. Each breaks a scene, and returns the finding that names it."""
 
 from support.machine import VENDORS
+from support.repository import publish
 from support.scenes import Scene
 
 LIBRARIES = "/usr/lib/x86_64-linux-gnu"
@@ -9,7 +10,7 @@ DLOPEN = ["-include", "dlfcn.h"]
 
 
 def shared_library(machine, path, code, soname=None):
-    machine.library(path, code, [f"-Wl,-soname,{soname or path.rpartition('/')[2]}"])
+    return machine.library(path, code, [f"-Wl,-soname,{soname or path.rpartition('/')[2]}"])
 
 
 def with_mock(machine, **macros):
@@ -112,7 +113,17 @@ def missing_nodes(machine):
     machine.add_node("/dev/nvidia0")
     tool = "#!/bin/sh\n[ $(id -u) = 0 ] && { [ -e /dev/nvidia-uvm ] || mknod -m 666 /dev/nvidia-uvm c 1 3; }\n"
     machine.write("/usr/bin/nvidia-modprobe", tool, 0o755)
+    scene.gone_at_restart = ["/dev/nvidia-uvm"]
     return scene.with_fault("nvidia-uvm-missing", "/etc/udev")
+
+
+def missing_package(machine):
+    """The real apt installs it, from a local repository."""
+    scene = Scene(machine, with_apt=True)
+    needed = shared_library(machine, f"/tmp/libtinfo5{LIBRARIES}/libtinfo.so.5", "int dependency(void) { return 0; }")
+    machine.runtime(ON_PLATFORMS="dependency()", flags=[needed])
+    publish(machine, libtinfo5="Version: 6.4")
+    return scene.with_fault("runtime-lacks-dependency", f"{LIBRARIES}/libtinfo.so.5", "/var/lib/dpkg/info/libtinfo5.list")
 
 
 FAULTS = [
@@ -126,4 +137,5 @@ FAULTS = [
     private_runtime,
     faulty_layer,
     loader_for_another_folder,
+    missing_package,
 ]

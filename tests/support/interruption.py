@@ -118,6 +118,7 @@ class Campaign:
         self.fixed_code = fixing.result.code
         undoing = scene.trace(WATCH, *UNDO)
         assert scene.state() == self.first != self.fixed
+        self.lasting = [remark for remark in undoing.result.json["run"]["kept"] if "until the computer restarts" in remark]
         scene.forget()
         self.boundaries = (fixing if command == FIX else undoing).boundaries
 
@@ -144,7 +145,7 @@ class Campaign:
             assert "run-unfinished" not in finished.ids("warning"), story
             assert (scene.state(), scene.leftovers()) == (self.fixed, []), story
         undone = scene.setup(*UNDO)
-        assert undone.code == 0 and (undone.json["run"] or {"kept": []})["kept"] == [], (story, undone)
+        assert undone.code == 0 and (undone.json["run"] or {"kept": []})["kept"] in ([], self.lasting), (story, undone)
         assert (scene.state(), scene.leftovers()) == (self.first, []), story
         scene.forget()
         return trace.hit

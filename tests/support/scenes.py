@@ -23,6 +23,7 @@ class Scene:
         self.machine = machine
         self.fix_options = []
         self.watched, self.finding = [], None
+        self.gone_at_restart = []
         machine.remove_runtime()
         machine.sh("rm -rf /etc/apt/sources.list*")
         if not with_apt:
@@ -60,6 +61,8 @@ class Scene:
     def forget(self):
         for folder in (STATE, "/home/tester/.local"):
             shutil.rmtree(self.machine.path(folder), ignore_errors=True)
+        for file in self.gone_at_restart:
+            self.machine.path(file).unlink(missing_ok=True)
 
     def ask_helper(self, *requests, **options):
         """Its answers, under a cap on memory and time. A request is bytes, or what becomes a line as JSON."""
