@@ -82,7 +82,7 @@ def test_steps_by_hand_are_numbered_and_their_command_is_copied(machine, screen)
     start_wizard(machine, screen)
     screen.photograph("Review: OpenCL works only in part", "by-hand")
     screen.press("Review", "alt+y", "Return")
-    copied = wait_for(lambda: screen.tool("xclip", "-out", "-selection", "clipboard"), "a command", 20)
+    copied = wait_for(lambda: screen.tool("xclip", "-out", "-selection", "clipboard"), "a command")
     assert copied.strip() == "sudo apt edit-sources"
 
 

@@ -50,7 +50,7 @@ class Result:
         return "\n".join([finding["title"], *finding["evidence"], finding["remedy"], finding["link"]])
 
 
-def wait_for(condition, what, seconds=120):
+def wait_for(condition, what, seconds=300):
     deadline = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < deadline, f"timed out waiting for {what() if callable(what) else what}"

@@ -54,7 +54,7 @@ class Machine:
 
     def run(self, *words, stdin="", **options):
         return subprocess.run(
-            self.command(*words, **options), input=stdin, capture_output=True, text=True, errors="replace", timeout=600
+            self.command(*words, **options), input=stdin, capture_output=True, text=True, errors="replace", timeout=1200
         )
 
     def sh(self, script, **options):

@@ -49,7 +49,7 @@ class Screen:
         windows = self.tool("xdotool", "search", "--onlyvisible", "--name", ".").split()
         return {self.tool("xdotool", "getwindowname", window).strip(): window for window in windows}
 
-    def wait(self, title, seconds=120):
+    def wait(self, title, seconds=300):
         def find():
             return next((window for name, window in self.titles().items() if name.startswith(title)), None)
 

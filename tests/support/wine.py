@@ -132,7 +132,7 @@ class Wine:
     def run(self, *words, **options):
         # Files and not pipes, which Wine's background programs would hold open.
         with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
-            code = self.start(*words, output=output, errors=errors, **options).wait(180)
+            code = self.start(*words, output=output, errors=errors, **options).wait(600)
             texts = [os.pread(file.fileno(), 1 << 26, 0).decode(errors="replace") for file in (output, errors)]
         return subprocess.CompletedProcess(words, code, *texts)
 

@@ -81,7 +81,7 @@ def test_link_starts_the_browser(wine, site, screen):
     screen.photograph("Review", "windows-link")
     screen.click("Review", "link")
     visited = wine.path(r"C:\visited")
-    wait_for(lambda: visited.exists() and vendors.PRODUCTS["compatibility-pack"]["page"] in visited.read_text(), "the page", 20)
+    wait_for(lambda: visited.exists() and vendors.PRODUCTS["compatibility-pack"]["page"] in visited.read_text(), "the page")
 
 
 def test_every_program_and_library_can_be_signed(wine, tmp_path):

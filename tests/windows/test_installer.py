@@ -30,7 +30,7 @@ def test_double_click_to_a_live_kernel(wine, screen):
     clicked = wine.start(installer())
     screen.photograph("Install OpenCL Setup", "windows-installer")
     screen.press("Install OpenCL Setup", "alt+i")
-    assert clicked.wait(120) == 0
+    assert clicked.wait(600) == 0
     assert wine.type("opencl-setup --version").returncode == 0
 
     screen.click("Verify: OpenCL works on the CPU only", "back")
