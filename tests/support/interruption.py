@@ -66,12 +66,20 @@ def snapshot(*paths, skip=()):
     return found
 
 
+def assert_only_tries(boundaries):
+    """Nothing is written but in the trials' folders, and those are removed."""
+    assert [line for line in boundaries if not re.search(SCRATCH, line)] == []
+    folders = [line.split()[1:] for line in boundaries if re.search(SCRATCH + "$", line)]
+    assert {path for call, path in folders if call == "mkdir"} == {path for call, path in folders if call == "rmdir"}
+
+
 def assert_promises(scene, list_devices, *options):
     """What must hold on any machine. Returns the JSON of the fix."""
     first, worked = scene.state(), list_devices()
     checked = scene.trace(WATCH, "check", "--json")
     planned = scene.trace(WATCH, "fix", "--dry-run", "--json", *options)
-    assert checked.boundaries == planned.boundaries == [] and scene.state() == first
+    assert_only_tries(checked.boundaries + planned.boundaries)
+    assert scene.state() == first
 
     fixed = scene.setup("fix", "--yes", "--json", *options)
     steps, dropped = fixed.json["steps"], fixed.json["dropped"]
