@@ -53,25 +53,46 @@ gboolean ocs_engine_ignore(const OcsEngine *engine, const char *what, GError **e
     return TRUE;
 }
 
-/* GLib's message would quote the line, of a file that others may not be allowed to read. */
+static void ignore_from_file(const OcsEngine *engine, const char *path, const char *item)
+{
+    g_autofree char *bare = g_strstrip(g_strdelimit(g_strdup(item), "\"'\t", ' '));
+    g_autofree char *lower = g_ascii_strdown(bare, -1);
+    g_auto(GStrv) words = g_strsplit(lower, " ", MAX_IGNORED);
+    gboolean has_id = FALSE;
+    for (guint i = 0; words[i]; i++) {
+        if (ocs_name_index(ocs_finding_ids, words[i]) < 0)
+            continue;
+        ocs_strings_add(engine->ignored, words[i]);
+        has_id = TRUE;
+    }
+    /* One file may serve several releases, so an unknown id stops nothing. */
+    g_autoptr(GError) mistyped = NULL;
+    if (!has_id && *bare && !ocs_engine_ignore(engine, bare, &mistyped))
+        ocs_strings_add_printf(engine->remarks, "%s: %s", path, mistyped->message);
+}
+
+/* Not GKeyFile, which drops all but the last of several "ignore" lines. No message quotes a line, since others may not
+ * be allowed to read the file. */
 static gboolean parse_settings(const OcsEngine *engine, const char *path, const char *text, GError **error)
 {
-    g_autoptr(GKeyFile) settings = g_key_file_new();
-    /* Windows' INI files have their comments after a semicolon. */
-    g_autoptr(GRegex) comments =
-        g_regex_new("^([ \\t]*(?:\\[\\w+\\])?)[ \\t]*;.*$", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
-    g_autofree char *bare = g_regex_replace(comments, text, -1, 0, "\\1", 0, NULL);
-    if (!bare || !g_key_file_load_from_data(settings, bare, (gsize)-1, G_KEY_FILE_NONE, NULL))
-        return ocs_fail(error, OCS_ERROR_INPUT,
-                        _("%s may hold only the line [check], and below it lines such as “ignore = ID”."), path);
-    g_autofree char *list = g_key_file_get_value(settings, "check", "ignore", NULL);
-    g_auto(GStrv) ignored = g_strsplit_set(list ? list : "", ";,", MAX_IGNORED);
-    for (guint i = 0; ignored[i]; i++) {
-        g_autoptr(GError) mistyped = NULL;
-        /* One file may serve several releases. */
-        if (*g_strstrip(ignored[i]) && !ocs_engine_ignore(engine, ignored[i], &mistyped))
-            ocs_strings_add_printf(engine->remarks, "%s: %s", path, mistyped->message);
+    g_autoptr(GPtrArray) lines = ocs_strings_new();
+    g_autoptr(GPtrArray) lists = ocs_strings_new();
+    ocs_collect_matches("^[ \\t]*([^\\s#;][^#\\r\\n]*)", text, lines);
+    OCS_EACH (const char, line, lines) {
+        if (ocs_text_matches(line, "^ignore\\s*="))
+            g_ptr_array_add(lists, g_strdup(strchr(line, '=') + 1));
+        else if (!ocs_text_matches(line, "^(\\[[^]]*\\]\\s*(;|$)|[^=]+=)"))
+            return ocs_fail(error, OCS_ERROR_INPUT,
+                            _("%s may hold only the line [check], and below it lines such as “ignore = ID”."), path);
+        else if (*line != '[')
+            ocs_strings_add_printf(engine->remarks,
+                                   _("%s has a setting that is not known, and was skipped. Did you mean “ignore”?"),
+                                   path);
     }
+    g_autofree char *list = ocs_strings_join(lists, ";");
+    g_auto(GStrv) ignored = g_strsplit_set(list, ";,", MAX_IGNORED);
+    for (guint i = 0; ignored[i]; i++)
+        ignore_from_file(engine, path, ignored[i]);
     return TRUE;
 }
 
