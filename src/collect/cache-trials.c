@@ -1,5 +1,6 @@
 /* Runtimes compile through the user's cache folder, which may be root's, full, spoilt or closed to programs. */
 #include "collect/trial.h"
+#include "os/paths.h"
 #include "os/state.h"
 
 static gboolean may_fail_for_cache(const OcsCatalog *catalog, const OcsFacts *facts, const OcsRuntime *runtime)
@@ -41,8 +42,7 @@ static gboolean try_caches_of(const OcsTrials *trials, const OcsRuntime *runtime
 {
     const OcsUser *user = trials->batch->collector->user;
     const OcsKnownRuntime *known = ocs_catalog_recognize(trials->batch->collector->catalog, runtime->path);
-    g_autofree char *usual =
-        user->is_other ? g_build_filename(user->home, ".cache", NULL) : g_strdup(g_get_user_cache_dir());
+    g_autofree char *usual = ocs_os_cache_folder(user);
     if (!try_in(trials, runtime, OCS_TRIAL_FRESH_CACHE, NULL, "XDG_CACHE_HOME", usual, error))
         return FALSE;
     if (!helped(trials->facts, OCS_TRIAL_FRESH_CACHE, runtime))

@@ -6,6 +6,8 @@
 #include "collect/trials.h"
 #include "formats/probe-protocol.h"
 #include "model/proof.h"
+#include "os/paths.h"
+#include "os/scratch.h"
 #include "packages/packages.h"
 #include "report/summary.h"
 
@@ -292,6 +294,14 @@ static gboolean retry_one_by_one(OcsBatch *batch, OcsFacts *facts, GError **erro
     return ocs_batch_run(batch, error);
 }
 
+static void remove_leftovers(const OcsUser *user)
+{
+    g_autofree char *cache = ocs_os_cache_folder(user);
+    const char *const parents[] = {g_get_tmp_dir(), user->home, cache};
+    for (gsize i = 0; i < G_N_ELEMENTS(parents); i++)
+        ocs_scratch_sweep(user, parents[i]);
+}
+
 /* The machine is read while the probe works. */
 static gboolean probe_loaders(OcsBatch *batch, OcsFacts *facts, GError **error)
 {
@@ -303,6 +313,7 @@ static gboolean probe_loaders(OcsBatch *batch, OcsFacts *facts, GError **error)
     ocs_question_start(question);
     read_software(collector, facts);
     read_registrations(collector, facts);
+    remove_leftovers(collector->user);
     if (bits != 32 && ocs_facts_find_loader(facts, 32))
         ask_loader(batch, facts->probe_32, 32);
 

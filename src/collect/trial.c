@@ -1,5 +1,6 @@
 #include "collect/trial.h"
 #include "base/text.h"
+#include "os/scratch.h"
 #include "os/state.h"
 
 OcsQuestion *ocs_trial_add(const OcsTrials *trials, OcsTrialKind kind, const char *subject, const char *value)
@@ -31,14 +32,11 @@ void ocs_question_set(OcsQuestion *question, const char *name, const char *value
 
 const char *ocs_trial_folder(const OcsTrials *trials, const char *parent)
 {
-    g_autofree char *folder = g_build_filename(parent ? parent : g_get_tmp_dir(), ".opencl-setup-XXXXXX", NULL);
-    ocs_os_act_as(trials->batch->collector->user);
-    const gboolean made = g_mkdtemp(folder) != NULL;
-    ocs_os_act_as(NULL);
-    if (!made)
+    OcsScratch *scratch = ocs_scratch_new(trials->batch->collector->user, parent, NULL);
+    if (!scratch)
         return NULL;
-    ocs_strings_add(trials->folders, folder);
-    return trials->folders->pdata[trials->folders->len - 1];
+    g_ptr_array_add(trials->folders, scratch);
+    return scratch->path;
 }
 
 gboolean ocs_trial_link(const OcsTrials *trials, const char *folder, const char *name, const char *target)

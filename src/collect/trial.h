@@ -6,7 +6,7 @@
 typedef struct {
     OcsBatch *batch;
     OcsFacts *facts;
-    GPtrArray *folders; /* to be removed once nothing is repeated any more */
+    GPtrArray *folders; /* OcsScratch, to be removed once nothing is repeated any more */
 } OcsTrials;
 
 /* `value` may be NULL. */

@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "collect/trial.h"
+#include "os/scratch.h"
 
 static void try_other_loaders(const OcsTrials *trials, gboolean losing)
 {
@@ -147,11 +148,6 @@ gboolean ocs_run_trials(OcsBatch *batch, OcsFacts *facts, GError **error)
     /* Every trial would wait for the same runtime again. */
     if (has_hanging_runtime(facts))
         return TRUE;
-    g_autoptr(GPtrArray) folders = ocs_strings_new();
-    const gboolean ran = run(&(OcsTrials){batch, facts, folders}, error);
-    ocs_os_act_as(batch->collector->user);
-    OCS_EACH (const char, folder, folders)
-        ocs_folder_remove(folder, NULL);
-    ocs_os_act_as(NULL);
-    return ran;
+    g_autoptr(GPtrArray) folders = g_ptr_array_new_with_free_func((GDestroyNotify)ocs_scratch_free);
+    return run(&(OcsTrials){batch, facts, folders}, error);
 }

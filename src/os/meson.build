@@ -4,6 +4,7 @@ sources = files(
   'places.c',
   'portable.c',
   'protection.c',
+  'scratch.c',
   'user.c',
   'variables.c',
 )

@@ -19,6 +19,8 @@ char *ocs_os_witness_path(void);
 /* Journals and their lock. Only the user scope needs a user. */
 char *ocs_os_state_folder(OcsScope scope, const OcsUser *user);
 char *ocs_os_settings_folder(OcsScope scope, const OcsUser *user);
+/* Where that user's runtimes keep the kernels that they have compiled. */
+char *ocs_os_cache_folder(const OcsUser *user);
 /* Where this process keeps downloads. */
 char *ocs_os_download_folder(void);
 /* Where archives are unpacked for all users. */

@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "base/text.h"
+#include "os/scratch.h"
 #include "os/services.h"
 #include "programs/python.h"
 #include "programs/service.h"
@@ -210,8 +211,9 @@ static void judge(const Test *test, OcsChild *child, const char *temp, OcsSelfTe
 static OcsTest run_once(const Test *test, const GPtrArray *caches, OcsSelfTest *outcome)
 {
     g_autoptr(GError) error = NULL;
+    g_autoptr(OcsScratch) scratch = ocs_scratch_new(test->user, NULL, &error);
+    const char *temp = scratch ? scratch->path : NULL;
     ocs_os_act_as(test->user);
-    g_autofree char *temp = g_dir_make_tmp("opencl-setup-XXXXXX", &error);
     const gboolean ready = temp && furnish(test, temp, caches, &error);
     ocs_os_act_as(NULL);
     OcsChild *child = ready ? start(test, temp, &error) : NULL;
@@ -219,10 +221,6 @@ static OcsTest run_once(const Test *test, const GPtrArray *caches, OcsSelfTest *
         judge(test, child, temp, outcome);
     else
         ocs_set(&outcome->output, error->message);
-    ocs_os_act_as(test->user);
-    if (temp)
-        ocs_folder_remove(temp, NULL);
-    ocs_os_act_as(NULL);
     return outcome->result;
 }
 

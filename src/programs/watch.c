@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "collect/watch-log.h"
+#include "os/scratch.h"
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 
@@ -67,8 +68,9 @@ OcsWatch *ocs_watch_run(const OcsCollector *collector, char *const *command, GEr
         return NULL;
     }
     ocs_take(&watch->command, g_canonicalize_filename(watch->command, NULL));
+    g_autoptr(OcsScratch) scratch = ocs_scratch_new(collector->user, NULL, error);
+    const char *folder = scratch ? scratch->path : NULL;
     ocs_os_act_as(collector->user);
-    g_autofree char *folder = g_dir_make_tmp("opencl-setup-XXXXXX", error);
     g_autofree char *path = folder ? g_build_filename(folder, "log", NULL) : NULL;
     FILE *file =
         path && g_file_set_contents(path, "", 0, error) ? g_fopen(path, G_DIR_SEPARATOR == '/' ? "rbe" : "rbN") : NULL;
@@ -79,9 +81,5 @@ OcsWatch *ocs_watch_run(const OcsCollector *collector, char *const *command, GEr
         follow(collector, watched, file, watch);
     if (file)
         fclose(file);
-    ocs_os_act_as(collector->user);
-    if (folder)
-        ocs_folder_remove(folder, NULL);
-    ocs_os_act_as(NULL);
     return watched ? g_steal_pointer(&watch) : NULL;
 }

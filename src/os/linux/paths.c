@@ -95,6 +95,11 @@ char *ocs_os_settings_folder(OcsScope scope, const OcsUser *user)
                           : g_build_filename(g_get_user_config_dir(), "opencl-setup", NULL);
 }
 
+char *ocs_os_cache_folder(const OcsUser *user)
+{
+    return user->is_other ? g_build_filename(user->home, ".cache", NULL) : g_strdup(g_get_user_cache_dir());
+}
+
 char *ocs_os_download_folder(void)
 {
     return g_build_filename(g_get_user_cache_dir(), "opencl-setup", NULL);

@@ -91,6 +91,11 @@ char *ocs_os_settings_folder(OcsScope scope, const OcsUser *user)
     return ocs_os_state_folder(scope, user);
 }
 
+char *ocs_os_cache_folder(const OcsUser *user G_GNUC_UNUSED)
+{
+    return g_strdup(g_get_user_cache_dir());
+}
+
 char *ocs_os_download_folder(void)
 {
     return ocs_in_known_folder(&FOLDERID_LocalAppData, PRODUCT "\\downloads");
