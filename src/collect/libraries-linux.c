@@ -40,7 +40,7 @@ static void offer_links(const OcsTrials *trials, OcsQuestion *question, const GP
         return;
     OCS_EACH (const OcsLoad, link, links)
         ocs_trial_link(trials, folder, ocs_base_name(link->name), link->path);
-    const char *present = g_getenv("LD_LIBRARY_PATH");
+    const char *present = ocs_os_getenv("LD_LIBRARY_PATH");
     g_autofree char *path = g_strconcat(folder, present && *present ? ":" : NULL, present, NULL);
     ocs_question_set(question, "LD_LIBRARY_PATH", path);
 }

@@ -97,6 +97,9 @@ static void try_as_administrator(const OcsTrials *trials)
         OcsQuestion *question = ocs_trial_add(trials, OCS_TRIAL_AS_ADMINISTRATOR, runtime->path, NULL);
         ocs_question_add_runtime(question, trials->facts, runtime);
         question->user = &root;
+        /* The user's variables must not choose what root loads. */
+        g_strfreev(question->environment);
+        question->environment = g_get_environ();
     }
 }
 

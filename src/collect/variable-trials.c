@@ -11,7 +11,7 @@ static gboolean is_schedulers(const OcsTrials *trials, const OcsVariable *variab
     const OcsCollector *collector = trials->batch->collector;
     g_autoptr(GPtrArray) names = ocs_catalog_scheduler_variables(collector->catalog);
     gboolean is_users = variable->set_in->len && !ocs_probe_passed_on_gpu(trials->facts->probe) &&
-                        !g_getenv("SLURM_JOB_ID") && !g_getenv("PBS_JOBID");
+                        !ocs_os_getenv("SLURM_JOB_ID") && !ocs_os_getenv("PBS_JOBID");
     OCS_EACH (const char, place, variable->set_in)
         is_users = is_users && (g_str_has_prefix(place, collector->user->home) || g_str_has_prefix(place, "HKCU"));
     return ocs_strings_contain(names, variable->name) && !is_users;

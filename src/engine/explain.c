@@ -19,7 +19,7 @@ static OcsReading *find_program(const OcsCollector *collector, const OcsRecognit
     OcsReading *found =
         *recognition->path && ocs_os_is_local(recognition->path) ? locate(collector, recognition->path) : NULL;
     for (guint i = 0; !found && program && i < program->homes->len; i++)
-        found = locate(collector, g_getenv(program->homes->pdata[i]));
+        found = locate(collector, ocs_os_getenv(program->homes->pdata[i]));
     if (found || !program)
         return found;
     g_autoptr(OcsSystem) system = ocs_system_new();

@@ -54,7 +54,7 @@ static void note_steps(const OcsRun *run, const OcsFacts *facts)
 {
     g_autoptr(GDateTime) date = g_date_time_new_from_iso8601(run->started, NULL);
     const gint64 started = date ? g_date_time_to_unix(date) : 0;
-    const gint64 booted = (g_get_real_time() - g_get_monotonic_time()) / G_USEC_PER_SEC;
+    const gint64 booted = ocs_os_boot_time();
     OCS_EACH (const OcsStep, step, run->steps) {
         if ((ocs_action_of(step) == &ocs_action_unset_variable || ocs_action_of(step) == &ocs_action_drop_entry) &&
             started >= booted)

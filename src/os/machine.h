@@ -13,6 +13,7 @@ typedef struct {
     guint uid;
     guint gid;
     const GPtrArray *more_groups; /* borrowed: those that a service's unit adds, or NULL */
+    GArray *session_groups;       /* of the session that called sudo, or NULL for those of a new login */
 } OcsUser;
 
 /* `name` may be NULL: whoever started this program, or called sudo. */
@@ -44,11 +45,15 @@ void ocs_os_find_runtimes(OcsFacts *facts, const OcsCatalog *catalog);
 
 /* The name under which programs ask for the loader. */
 const char *ocs_os_loader_name(void);
+/* A variable of the user's session. Under sudo that is the caller's, and not this process's. */
+const char *ocs_os_getenv(const char *name);
 /* The caller's environment, plus the changes since that already reach new programs. */
 char **ocs_os_probe_environment(void);
 /* The environment of a program started after a new login. NULL where it cannot be told, or is the same. */
 char **ocs_os_login_environment(void);
 /* Changes with every restart. */
 char *ocs_os_boot_id(void);
+/* In seconds since 1970. */
+gint64 ocs_os_boot_time(void);
 /* Fills the holders of a GPU. */
 void ocs_os_find_holders(OcsGpu *gpu);

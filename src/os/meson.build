@@ -37,6 +37,7 @@ if os == 'linux'
     'linux/sdk.c',
     'linux/secure-boot.c',
     'linux/services.c',
+    'linux/session.c',
     'linux/state.c',
     'linux/system.c',
     'linux/units.c',

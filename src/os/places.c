@@ -2,24 +2,31 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#ifndef G_OS_WIN32
+#include "os/linux/user.h"
+#endif
 #include <string.h>
 
-static char *find_own_folder(const OcsPlaces *places, const char *name)
+#ifdef G_OS_WIN32
+static char *find_system_place(const OcsPlaces *places G_GNUC_UNUSED, const char *name)
+{
+    return g_ascii_isupper(*name) ? g_strdup(g_getenv(name)) : NULL;
+}
+#else
+static char *find_system_place(const OcsPlaces *places, const char *name)
 {
     static const char *const folders[][3] = {{"config", "XDG_CONFIG_HOME", ".config"},
                                              {"cache", "XDG_CACHE_HOME", ".cache"},
                                              {"data", "XDG_DATA_HOME", ".local/share"}};
-    const OcsUser *user = places->user;
-    for (gsize i = 0; G_DIR_SEPARATOR == '/' && i < G_N_ELEMENTS(folders); i++) {
-        const char *chosen = user->is_other ? NULL : g_getenv(folders[i][1]);
+    for (gsize i = 0; i < G_N_ELEMENTS(folders); i++) {
         if (!g_str_equal(name, folders[i][0]))
             continue;
-        if (*places->flatpak)
-            return g_build_filename(user->home, ".var/app", places->flatpak, name, NULL);
-        return chosen && *chosen == '/' ? g_strdup(chosen) : g_build_filename(user->home, folders[i][2], NULL);
+        return *places->flatpak ? g_build_filename(places->user->home, ".var/app", places->flatpak, name, NULL)
+                                : ocs_user_folder(places->user, folders[i][1], folders[i][2]);
     }
     return NULL;
 }
+#endif
 
 static char *look_up(const char *name, const void *data)
 {
@@ -28,9 +35,7 @@ static char *look_up(const char *name, const void *data)
         if (g_str_equal(other[0], name))
             return *other[1] ? g_strdup(other[1]) : NULL;
     }
-    if (!places->user)
-        return NULL;
-    return g_ascii_isupper(*name) && G_DIR_SEPARATOR == '\\' ? g_strdup(g_getenv(name)) : find_own_folder(places, name);
+    return places->user ? find_system_place(places, name) : NULL;
 }
 
 char *ocs_places_fill(const OcsPlaces *places, const char *text)

@@ -45,7 +45,7 @@ OcsProgram *ocs_programs_add(GPtrArray *programs, const char *id, const char *pa
 static char *find_command(const OcsKnownProgram *known, const OcsUser *user)
 {
     OCS_EACH (const char, variable, known->homes) {
-        const char *home = g_getenv(variable);
+        const char *home = ocs_os_getenv(variable);
         g_autofree char *command =
             home && *home ? g_build_filename(home, "bin", known->commands->pdata[0], NULL) : NULL;
         if (command && g_file_test(command, G_FILE_TEST_EXISTS))

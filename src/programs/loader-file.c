@@ -76,7 +76,7 @@ void ocs_own_loader_read(OcsOwnLoader *loader, const OcsImage *image, OcsOs os, 
             ocs_bytes_mention(file, OCS_VENDORS_KEY) && !ocs_bytes_mention(file, "OpenCLDriverName");
         return;
     }
-    if (!told_where && !g_getenv("OCL_ICD_VENDORS"))
+    if (!told_where && !ocs_os_getenv("OCL_ICD_VENDORS"))
         find_vendors(loader, file);
     /* PyOpenCL's reads the runtimes that other wheels put beside it. */
     g_autofree char *folder = g_path_get_dirname(image->path);

@@ -58,7 +58,7 @@ static void add_known_program(OcsReading *reading, const OcsKnownProgram *progra
 {
     g_autofree char *home = g_canonicalize_filename("../..", launcher);
     for (guint i = program->homes->len; i-- > 0;) {
-        const char *value = g_getenv(program->homes->pdata[i]);
+        const char *value = ocs_os_getenv(program->homes->pdata[i]);
         if (value && *value)
             ocs_take(&home, g_canonicalize_filename(value, NULL));
     }
@@ -199,7 +199,7 @@ static void find_hosts(OcsReading *reading, const char *path)
     /* A program's own Java comes first. */
     static const char *const own[] = {"jre/bin/java", "jre/bin/java.exe", "runtime/bin/java", "runtime/bin/java.exe",
                                       NULL};
-    const char *home = g_getenv("JAVA_HOME");
+    const char *home = ocs_os_getenv("JAVA_HOME");
     g_autofree char *java = *reading->tree ? find_below(reading->tree, own) : NULL;
     if (!java && home && g_path_is_absolute(home))
         java = find_below(home, (const char *const[]){"bin/java", "bin/java.exe", NULL});

@@ -71,7 +71,7 @@ char *ocs_python_find_default(void)
 {
     static const char *const variables[] = {"VIRTUAL_ENV", "CONDA_PREFIX"};
     for (gsize i = 0; i < G_N_ELEMENTS(variables); i++) {
-        const char *environment = g_getenv(variables[i]);
+        const char *environment = ocs_os_getenv(variables[i]);
         char *python = environment && g_path_is_absolute(environment) ? ocs_python_of_environment(environment) : NULL;
         if (python)
             return python;

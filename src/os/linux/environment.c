@@ -136,8 +136,8 @@ void ocs_os_read_variables(GPtrArray *found, const GPtrArray *names, const OcsUs
         OcsVariable *variable = ocs_variable_new();
         g_ptr_array_add(variables, variable);
         ocs_set(&variable->name, name);
-        ocs_set(&variable->value, g_getenv(name));
-        variable->present = g_getenv(name) != NULL;
+        ocs_set(&variable->value, ocs_os_getenv(name));
+        variable->present = ocs_os_getenv(name) != NULL;
     }
 
     g_autoptr(GPtrArray) scripts = ocs_list_login_files(user);
@@ -161,11 +161,6 @@ void ocs_os_read_environment(OcsFacts *facts, const OcsUser *user, const OcsCata
     g_autoptr(GPtrArray) names = ocs_catalog_scheduler_variables(catalog);
     ocs_add_steering_variables(names);
     ocs_os_read_variables(facts->variables, names, user);
-}
-
-char **ocs_os_probe_environment(void)
-{
-    return g_get_environ();
 }
 
 char **ocs_os_login_environment(void)

@@ -73,7 +73,7 @@ static OcsNode *add_node(const OcsFacts *facts, const OcsGpu *gpu, const char *p
         return node;
     const struct group *group = getgrgid(status.st_gid);
     OcsIdentity identity;
-    ocs_identity_init(&identity, user);
+    ocs_identity_init(&identity, &(const OcsUser){.name = user->name, .uid = user->uid, .gid = user->gid});
     ocs_set(&node->group, group ? group->gr_name : "");
     node->joined_group = ocs_identity_has_group(&identity, status.st_gid);
     return node;

@@ -20,7 +20,7 @@ OcsLinker *ocs_linker_new(void)
     for (gsize i = 0; i < G_N_ELEMENTS(system_folders); i++)
         g_ptr_array_extend_and_steal(linker->last_folders, ocs_glob(system_folders[i]));
 
-    const char *variable = g_getenv("LD_LIBRARY_PATH");
+    const char *variable = ocs_os_getenv("LD_LIBRARY_PATH");
     g_auto(GStrv) folders = g_strsplit_set(variable ? variable : "", ":;", -1);
     for (guint i = 0; folders[i]; i++)
         g_ptr_array_add(linker->first_folders, g_canonicalize_filename(folders[i], NULL));

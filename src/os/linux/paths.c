@@ -1,5 +1,8 @@
 #include "os/paths.h"
 
+#include "os/linux/session.h"
+#include "os/linux/user.h"
+
 #include <fcntl.h>
 #include <glib/gi18n.h>
 #include <linux/magic.h>
@@ -33,6 +36,7 @@ char **ocs_os_start_program(char **argv)
     g_autofree char *locales =
         g_canonicalize_filename(g_file_test(built, G_FILE_TEST_IS_DIR) ? built : relative, folder);
     fill_closed_streams();
+    ocs_session_leave_foreign_home();
     setlocale(LC_ALL, "");
     bindtextdomain(GETTEXT_PACKAGE, locales);
     bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
@@ -91,13 +95,13 @@ char *ocs_os_settings_folder(OcsScope scope, const OcsUser *user)
 {
     if (scope == OCS_SCOPE_SYSTEM)
         return g_strdup("/etc/opencl-setup");
-    return user->is_other ? g_build_filename(user->home, ".config/opencl-setup", NULL)
-                          : g_build_filename(g_get_user_config_dir(), "opencl-setup", NULL);
+    g_autofree char *settings = ocs_user_folder(user, "XDG_CONFIG_HOME", ".config");
+    return g_build_filename(settings, "opencl-setup", NULL);
 }
 
 char *ocs_os_cache_folder(const OcsUser *user)
 {
-    return user->is_other ? g_build_filename(user->home, ".cache", NULL) : g_strdup(g_get_user_cache_dir());
+    return ocs_user_folder(user, "XDG_CACHE_HOME", ".cache");
 }
 
 char *ocs_os_download_folder(void)

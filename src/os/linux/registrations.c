@@ -122,7 +122,7 @@ static void read_matching(const Search *search, OcsSource source, const char *pa
 
 static void read_list_variable(const Search *search, OcsSource source, const char *name)
 {
-    const char *value = g_getenv(name);
+    const char *value = ocs_os_getenv(name);
     g_auto(GStrv) libraries = g_strsplit(value ? value : "", ":", -1);
     for (guint i = 0; libraries[i]; i++) {
         if (!*libraries[i])
@@ -137,8 +137,8 @@ static void read_list_variable(const Search *search, OcsSource source, const cha
 /* Both loaders take a folder in place of the usual one. ocl-icd also takes one file or library. */
 static void read_folder_variable(const Search *search, gboolean is_ocl_icd)
 {
-    const char *name = is_ocl_icd && !g_getenv("OCL_ICD_VENDORS") ? "OPENCL_VENDOR_PATH" : "OCL_ICD_VENDORS";
-    const char *value = g_getenv(name);
+    const char *name = is_ocl_icd && !ocs_os_getenv("OCL_ICD_VENDORS") ? "OPENCL_VENDOR_PATH" : "OCL_ICD_VENDORS";
+    const char *value = ocs_os_getenv(name);
     g_autofree char *real = value ? ocs_real_path(value) : NULL;
     if (!real || g_str_has_prefix(real, OCS_VENDORS_FOLDER))
         return;

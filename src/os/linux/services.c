@@ -21,17 +21,6 @@ static gboolean may_open(const OcsIdentity *identity, const struct stat *node)
     return identity->uid == 0 || ((node->st_mode >> shift) & 06) == 06;
 }
 
-static gint64 read_start(const char *process)
-{
-    g_autofree char *line = ocs_read_line(process, "stat");
-    g_autofree char *ticks = ocs_first_match(line, ".*\\)(?: \\S+){19} (\\d+)");
-    struct timespec uptime;
-    clock_gettime(CLOCK_BOOTTIME, &uptime);
-    const gint64 age = uptime.tv_sec * G_USEC_PER_SEC + uptime.tv_nsec / 1000 -
-                       g_ascii_strtoll(ticks, NULL, 10) * G_USEC_PER_SEC / sysconf(_SC_CLK_TCK);
-    return (g_get_real_time() - age) / G_USEC_PER_SEC;
-}
-
 static char *find_process(const OcsService *service, guint uid)
 {
     g_autoptr(GPtrArray) processes = ocs_list_processes(uid);
@@ -60,12 +49,17 @@ OcsUser *ocs_os_read_service(OcsService *service, const OcsFacts *facts)
     /* systemd makes up a dynamic user only while it runs. */
     const guint nobody = 65534;
     g_autoptr(OcsUser) account = g_new0(OcsUser, 1);
-    *account = (OcsUser){g_strdup(service->account),     g_strdup(entry ? entry->pw_dir : ""), TRUE,
-                         entry ? entry->pw_uid : nobody, entry ? entry->pw_gid : nobody,       service->groups};
+    *account = (OcsUser){g_strdup(service->account),
+                         g_strdup(entry ? entry->pw_dir : ""),
+                         TRUE,
+                         entry ? entry->pw_uid : nobody,
+                         entry ? entry->pw_gid : nobody,
+                         service->groups,
+                         NULL};
     OcsIdentity identity;
     ocs_identity_init(&identity, account);
     g_autofree char *process = entry ? find_process(service, account->uid) : NULL;
-    service->started = process ? read_start(process) : 0;
+    service->started = process ? ocs_process_start_time(process) / G_USEC_PER_SEC : 0;
     service->restartable = g_file_test("/run/systemd/system", G_FILE_TEST_IS_DIR);
     g_ptr_array_set_size(service->denied, 0);
     OCS_EACH (const OcsNode, node, facts->nodes) {

@@ -1,6 +1,7 @@
 #include "os/linux/user.h"
 
 #include "base/error.h"
+#include "os/linux/session.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -16,13 +17,14 @@
 static OcsUser *current_user(void)
 {
     OcsUser *user = g_new0(OcsUser, 1);
-    *user = (OcsUser){g_strdup(g_get_user_name()), g_strdup(g_get_home_dir()), FALSE, getuid(), getgid(), NULL};
+    *user = (OcsUser){g_strdup(g_get_user_name()), g_strdup(g_get_home_dir()), FALSE, getuid(), getgid(), NULL, NULL};
     return user;
 }
 
 OcsUser *ocs_os_find_user(const char *name, GError **error)
 {
-    const char *wanted = name || geteuid() != 0 ? name : g_getenv("SUDO_USER");
+    const char *caller = geteuid() == 0 ? g_getenv("SUDO_USER") : NULL;
+    const char *wanted = name ? name : caller ? caller : ocs_session_home_owner();
     g_autofree struct passwd *entry = wanted ? g_unix_get_passwd_entry(wanted, NULL) : NULL;
     if (!entry && name) {
         ocs_fail(error, OCS_ERROR_INPUT, _("There is no user “%s”."), name);
@@ -35,7 +37,10 @@ OcsUser *ocs_os_find_user(const char *name, GError **error)
         return NULL;
     }
     OcsUser *user = g_new0(OcsUser, 1);
-    *user = (OcsUser){g_strdup(entry->pw_name), g_strdup(entry->pw_dir), TRUE, entry->pw_uid, entry->pw_gid, NULL};
+    *user =
+        (OcsUser){g_strdup(entry->pw_name), g_strdup(entry->pw_dir), TRUE, entry->pw_uid, entry->pw_gid, NULL, NULL};
+    if (g_strcmp0(wanted, caller) == 0)
+        ocs_session_adopt_caller(user);
     return user;
 }
 
@@ -60,8 +65,13 @@ void ocs_os_act_as(const OcsUser *user)
 void ocs_identity_init(OcsIdentity *identity, const OcsUser *user)
 {
     *identity = (OcsIdentity){user->is_other, user->uid, user->gid, OCS_MAX_GROUPS, {0}};
-    if (getgrouplist(user->name, user->gid, identity->groups, &identity->group_count) < 0)
+    if (user->session_groups) {
+        identity->group_count = (int)MIN(user->session_groups->len, OCS_MAX_GROUPS);
+        for (int i = 0; i < identity->group_count; i++)
+            identity->groups[i] = g_array_index(user->session_groups, guint, i);
+    } else if (getgrouplist(user->name, user->gid, identity->groups, &identity->group_count) < 0) {
         identity->group_count = OCS_MAX_GROUPS;
+    }
     for (guint i = 0; user->more_groups && i < user->more_groups->len && identity->group_count < OCS_MAX_GROUPS; i++) {
         const struct group *group = getgrnam(user->more_groups->pdata[i]);
         if (group)
@@ -130,4 +140,13 @@ char **ocs_user_environment(const OcsUser *user, char **environment)
     if (!home || g_strcmp0(home, g_getenv("HOME")) == 0)
         copy = g_environ_setenv(copy, "HOME", user->home, TRUE);
     return g_environ_setenv(copy, "USER", user->name, TRUE);
+}
+
+char *ocs_user_folder(const OcsUser *user, const char *variable, const char *usual)
+{
+    /* Root's own say nothing of another user's. */
+    const char *chosen = ocs_os_getenv(variable);
+    if (chosen && *chosen == '/' && (!user->is_other || g_strcmp0(chosen, g_getenv(variable)) != 0))
+        return g_strdup(chosen);
+    return g_build_filename(user->home, usual, NULL);
 }

@@ -13,7 +13,7 @@ typedef struct {
     guint groups[OCS_MAX_GROUPS];
 } OcsIdentity;
 
-/* The groups are those of a fresh login. */
+/* The groups are those of the user's session, where that is known, or else those of a new login. */
 void ocs_identity_init(OcsIdentity *identity, const OcsUser *user);
 gboolean ocs_identity_has_group(const OcsIdentity *identity, guint group);
 /* For a forked child. Ends it rather than go on with the wrong rights. */
@@ -23,3 +23,5 @@ void ocs_identity_assume(const OcsIdentity *identity);
 OcsAccess ocs_user_try_open(const OcsUser *user, const char *path);
 /* A copy, without this account's own folders where the user is another. */
 char **ocs_user_environment(const OcsUser *user, char **environment);
+/* One of the XDG folders: where the variable says, or else at `usual` in the home. */
+char *ocs_user_folder(const OcsUser *user, const char *variable, const char *usual);

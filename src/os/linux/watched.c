@@ -55,7 +55,7 @@ char **ocs_witness_environment(const OcsUser *user, const char *folder, const ch
     g_autofree char *witness = place_witness(user, folder, error);
     if (!witness)
         return NULL;
-    char **environment = g_environ_setenv(g_get_environ(), OCS_WATCH_LOG, log, TRUE);
+    char **environment = g_environ_setenv(ocs_os_probe_environment(), OCS_WATCH_LOG, log, TRUE);
     return prepend(prepend(environment, "LD_AUDIT", witness), "GLIBC_TUNABLES", ROOM_FOR_THREADS);
 }
 

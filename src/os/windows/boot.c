@@ -15,3 +15,8 @@ char *ocs_os_boot_id(void)
         return g_strdup("");
     return g_strdup_printf("%" G_GINT64_FORMAT, times.boot_time - times.boot_time_bias);
 }
+
+gint64 ocs_os_boot_time(void)
+{
+    return g_get_real_time() / G_USEC_PER_SEC - (gint64)(GetTickCount64() / 1000);
+}

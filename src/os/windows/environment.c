@@ -119,6 +119,11 @@ static void *read_login_path(void *unused G_GNUC_UNUSED)
     return ocs_split_path(path);
 }
 
+const char *ocs_os_getenv(const char *name)
+{
+    return g_getenv(name);
+}
+
 char **ocs_os_probe_environment(void)
 {
     /* The first call comes with the first check, before any change. */
