@@ -80,6 +80,27 @@ shared_module(
   install: true,
   install_dir: os == 'windows' ? get_option('bindir') / 'probe' : libexec,
 )
+if os == 'linux'
+  # These two run in a user's login, with whatever that preloads.
+  executable(
+    'opencl-setup-login',
+    login_sources,
+    dependencies: [source_root, dependency('dl')],
+    override_options: ['b_sanitize=none'],
+    install: true,
+    install_dir: libexec,
+  )
+  shared_module(
+    'opencl-setup-rehearsal',
+    rehearsal_sources,
+    name_prefix: '',
+    dependencies: [source_root, dependency('dl')],
+    gnu_symbol_visibility: 'hidden',
+    override_options: ['b_sanitize=none'],
+    install: true,
+    install_dir: libexec,
+  )
+endif
 executable(
   'opencl-setup-helper',
   helper_sources,

@@ -6,6 +6,7 @@ jansson = dependency('jansson', version: '>= 2.13')
 subdir('generated')
 subdir('probe')
 subdir('witness')
+subdir('login')
 if get_option('probe_only')
   subdir_done()
 endif
