@@ -1,19 +1,23 @@
 #include "apply/variables.h"
 
 #include "apply/edits.h"
-#include "base/files.h"
+#include "base/error.h"
 #include "base/text.h"
-#include "formats/assignment.h"
 #include "formats/search-path.h"
 #include "model/known-program.h"
+#include "os/images.h"
 #include "os/paths.h"
 #include "os/state.h"
+
+#include <glib/gi18n.h>
 
 #ifdef G_OS_WIN32
 #include "os/windows/registry.h"
 #else
 #include "os/linux/login-files.h"
 #endif
+
+#define MAX_EDITS 64
 
 static gboolean bears_on_opencl(const OcsCatalog *catalog, const char *name)
 {
@@ -42,37 +46,42 @@ static gboolean edit(const OcsStep *step, const char *entry, const OcsUser *user
     return TRUE;
 }
 #else
-static gboolean edit(const OcsStep *step, const char *entry, const OcsUser *user, GPtrArray *changes, GError **error)
+/* Tells it from other lines with the same text, such as one in a function that nobody calls. */
+static void count_twins(OcsChange *change, char *const *lines, gint64 line, const char *reworded)
 {
-    if (!ocs_may_edit_login_file(step->value, user))
-        return ocs_refuse_step(error);
-    g_autofree char *path = ocs_os_follow_links(step->value);
-    g_autofree char *text = user || ocs_os_check_admin_only(path, OCS_GUARD_FILE, error)
-                                ? ocs_file_read_text(path, OCS_STATE_LIMIT, error)
-                                : NULL;
-    if (!text)
-        return FALSE;
-    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-    g_auto(GStrv) masks = ocs_assignment_mask_lines(step->value, text);
-    g_autoptr(GPtrArray) data = ocs_strings_new();
     for (guint i = 0; lines[i]; i++) {
-        if (strstr(g_strchomp(lines[i]), step->target) && !strstr(masks[i], step->target))
-            ocs_strings_add(data, lines[i]);
+        const gboolean is_twin = g_str_equal(g_strchomp(lines[i]), change->name) || g_str_equal(lines[i], reworded);
+        change->twins += is_twin;
+        change->twin += is_twin && i + 1 < line;
     }
-    for (guint i = 0; lines[i]; i++) {
-        const char *line = lines[i];
-        const char *previous = i ? lines[i - 1] : "";
-        /* A change takes every line of those words, also one inside a string. */
-        if (!strstr(line, step->target) || ocs_strings_contain(data, line))
+}
+
+static gboolean edit(const OcsStep *step, const char *entry G_GNUC_UNUSED, const OcsUser *user, GPtrArray *changes,
+                     GError **error)
+{
+    const char *path = step->value;
+    g_autofree char *real = ocs_real_path(path);
+    if (g_strcmp0(real, path) != 0 || step->edits->len == 0 || step->edits->len > MAX_EDITS ||
+        (user ? g_str_has_prefix(path, "/etc/") : !ocs_is_system_login_file(path)))
+        return ocs_refuse_step(error);
+    if (!user && !ocs_os_check_admin_only(path, OCS_GUARD_FILE, error))
+        return FALSE;
+    g_autofree char *text = ocs_read_login_file(path);
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    g_autoptr(GPtrArray) done = ocs_strings_new();
+    OCS_EACH (const OcsLineEdit, edit, step->edits) {
+        g_autofree char *reworded = ocs_line_edits_apply(step->edits, path, text, edit->line, step->target);
+        g_autofree char *place = ocs_line_edit_place(edit);
+        if (!reworded || !g_str_equal(edit->file, path))
+            return ocs_fail(error, OCS_ERROR_REFUSED, _("%s has no assignment of %s that can be edited safely."), place,
+                            step->target);
+        if (ocs_strings_contain(done, place))
             continue;
-        g_autofree char *without =
-            entry ? ocs_assignment_drop_entry(step->value, previous, line, step->target, entry, user ? user->home : "")
-                  : ocs_assignment_switch_off(step->value, previous, line, step->target);
-        if (!without)
-            continue;
+        ocs_strings_add(done, place);
         OcsChange *change = ocs_changes_add(changes, &ocs_change_rewording, path);
-        ocs_set(&change->name, line);
-        ocs_state_set_contents(change->after, without, strlen(without));
+        ocs_set(&change->name, g_strchomp(lines[edit->line - 1]));
+        ocs_state_set_contents(change->after, reworded, strlen(reworded));
+        count_twins(change, lines, edit->line, reworded);
     }
     return TRUE;
 }
@@ -83,4 +92,33 @@ gboolean ocs_edit_variable(const OcsStep *step, const char *entry, const OcsActo
 {
     return bears_on_opencl(actor->catalog, step->target) ? edit(step, entry, actor->user, changes, error)
                                                          : ocs_refuse_step(error);
+}
+
+void ocs_describe_variable_edit(OcsStep *step)
+{
+    OCS_EACH (const OcsLineEdit, edit, step->edits) {
+        g_autofree char *place = ocs_line_edit_place(edit);
+        ocs_strings_add_printf(step->details,
+                               edit->kind == OCS_EDIT_GUARD
+                                   ? _("Rewrites %s, which would otherwise add an empty entry to the list")
+                                   : _("Changes only %s. This was tried in a new login"),
+                               place);
+    }
+    if (g_str_has_prefix(step->target, "LD_"))
+        ocs_strings_add(step->details,
+                        _("Other programs may need the libraries there, and may stop working without them"));
+    if (step->edits->len && step->scope == OCS_SCOPE_SYSTEM)
+        ocs_strings_add(step->details, _("This changes the logins of all users"));
+    ocs_strings_add(step->details, _("It takes effect at the next login"));
+}
+
+char *ocs_variable_edit_key(const OcsStep *step)
+{
+    /* Not the old value, which changes when another file of the same repair has been edited. */
+    GString *key = g_string_new(NULL);
+    g_string_printf(key, "%s %d %d %s\n%s\n%s", step->kind, (int)step->scope, (int)step->bits, step->target,
+                    step->value, step->edits->len ? "" : step->product);
+    OCS_EACH (const OcsLineEdit, edit, step->edits)
+        g_string_append_printf(key, " %d:%d:%s", (int)edit->kind, (int)edit->line, edit->piece);
+    return g_string_free(key, FALSE);
 }

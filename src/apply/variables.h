@@ -6,3 +6,6 @@
 /* Switches off the step's variable, or with `entry` only that part of it. */
 gboolean ocs_edit_variable(const OcsStep *step, const char *entry, const OcsActor *actor, GPtrArray *changes,
                            GError **error);
+/* Adds the details of such a step. */
+void ocs_describe_variable_edit(OcsStep *step);
+char *ocs_variable_edit_key(const OcsStep *step);

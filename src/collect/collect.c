@@ -252,13 +252,16 @@ static OcsFacts *read_hardware(const OcsCollector *collector)
     return facts;
 }
 
-static void read_software(const OcsCollector *collector, OcsFacts *facts)
+/* `logins` may be NULL. */
+static void read_software(const OcsCollector *collector, OcsFacts *facts, OcsLogins *logins)
 {
     ocs_os_read_loaders(facts);
     announce(collector, facts, OCS_SUBJECT_LOADER);
     ocs_os_act_as(collector->user);
-    ocs_os_read_environment(facts, collector->user, collector->catalog);
+    ocs_os_read_environment(facts, collector->catalog);
     ocs_os_act_as(NULL);
+    if (logins)
+        ocs_logins_ask_if_named(logins);
     announce(collector, facts, OCS_SUBJECT_ENVIRONMENT);
 }
 
@@ -303,7 +306,7 @@ static void remove_leftovers(const OcsUser *user)
 }
 
 /* The machine is read while the probe works. */
-static gboolean probe_loaders(OcsBatch *batch, OcsFacts *facts, GError **error)
+static gboolean probe_loaders(OcsBatch *batch, OcsFacts *facts, OcsLogins *logins, GError **error)
 {
     const OcsCollector *collector = batch->collector;
     const gint64 bits = ocs_facts_bits(facts);
@@ -311,7 +314,7 @@ static gboolean probe_loaders(OcsBatch *batch, OcsFacts *facts, GError **error)
     if (collector->depth != OCS_DEPTH_KERNEL)
         ocs_strings_add(question->arguments, "--at-once");
     ocs_question_start(question);
-    read_software(collector, facts);
+    read_software(collector, facts, logins);
     read_registrations(collector, facts);
     remove_leftovers(collector->user);
     if (bits != 32 && ocs_facts_find_loader(facts, 32))
@@ -336,13 +339,14 @@ OcsFacts *ocs_collect(const OcsCollector *collector, GError **error)
 {
     g_autoptr(OcsFacts) facts = read_hardware(collector);
     g_autoptr(OcsBatch) batch = ocs_batch_new(collector);
-    if (!probe_loaders(batch, facts, error) || !probe_runtimes(batch, facts, error) ||
+    g_autoptr(OcsLogins) logins = ocs_logins_new(collector, facts);
+    if (!probe_loaders(batch, facts, logins, error) || !probe_runtimes(batch, facts, error) ||
         !retry_if_slow(batch, facts, error) || !test_remaining_devices(batch, facts, error))
         return NULL;
     name_loader(facts, 64);
     name_loader(facts, 32);
     announce(collector, facts, OCS_SUBJECT_RUNTIMES);
-    if (!ocs_run_trials(batch, facts, error))
+    if (!ocs_run_trials(batch, facts, logins, error))
         return NULL;
     find_holders(facts);
     query_packages(collector->catalog, facts);
@@ -354,7 +358,7 @@ OcsFacts *ocs_collect_device(const OcsCollector *collector, gint64 device, GErro
 {
     g_autoptr(OcsFacts) facts = read_hardware(collector);
     g_autoptr(OcsBatch) batch = ocs_batch_new(collector);
-    read_software(collector, facts);
+    read_software(collector, facts, NULL);
     ask_about_device(batch, facts->probe, ocs_facts_bits(facts), device)->patient = TRUE;
     if (!ocs_batch_run(batch, error))
         return NULL;

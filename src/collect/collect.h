@@ -10,6 +10,7 @@ typedef struct {
     const OcsProgress *progress;
     OcsDepth depth;
     const GPtrArray *hanging; /* the runtimes that have had all their time already, or NULL */
+    gboolean asks_login;      /* even where no file names a variable, as after an edit that took the last one out */
 } OcsCollector;
 
 /* Fails only when cancelled or when the probe cannot be started: a broken machine is a result. */

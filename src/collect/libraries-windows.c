@@ -1,6 +1,7 @@
 /* Which folder of this window's PATH gives it a device that a new window misses. */
 #include "collect/trial.h"
 
+#include "os/windows/environment.h"
 #include "os/windows/folders.h"
 
 #define MAX_FOLDERS 16

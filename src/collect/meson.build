@@ -5,9 +5,13 @@ sources = files(
   'collect.c',
   'imports.c',
   'libraries-@0@.c'.format(os),
+  'logins-@0@.c'.format(os),
   'repeats.c',
   'trial.c',
   'trials.c',
   'variable-trials.c',
   'watch-log.c',
 )
+if os == 'linux'
+  sources += files('login-edits.c', 'login-trials.c')
+endif

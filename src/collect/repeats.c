@@ -31,6 +31,10 @@ static gboolean repeat(const OcsTrials *trials, const OcsProbe *first, guint tim
 
 static void add_pair(GArray *pairs, const OcsProbe *bad, const OcsProbe *good)
 {
+    for (guint i = 0; i < pairs->len; i++) {
+        if (g_array_index(pairs, Pair, i).bad == bad && g_array_index(pairs, Pair, i).good == good)
+            return;
+    }
     g_array_append_val(pairs, ((Pair){bad, good}));
 }
 
@@ -46,11 +50,18 @@ static gboolean is_lost_without_reason(const OcsFacts *facts, const OcsRuntime *
 static void list_pairs(const OcsFacts *facts, GArray *pairs)
 {
     OCS_EACH (const OcsTrial, trial, facts->trials) {
-        const gboolean is_of_login = trial->kind == OCS_TRIAL_LOGIN_VARIABLE || trial->kind == OCS_TRIAL_FRESH_LOGIN;
-        if (is_of_login && ocs_probe_has_more(facts->probe, trial->probe))
+        if (trial->kind == OCS_TRIAL_FRESH_LOGIN && ocs_probe_has_more(facts->probe, trial->probe))
             add_pair(pairs, trial->probe, facts->probe);
         else if (trial->kind != OCS_TRIAL_WITHOUT_LOADER && ocs_trial_cures(facts, trial))
             add_pair(pairs, facts->probe, trial->probe);
+    }
+    OCS_EACH (const OcsRehearsal, rehearsal, facts->login->rehearsals) {
+        if (ocs_probe_has_more(rehearsal->after, rehearsal->before))
+            add_pair(pairs, rehearsal->before, rehearsal->after);
+    }
+    OCS_EACH (const OcsStart, start, facts->login->starts) {
+        if (ocs_probe_has_more(start->probe, facts->probe))
+            add_pair(pairs, facts->probe, start->probe);
     }
     OCS_EACH (const OcsLoader, loader, facts->loaders) {
         if (loader->bits == ocs_facts_bits(facts) && *facts->probe->loader &&

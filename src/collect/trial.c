@@ -12,7 +12,7 @@ OcsQuestion *ocs_trial_add(const OcsTrials *trials, OcsTrialKind kind, const cha
     ocs_set(&trial->subject, subject);
     ocs_set(&trial->value, value);
     OcsQuestion *question = ocs_batch_add(trials->batch, trial->probe, ocs_facts_bits(facts));
-    if (kind == OCS_TRIAL_WITH_VARIABLE || kind == OCS_TRIAL_LOGIN_VARIABLE)
+    if (kind == OCS_TRIAL_WITH_VARIABLE)
         question->environment = g_environ_setenv(question->environment, subject, value, TRUE);
     return question;
 }

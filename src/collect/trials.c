@@ -109,6 +109,10 @@ static gboolean any_cures(const OcsFacts *facts)
         if (trial->kind != OCS_TRIAL_WITHOUT_LOADER && ocs_trial_cures(facts, trial))
             return TRUE;
     }
+    OCS_EACH (const OcsStart, start, facts->login->starts) {
+        if (ocs_probe_has_more(start->probe, facts->probe))
+            return TRUE;
+    }
     return FALSE;
 }
 
@@ -121,9 +125,11 @@ static gboolean run(const OcsTrials *trials, GError **error)
 {
     const OcsFacts *facts = trials->facts;
     const gboolean losing = loader_loses_devices(facts);
-    ocs_try_next_login(trials);
+    const gboolean is_broken = losing || ocs_facts_lack_device(facts) || has_failing_device(facts->probe);
     try_as_administrator(trials);
-    if (losing || ocs_facts_lack_device(facts) || has_failing_device(facts->probe)) {
+    if (is_broken) {
+        if (facts->variables->len)
+            ocs_logins_ask(trials->logins);
         ocs_try_without_variables(trials);
         ocs_try_rusticl(trials);
     }
@@ -142,15 +148,18 @@ static gboolean run(const OcsTrials *trials, GError **error)
             try_sound_runtimes(trials, runtime);
     }
     ocs_try_without_entries(trials);
-    return ocs_batch_run(trials->batch, error) && (any_cures(facts) || ocs_try_caches(trials, error)) &&
-           (any_cures(facts) || ocs_try_libraries(trials, error)) && ocs_try_again(trials, error);
+    return ocs_batch_run(trials->batch, error) && ocs_try_next_login(trials, is_broken, error) &&
+           (any_cures(facts) || ocs_try_caches(trials, error)) &&
+           (any_cures(facts) || ocs_try_libraries(trials, error)) && ocs_try_setting_cures(trials, error) &&
+           ocs_try_again(trials, error);
 }
 
-gboolean ocs_run_trials(OcsBatch *batch, OcsFacts *facts, GError **error)
+gboolean ocs_run_trials(OcsBatch *batch, OcsFacts *facts, OcsLogins *logins, GError **error)
 {
     /* Every trial would wait for the same runtime again. */
     if (has_hanging_runtime(facts))
         return TRUE;
     g_autoptr(GPtrArray) folders = g_ptr_array_new_with_free_func((GDestroyNotify)ocs_scratch_free);
-    return run(&(OcsTrials){batch, facts, folders}, error);
+    g_autoptr(GPtrArray) probes = ocs_records_new();
+    return run(&(OcsTrials){batch, facts, folders, logins, probes}, error);
 }

@@ -4,33 +4,18 @@
 
 #define MAX_ENTRIES 16
 
-/* Changing such a variable would run kernels on GPUs that belong to other people's jobs. Not where the user's own login
- * file sets it, and leaves no GPU at all. */
-static gboolean is_schedulers(const OcsTrials *trials, const OcsVariable *variable)
+gboolean ocs_is_in_job(void)
 {
-    const OcsCollector *collector = trials->batch->collector;
-    g_autoptr(GPtrArray) names = ocs_catalog_scheduler_variables(collector->catalog);
-    gboolean is_users = variable->set_in->len && !ocs_probe_passed_on_gpu(trials->facts->probe) &&
-                        !ocs_os_getenv("SLURM_JOB_ID") && !ocs_os_getenv("PBS_JOBID");
-    OCS_EACH (const char, place, variable->set_in)
-        is_users = is_users && (g_str_has_prefix(place, collector->user->home) || g_str_has_prefix(place, "HKCU"));
-    return ocs_strings_contain(names, variable->name) && !is_users;
+    return ocs_os_getenv("SLURM_JOB_ID") || ocs_os_getenv("PBS_JOBID") || ocs_os_getenv("LSB_JOBID");
 }
 
-void ocs_try_next_login(const OcsTrials *trials)
+/* Not where the user's own login sets it, and leaves no GPU at all. */
+gboolean ocs_is_schedulers(const OcsTrials *trials, const OcsVariable *variable)
 {
-    const OcsFacts *facts = trials->facts;
-    OCS_EACH (const OcsVariable, variable, facts->variables) {
-        const gboolean changes = !variable->present || !g_str_equal(variable->value, variable->login_value);
-        if (variable->at_login && changes && !is_schedulers(trials, variable))
-            ocs_trial_through_loader(trials, OCS_TRIAL_LOGIN_VARIABLE, variable->name, variable->login_value);
-    }
-    char **login = ocs_os_login_environment();
-    if (login) {
-        OcsQuestion *question = ocs_trial_through_loader(trials, OCS_TRIAL_FRESH_LOGIN, "", NULL);
-        g_strfreev(question->environment);
-        question->environment = login;
-    }
+    g_autoptr(GPtrArray) names = ocs_catalog_scheduler_variables(trials->batch->collector->catalog);
+    return ocs_strings_contain(names, variable->name) &&
+           (ocs_probe_passed_on_gpu(trials->facts->probe) || ocs_is_in_job() ||
+            !ocs_logins_is_users_own(trials->logins, variable));
 }
 
 void ocs_try_without_variables(const OcsTrials *trials)
@@ -38,7 +23,7 @@ void ocs_try_without_variables(const OcsTrials *trials)
     const OcsFacts *facts = trials->facts;
     g_autoptr(GPtrArray) names = ocs_strings_new();
     OCS_EACH (const OcsVariable, variable, facts->variables) {
-        if (!variable->present || is_schedulers(trials, variable))
+        if (!variable->present || ocs_is_schedulers(trials, variable))
             continue;
         OcsQuestion *question = ocs_trial_through_loader(trials, OCS_TRIAL_WITHOUT_VARIABLE, variable->name, NULL);
         question->environment = g_environ_unsetenv(question->environment, variable->name);
@@ -92,17 +77,14 @@ void ocs_try_rusticl(const OcsTrials *trials)
     }
 }
 
-static void try_without_entry(const OcsTrials *trials, const OcsVariable *variable, const GPtrArray *entries,
-                              const char *left_out)
+char *ocs_entries_join_without(const GPtrArray *entries, const char *left_out)
 {
     g_autoptr(GPtrArray) rest = ocs_strings_new();
     OCS_EACH (const char, entry, entries) {
         if (entry != left_out)
             ocs_strings_add(rest, entry);
     }
-    g_autofree char *value = ocs_strings_join(rest, G_SEARCHPATH_SEPARATOR_S);
-    ocs_question_set(ocs_trial_through_loader(trials, OCS_TRIAL_WITHOUT_ENTRY, variable->name, left_out),
-                     variable->name, value);
+    return ocs_strings_join(rest, G_SEARCHPATH_SEPARATOR_S);
 }
 
 void ocs_try_without_entries(const OcsTrials *trials)
@@ -110,11 +92,13 @@ void ocs_try_without_entries(const OcsTrials *trials)
     const OcsFacts *facts = trials->facts;
     OCS_EACH (const OcsVariable, variable, facts->variables) {
         const OcsTrial *without = ocs_facts_find_trial(facts, OCS_TRIAL_WITHOUT_VARIABLE, variable->name);
-        const OcsTrial *login = ocs_facts_find_trial(facts, OCS_TRIAL_LOGIN_VARIABLE, variable->name);
-        const gboolean hides = without ? ocs_probe_has_more(without->probe, facts->probe)
-                                       : login && ocs_probe_has_more(facts->probe, login->probe);
+        const gboolean hides = without && ocs_probe_has_more(without->probe, facts->probe);
         g_autoptr(GPtrArray) entries = ocs_variable_entries(variable, G_SEARCHPATH_SEPARATOR_S);
-        for (guint i = 0; hides && i < MIN(entries->len, MAX_ENTRIES); i++)
-            try_without_entry(trials, variable, entries, entries->pdata[i]);
+        for (guint i = 0; hides && i < MIN(entries->len, MAX_ENTRIES); i++) {
+            g_autofree char *rest = ocs_entries_join_without(entries, entries->pdata[i]);
+            ocs_question_set(
+                ocs_trial_through_loader(trials, OCS_TRIAL_WITHOUT_ENTRY, variable->name, entries->pdata[i]),
+                variable->name, rest);
+        }
     }
 }

@@ -58,13 +58,19 @@ void ocs_finding_remedy(OcsFinding *finding, const char *format, ...)
                  g_strconcat(finding->remedy, *finding->remedy && *sentence ? " " : "", sentence, NULL));
 }
 
-void ocs_finding_cite_setting_of(OcsFinding *finding, const OcsVariable *variable)
+void ocs_finding_cite_setting_of(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsVariable *variable)
 {
+    const OcsLogin *login = diagnosis->facts->login;
     const char *name = variable->name;
+    const OcsRehearsal *rehearsal = ocs_login_find_rehearsal(login, OCS_GOAL_REMOVE, name);
+    const GPtrArray *places = rehearsal && rehearsal->places->len ? rehearsal->places : variable->set_in;
     ocs_strings_add_printf(finding->evidence, "%s=%s", name, ocs_variable_value(variable));
-    OCS_EACH (const char, place, variable->set_in)
+    const char *at_login = rehearsal ? rehearsal->value : variable->login_value;
+    if (variable->at_login && !g_str_equal(at_login, ocs_variable_value(variable)))
+        ocs_strings_add_printf(finding->evidence, _("A new login has %s=%s"), name, at_login);
+    OCS_EACH (const char, place, places)
         ocs_strings_add_printf(finding->evidence, _("%s is set in %s"), name, place);
-    if (variable->set_in->len == 0)
+    if (places->len == 0 && !variable->at_login && !*login->failure)
         ocs_strings_add_printf(finding->evidence,
                                _("No login setting sets %s: it comes from this shell, a launcher or a container image"),
                                name);
@@ -74,7 +80,7 @@ void ocs_finding_cite_variable(const OcsDiagnosis *diagnosis, OcsFinding *findin
 {
     const OcsVariable *variable = ocs_facts_find_variable(diagnosis->facts, name);
     if (variable)
-        ocs_finding_cite_setting_of(finding, variable);
+        ocs_finding_cite_setting_of(diagnosis, finding, variable);
 }
 
 void ocs_finding_cite_registration(const OcsDiagnosis *diagnosis, OcsFinding *finding,

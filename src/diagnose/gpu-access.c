@@ -59,8 +59,7 @@ static void report_denied(OcsDiagnosis *diagnosis, const OcsGpu *gpu, const OcsN
     if (*node->group)
         ocs_strings_add_printf(finding->evidence, _("It belongs to the group %s"), node->group);
     if (node->joined_group) {
-        finding->waits_for = OCS_WAITS_LOGIN;
-        ocs_finding_remedy(finding, _("%s has joined that group since this login. Log out and in again."), user);
+        ocs_advise_new_groups(diagnosis, finding);
     } else if (ocs_is_device_group(node->group)) {
         ocs_propose(diagnosis, finding, &ocs_action_join_group, &(OcsTerms){.target = node->group, .value = user});
     } else {
@@ -153,10 +152,8 @@ static gboolean check_scheduler(OcsDiagnosis *diagnosis, const OcsGpu *gpu)
             const OcsVariable *variable = ocs_facts_find_variable(diagnosis->facts, name);
             if (!variable || !variable->present)
                 continue;
-            OcsFinding *finding =
-                ocs_find_on_gpu(diagnosis, gpu, OCS_FINDING_GPU_HIDDEN_BY_VARIABLE,
-                                ocs_probe_passed_on_gpu(diagnosis->facts->probe) ? OCS_NOTE : OCS_PROBLEM,
-                                _("%s may be hiding %s"), name, gpu->name);
+            OcsFinding *finding = ocs_find_on_gpu(diagnosis, gpu, OCS_FINDING_GPU_HIDDEN_BY_VARIABLE, OCS_NOTE,
+                                                  _("%s may be hiding %s"), name, gpu->name);
             finding->unchecked = TRUE;
             ocs_finding_cite_variable(diagnosis, finding, name);
             ocs_finding_remedy(finding, _("On a cluster, ask for a GPU with your job. Otherwise, unset %s."), name);

@@ -43,9 +43,9 @@ static void report_variable(OcsDiagnosis *diagnosis, const OcsProgram *program, 
     OcsFinding *finding = ocs_find(diagnosis, OCS_FINDING_APP_VARIABLE, OCS_PROBLEM, _("%s keeps %s from OpenCL"),
                                    variable->name, ocs_program_name(program));
     ocs_set(&finding->consequence, ocs_catalog_text(demand->because));
-    ocs_finding_cite_setting_of(finding, variable);
+    ocs_finding_cite_setting_of(diagnosis, finding, variable);
     if (helps)
-        ocs_propose_unsetting(diagnosis, finding, variable);
+        ocs_propose_unsetting(diagnosis, finding, variable, NULL);
     else
         ocs_finding_remedy(finding, _("Remove or correct %s where it is set, then log in again."), variable->name);
 }

@@ -63,7 +63,7 @@ static void report_environment(OcsDiagnosis *diagnosis, const OcsProgram *progra
     ocs_set(&finding->consequence, _("A service gets none of your variables, and only what its unit allows."));
     ocs_strings_add(finding->evidence, service->file);
     OCS_EACH (const OcsVariable, variable, service->variables)
-        ocs_finding_cite_setting_of(finding, variable);
+        ocs_finding_cite_setting_of(diagnosis, finding, variable);
     ocs_finding_cite_probe(finding, service->probe);
     if (service->hides_devices) {
         ocs_finding_remedy(

@@ -24,6 +24,8 @@ void ocs_propose(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsAc
     step->driver = terms->driver;
     if (terms->packages)
         ocs_strings_add_all(step->packages, terms->packages);
+    for (guint i = 0; terms->edits && i < terms->edits->len; i++)
+        g_ptr_array_add(step->edits, ocs_record_ref(terms->edits->pdata[i]));
     action->describe(step, diagnosis->facts, diagnosis->catalog);
     if (!*finding->remedy)
         ocs_finding_remedy(finding, _("%s."), step->summary);
@@ -143,34 +145,4 @@ gboolean ocs_propose_restoring(const OcsDiagnosis *diagnosis, OcsFinding *findin
     OCS_EACH (const char, package, packages)
         ocs_propose_reinstall(diagnosis, finding, package);
     return packages->len > 0;
-}
-
-void ocs_propose_at(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsActionClass *action,
-                    const GPtrArray *places, const char *name, const char *value)
-{
-    OCS_EACH (const char, place, places) {
-        g_autofree char *file = ocs_first_match(place, "^(.*?)(:\\d+)?$");
-        const gboolean is_systems = g_str_has_prefix(file, "/etc/") || g_str_has_prefix(file, "HKLM");
-        ocs_propose(diagnosis, finding, action,
-                    &(OcsTerms){.scope = is_systems ? OCS_SCOPE_SYSTEM : OCS_SCOPE_USER,
-                                .target = name,
-                                .value = file,
-                                .product = value});
-    }
-}
-
-gboolean ocs_propose_unsetting(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsVariable *variable)
-{
-    OCS_EACH (const char, place, variable->set_in) {
-        if (ocs_strings_contain(variable->switchable, place))
-            continue;
-        ocs_finding_remedy(finding, _("No safe edit is known for %s. Remove or correct %s there, then log in again."),
-                           place, variable->name);
-        return FALSE;
-    }
-    if (variable->set_in->len == 0)
-        ocs_finding_remedy(finding, _("Remove or correct %s where it is set, then log in again."), variable->name);
-    ocs_propose_at(diagnosis, finding, &ocs_action_unset_variable, variable->switchable, variable->name,
-                   ocs_variable_value(variable));
-    return variable->set_in->len > 0;
 }

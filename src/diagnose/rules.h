@@ -42,7 +42,7 @@ void ocs_finding_remedy(OcsFinding *finding, const char *format, ...) G_GNUC_PRI
 void ocs_finding_cite_registration(const OcsDiagnosis *diagnosis, OcsFinding *finding,
                                    const OcsRegistration *registration);
 void ocs_finding_cite_variable(const OcsDiagnosis *diagnosis, OcsFinding *finding, const char *name);
-void ocs_finding_cite_setting_of(OcsFinding *finding, const OcsVariable *variable);
+void ocs_finding_cite_setting_of(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsVariable *variable);
 void ocs_finding_cite_probe(OcsFinding *finding, const OcsProbe *probe);
 
 void ocs_finding_cite_need(OcsFinding *finding, const OcsNeed *need);
@@ -58,6 +58,7 @@ typedef struct {
     const char *product;
     const GPtrArray *packages;
     gboolean driver;
+    const GPtrArray *edits;
 } OcsTerms;
 
 /* Steps. Each also becomes the remedy, where the finding has none yet. */
@@ -70,10 +71,13 @@ void ocs_propose_register(const OcsDiagnosis *diagnosis, OcsFinding *finding, co
 void ocs_propose_disable(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsRegistration *registration);
 /* Puts the folder that holds a missing library on Windows' PATH. */
 void ocs_propose_folder(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsNeed *need);
-/* Switches a variable off wherever it is set. FALSE, with steps by hand, where some place has no safe edit. */
-gboolean ocs_propose_unsetting(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsVariable *variable);
-void ocs_propose_at(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsActionClass *action,
-                    const GPtrArray *places, const char *name, const char *value);
+/* These two give steps by hand where no edit is proved. `entry` is the bad one of a list, or NULL. */
+void ocs_propose_unsetting(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsVariable *variable,
+                           const char *entry);
+void ocs_propose_setting(const OcsDiagnosis *diagnosis, OcsFinding *finding, const char *name, const char *value);
+/* What it takes for this session to get what a new login has. `name` may be empty. */
+void ocs_advise_new_login(const OcsDiagnosis *diagnosis, OcsFinding *finding, const char *name);
+void ocs_advise_new_groups(const OcsDiagnosis *diagnosis, OcsFinding *finding);
 void ocs_propose_reinstall(const OcsDiagnosis *diagnosis, OcsFinding *finding, const char *package);
 /* Reinstalls the packages that have lost files of the runtime or its imports. FALSE where none has. */
 gboolean ocs_propose_restoring(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsRuntime *runtime);

@@ -12,6 +12,7 @@
 #include "report/pasted.h"
 #include "report/redact.h"
 
+#include "collect/logins.h"
 #include "engine/sources.h"
 #include "programs/self-test.h"
 #include "programs/service.h"
@@ -57,7 +58,8 @@ static void measure_packages(const OcsReport *report)
 
 OcsCollector ocs_engine_collector(const OcsEngine *engine)
 {
-    return (OcsCollector){engine->catalog, engine->user, engine->progress, engine->depth, engine->hanging};
+    return (OcsCollector){engine->catalog, engine->user,    engine->progress,
+                          engine->depth,   engine->hanging, engine->asks_login};
 }
 
 static gboolean ask_programs(const OcsEngine *engine, const OcsFacts *facts, GError **error)
@@ -83,6 +85,7 @@ OcsFacts *ocs_engine_collect(const OcsEngine *engine, OcsReading *program, GErro
         return NULL;
     }
 
+    ocs_logins_stand_in(&collector);
     if (program)
         ocs_app_start_reading(program);
     OcsSurvey *survey = engine->survey && !program ? ocs_survey_start(&collector) : NULL;
@@ -92,6 +95,7 @@ OcsFacts *ocs_engine_collect(const OcsEngine *engine, OcsReading *program, GErro
         return NULL;
     if (installed)
         g_ptr_array_extend_and_steal(facts->programs, g_steal_pointer(&installed));
+    ocs_logins_describe_programs(&collector, facts, program != NULL);
     ocs_read_runs(engine->user, facts);
     ocs_engine_list_supplied(engine, facts->supplied);
     return ask_programs(engine, facts, error) ? g_steal_pointer(&facts) : NULL;
@@ -118,6 +122,7 @@ OcsReport *ocs_engine_check(const OcsEngine *engine, GError **error)
 OcsReport *ocs_engine_check_device(const OcsEngine *engine, gint64 device, GError **error)
 {
     const OcsCollector collector = ocs_engine_collector(engine);
+    ocs_logins_stand_in(&collector);
     g_autoptr(OcsFacts) facts = ocs_collect_device(&collector, device, error);
     return facts ? ocs_diagnose(facts, engine->catalog, engine->ignored) : NULL;
 }

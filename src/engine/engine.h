@@ -19,6 +19,7 @@ typedef struct {
     const char *own_file;      /* what the plan is to name in place of one download, or NULL */
     OcsDepth depth;
     const GPtrArray *hanging; /* the runtimes that have had all their time already, or NULL */
+    gboolean asks_login;      /* see OcsCollector */
     const char *app;          /* the program that every check reads too, or NULL */
     gboolean self_test;       /* and whose own test it runs */
     gboolean survey;          /* without such a program, checks look for the known ones */

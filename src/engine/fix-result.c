@@ -35,6 +35,8 @@ const char *ocs_fix_result_remind(const OcsFixResult *result)
             ocs_action_of(step)->phase == OCS_PHASE_ENVIRONMENT)
             return _("Terminals and programs that are open keep their old PATH and variables. Start your program from "
                      "a new window, or from the Start menu.");
+        if (!result->rolled_back && step->edits->len && result->report->verdict != OCS_VERDICT_RESTART)
+            return _("Programs get the changed variables from your next login on.");
     }
     return "";
 }

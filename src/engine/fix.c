@@ -6,6 +6,7 @@
 #include "engine/downloads.h"
 #include "engine/runs.h"
 
+#include "collect/logins.h"
 #include "engine/sources.h"
 #include <glib/gi18n.h>
 
@@ -35,6 +36,7 @@ static gboolean look(const Fix *fix, OcsDepth depth, gboolean self_test, GError 
     engine.depth = depth;
     engine.self_test = self_test;
     engine.hanging = fix->hanging;
+    engine.asks_login = *facts->login->shell != '\0';
     OcsReport *report = ocs_engine_check(&engine, error);
     if (!report)
         return FALSE;
@@ -67,16 +69,57 @@ static gboolean fail_for_loss(const OcsReport *report, const OcsDevice *device, 
     return ocs_fail(error, OCS_ERROR_FAILED, "%s", message);
 }
 
-static gboolean check_nothing_lost(const Fix *fix, const GPtrArray *devices, GError **error)
+static const OcsDevice *find_lost(const OcsFacts *now, const GPtrArray *devices, const OcsProbe *probe)
 {
-    const OcsFacts *now = fix->result->report->facts;
     OCS_EACH (const OcsDevice, device, devices) {
-        const OcsDevice *same = ocs_probe_find_gpu(now->probe, device->gpu);
+        const OcsDevice *same = ocs_probe_find_gpu(probe, device->gpu);
         /* A GPU that has become busy is not lost, nor one whose new driver waits for a restart. */
         const gboolean excused =
             (same && same->test == OCS_TEST_UNCHECKED) || (now->restart_pending && device->type == OCS_DEVICE_GPU);
-        if (device->test == OCS_TEST_PASSED && !excused && !ocs_probe_serves(now->probe, device))
-            return fail_for_loss(fix->result->report, device, error);
+        if (device->test == OCS_TEST_PASSED && !excused && !ocs_probe_serves(probe, device))
+            return device;
+    }
+    return NULL;
+}
+
+static gboolean check_nothing_lost(const Fix *fix, const GPtrArray *devices, GError **error)
+{
+    const OcsFacts *now = fix->result->report->facts;
+    const OcsDevice *lost = find_lost(now, devices, now->probe);
+    return !lost || fail_for_loss(fix->result->report, lost, error);
+}
+
+static gboolean was_applied(const Fix *fix, const OcsRehearsal *rehearsal)
+{
+    guint made = 0;
+    OCS_EACH (const OcsStep, step, fix->result->applied) {
+        OCS_EACH (const OcsLineEdit, edit, step->edits)
+            made += g_ptr_array_find(rehearsal->edits, edit, NULL);
+    }
+    return made && made == rehearsal->edits->len;
+}
+
+/* A login that was not probed before and after can show nothing. */
+static gboolean check_logins(const Fix *fix, const OcsReport *planned, GError **error)
+{
+    const OcsReport *now = fix->result->report;
+    OCS_EACH (const OcsStart, start, planned->facts->login->starts) {
+        const OcsStart *later = ocs_login_find_start(now->facts->login, start->kind);
+        const OcsDevice *lost = later && later->probe->outcome != OCS_PROBE_NOT_RUN
+                                    ? find_lost(now->facts, start->probe->devices, later->probe)
+                                    : NULL;
+        if (lost)
+            return ocs_fail(error, OCS_ERROR_FAILED, _("A new login had %s before these changes, and does not now."),
+                            lost->name);
+    }
+    OCS_EACH (const OcsRehearsal, rehearsal, planned->facts->login->rehearsals) {
+        const OcsStart *later = ocs_login_find_start(now->facts->login, rehearsal->start);
+        const OcsDevice *owed = later && later->probe->outcome != OCS_PROBE_NOT_RUN && was_applied(fix, rehearsal)
+                                    ? find_lost(now->facts, rehearsal->after->devices, later->probe)
+                                    : NULL;
+        if (owed)
+            return ocs_fail(error, OCS_ERROR_FAILED, _("The edit of %s did not bring %s to a new login."),
+                            rehearsal->name, owed->name);
     }
     return TRUE;
 }
@@ -188,6 +231,19 @@ static gboolean apply_step(const Fix *fix, const OcsStep *step, GError **error)
     return FALSE;
 }
 
+/* The edit was rehearsed on a draft. This asks the login again with the real file. */
+static gboolean apply_and_prove(const Fix *fix, const OcsStep *step, GError **error)
+{
+    const OcsCollector collector = ocs_engine_collector(fix->engine);
+    g_autoptr(OcsFacts) facts = ocs_facts_new();
+    g_autoptr(OcsLogins) before = step->edits->len ? ocs_logins_new(&collector, facts) : NULL;
+    ocs_set(&facts->system->container, fix->first->facts->system->container);
+    if (before && !ocs_logins_ask(before))
+        return ocs_fail(error, OCS_ERROR_FAILED, _("A new login could not be asked, so no login file is edited: %s"),
+                        facts->login->failure);
+    return apply_step(fix, step, error) && (!before || ocs_logins_check_edit(before, step->target, error));
+}
+
 /* The plan may have waited long for its consent, and one step can take away the reason for the next. */
 static gboolean apply_steps(const Fix *fix, const GPtrArray *steps, GPtrArray *before, GError **error)
 {
@@ -205,7 +261,7 @@ static gboolean apply_steps(const Fix *fix, const GPtrArray *steps, GPtrArray *b
         is_fresh = !ocs_plan_still_holds(step, planned, fix->result->report, &fix->options->selection);
         if (is_fresh)
             drop(fix, step);
-        else if (!apply_step(fix, step, error))
+        else if (!apply_and_prove(fix, step, error))
             return FALSE;
         ocs_engine_tidy(step);
     }
@@ -240,8 +296,8 @@ static gboolean apply_round(Fix *fix, const GPtrArray *steps, GError **error)
     if (!apply_steps(fix, steps, before, error) || !look_again(fix, error) ||
         !take_back_useless(fix, steps, planned, error))
         return FALSE;
-    return !fix->result->began ||
-           (check_nothing_lost(fix, fix->working, error) && check_nothing_lost(fix, before, error));
+    return !fix->result->began || (check_nothing_lost(fix, fix->working, error) &&
+                                   check_nothing_lost(fix, before, error) && check_logins(fix, planned, error));
 }
 
 static gboolean confirm(const Fix *fix, GPtrArray *steps, guint round)

@@ -1,6 +1,9 @@
 #include "formats/assignment.h"
 
+#include "base/record.h"
+#include "base/text.h"
 #include "formats/shell-text.h"
+
 #include <glib.h>
 #include <string.h>
 
@@ -18,7 +21,7 @@ static gboolean matches(const char *pattern, const char *text, GMatchInfo **matc
 
 static gboolean is_for_sh(const char *file)
 {
-    return !matches("(environment|\\.conf|\\.fish|cshrc)$", file, NULL);
+    return !matches("(environment|\\.conf|\\.fish|/fish_variables|/locale)$", file, NULL);
 }
 
 /* Puts a command that does nothing in place of each that is only that assignment. */
@@ -52,11 +55,15 @@ char *ocs_assignment_switch_off(const char *file, const char *previous, const ch
 {
     if (strlen(line) > LONGEST_LINE || matches("(\\\\|&&|\\|)\\s*$", previous, NULL))
         return NULL;
-    g_autofree char *sole =
-        g_strdup_printf("^\\s*+(?:(?:export\\s+|declare -x\\s+|typeset -x\\s+)?%s=" WORD "(?:\\s*;\\s*export\\s+%s)?|"
-                        "(?:setenv|set(?:\\s+-[-\\w]+)+)\\s+%s(?:\\s+(?=\\S)" WORD ")*|"
-                        "%s(?:\\s+(?:DEFAULT|OVERRIDE)=" WORD ")+)" LINE_END,
-                        name, name, name, name);
+    /* fish rewrites this file without its comments. The variable stays, and programs no longer get it. */
+    g_autofree char *universal = g_strdup_printf("^SETUVAR --export (--path )?%s:", name);
+    if (matches(universal, line, NULL))
+        return g_strconcat("SETUVAR", line + strlen("SETUVAR --export"), NULL);
+    g_autofree char *sole = g_strdup_printf("^\\s*+(?:(?:export\\s+|(?:declare|typeset)\\s+-g?xg?\\s+)?%s\\+?=" WORD
+                                            "(?:\\s*;\\s*export\\s+%s)?|"
+                                            "set(?:\\s+-[-\\w]+)*\\s+%s(?:\\s+(?=\\S)" WORD ")*|"
+                                            "%s(?:\\s+(?:DEFAULT|OVERRIDE)=" WORD ")+)" LINE_END,
+                                            name, name, name, name);
     const int indent = (int)strspn(line, " \t");
     /* sh refuses a block that holds only a comment. The other kinds of file have no ":". */
     const gboolean is_sh = is_for_sh(file);
@@ -74,60 +81,98 @@ char *ocs_assignment_switch_off(const char *file, const char *previous, const ch
     return g_strdup_printf("%.*s%s " OCS_SWITCHED_OFF_MARK "%.*s", start, line, line + end, end - start, line + start);
 }
 
-static char *spellings(const char *entry, const char *home)
-{
-    const gboolean is_at_home = *home && g_str_has_prefix(entry, home) && entry[strlen(home)] == '/';
-    g_autofree char *whole = g_regex_escape_string(entry, -1);
-    g_autofree char *rest = g_regex_escape_string(entry + (is_at_home ? strlen(home) : 0), -1);
-    return is_at_home ? g_strdup_printf("(?:%s|(?:~|\\$HOME|\\$\\{HOME\\})%s)", whole, rest) : g_steal_pointer(&whole);
-}
+/* How a line names the list's earlier entries: only if there are any, or in any case. */
+#define GUARDED "\\$\\{%1$s:\\+[^{}]*(?:\\{%1$s\\}[^{}]*)?\\}"
+#define OWN_VALUE "(?:\\$%1$s\\b|\\$\\{%1$s(?::?-)?\\})"
 
-/* Cuts out the first group of the first pattern that matches. No empty entry may stay: it would mean the working
- * folder. */
-static char *cut_entry(const char *value, const char *name, const char *spelt, gboolean is_fish)
+/* Where the line has the variable's value. */
+static gboolean find_value(const char *file, const char *line, const char *name, int *start, int *end)
 {
-    g_autoptr(GPtrArray) patterns = g_ptr_array_new_with_free_func(g_free);
-    g_ptr_array_add(patterns, g_strdup_printf("(?:^[\"']?|:)(%s:)(?=[/$~])", spelt));
-    g_ptr_array_add(patterns, g_strdup_printf("[^+](:%s)(?=[\"']?$|\\$\\{%s:\\+:)", spelt, name));
-    g_ptr_array_add(patterns, g_strdup_printf("^[\"']?(%s)[\"']?$", spelt));
-    if (is_fish)
-        g_ptr_array_add(patterns, g_strdup_printf("(?:^|\\s)(([\"']?)%s\\2)(?=\\s|$)", spelt));
-    for (guint i = 0; i < patterns->len; i++) {
-        g_autoptr(GMatchInfo) match = NULL;
-        int start = 0;
-        int end = 0;
-        if (matches(patterns->pdata[i], value, &match) && g_match_info_fetch_pos(match, 1, &start, &end))
-            return g_strdup_printf("%.*s%s", start, value, value + end);
-    }
-    return NULL;
-}
-
-char *ocs_assignment_drop_entry(const char *file, const char *previous, const char *line, const char *name,
-                                const char *entry, const char *home)
-{
-    g_autofree char *without = ocs_assignment_switch_off(file, previous, line, name);
-    g_autofree char *spelt = spellings(entry, home);
-    const gboolean is_fish = g_str_has_suffix(file, ".fish");
-    g_autofree char *assignment = g_strdup_printf(is_fish ? "\\s%s\\s+(" WORD "(?:\\s+(?=[^\\s#])" WORD ")*)"
-                                                          : "(?:^|\\s)%s(?:=|\\s+(?:DEFAULT=|OVERRIDE=)?)(" WORD ")",
-                                                  name);
+    g_autofree char *pattern = g_strdup_printf(g_str_has_suffix(file, "/fish_variables") ? " %s:(.*)"
+                                               : g_str_has_suffix(file, ".fish")
+                                                   ? "\\s%s(?:=|\\s+)(" WORD "(?:\\s+(?=[^\\s#])" WORD ")*)"
+                                                   : "(?:^|[\\s;&])%s(?:\\+?=|\\s+(?:DEFAULT=|OVERRIDE=))(" WORD ")",
+                                               name);
     g_autoptr(GMatchInfo) match = NULL;
+    return matches(pattern, line, &match) && g_match_info_fetch_pos(match, 1, start, end);
+}
+
+static char *replace(const char *text, const char *pattern, const char *replacement)
+{
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    return g_regex_replace(regex, text, -1, 0, replacement, 0, NULL);
+}
+
+static GPtrArray *split_value(const char *value, const char *name)
+{
+    g_autofree char *others = g_strdup_printf(GUARDED "|" OWN_VALUE "|\\\\x1e|\\\\x3a", name);
+    g_autofree char *own = replace(value, others, ":");
+    GPtrArray *pieces = ocs_strings_new();
+    ocs_collect_matches("((?:\\$\\{[^}]*\\}|\\$\\([^)]*\\)|\"\\$\\{?\\w+\\}?\"(?=/)|[^:\\s\"'])+)", own, pieces);
+    return pieces;
+}
+
+GPtrArray *ocs_assignment_list_pieces(const char *file, const char *line, const char *name)
+{
     int start = 0;
     int end = 0;
-    if (!without || !matches(assignment, line, &match) || !g_match_info_fetch_pos(match, 1, &start, &end))
-        return NULL;
+    g_autofree char *value = strlen(line) <= LONGEST_LINE && find_value(file, line, name, &start, &end)
+                                 ? g_strndup(line + start, (gsize)(end - start))
+                                 : g_strdup("");
+    return split_value(value, name);
+}
 
-    /* A line that only adds this entry to the list has nothing left to do. */
-    g_autofree char *value = g_match_info_fetch(match, 1);
-    g_autofree char *adds =
-        g_strdup_printf("^\"?(?:%s\\$\\{%s:\\+:\\$\\{?%s\\}?\\}|\\$\\{%s:\\+\\$\\{?%s\\}?:\\}%s)\"?$", spelt, name,
-                        name, name, name, spelt);
-    if (matches(adds, value, NULL))
-        return g_steal_pointer(&without);
-    g_autofree char *rest = cut_entry(value, name, spelt, is_fish);
-    return rest ? g_strdup_printf("%.*s%s%s%s", start, line, rest, line + end,
-                                  is_for_sh(file) || is_fish ? " " OCS_SWITCHED_OFF_MARK " one entry" : "")
-                : NULL;
+/* With the separator after it, or else the one before it. */
+static char *cut_piece(const char *value, const char *piece)
+{
+    g_autofree char *spelt = g_regex_escape_string(piece, -1);
+    g_autofree char *pattern =
+        g_strdup_printf("(?:(?<=^|[:\\s]|\\\\x1e|\\\\x3a)([\"'])%1$s\\1|(?<=^|[:\\s\"']|\\\\x1e|\\\\x3a)%1$s)(?::|\\s+|"
+                        "\\\\x1e|\\\\x3a)|"
+                        "(?::|\\s+|\\\\x1e|\\\\x3a)(?:([\"'])%1$s\\2|%1$s)(?=[\"']?$|\\$\\{\\w+:\\+)",
+                        spelt);
+    g_autofree char *rest = replace(value, pattern, "");
+    return rest && !g_str_equal(rest, value) ? g_steal_pointer(&rest) : NULL;
+}
+
+/* An empty entry would mean the working folder. */
+static char *guard(const char *value, const char *name)
+{
+    g_autofree char *first = g_strdup_printf("^(\"?)" OWN_VALUE "(\"?):", name);
+    g_autofree char *later = g_strdup_printf("(?<!\\+):(\"?)" OWN_VALUE, name);
+    g_autofree char *as_first = g_strdup_printf("\\1${%1$s:+${%1$s}:}\\2", name);
+    g_autofree char *as_later = g_strdup_printf("\\1${%1$s:+:${%1$s}}", name);
+    g_autofree char *half = replace(value, first, as_first);
+    return replace(half, later, as_later);
+}
+
+char *ocs_assignment_shorten(const char *file, const char *previous, const char *line, const char *name,
+                             const GPtrArray *pieces)
+{
+    g_autofree char *without = ocs_assignment_switch_off(file, previous, line, name);
+    int start = 0;
+    int end = 0;
+    if (!without || !find_value(file, line, name, &start, &end))
+        return NULL;
+    g_autofree char *old = g_strndup(line + start, (gsize)(end - start));
+    g_autofree char *value = g_strdup(old);
+    OCS_EACH (const char, piece, pieces) {
+        /* A line that only adds this entry has nothing left to do. */
+        g_autoptr(GPtrArray) left = split_value(value, name);
+        if (left->len == 1 && g_str_equal(left->pdata[0], piece))
+            return g_steal_pointer(&without);
+        char *rest = ocs_strings_contain(left, piece) ? cut_piece(value, piece) : NULL;
+        if (!rest)
+            return NULL;
+        ocs_take(&value, rest);
+    }
+    const gboolean is_fish = g_str_has_suffix(file, ".fish");
+    if (is_for_sh(file) || strstr(file, "/environment.d/"))
+        ocs_take(&value, guard(value, name));
+    const char *mark = pieces->len ? " " OCS_SWITCHED_OFF_MARK " one entry" : " # Changed by OpenCL Setup";
+    return g_str_equal(value, old)
+               ? NULL
+               : g_strdup_printf("%.*s%s%s%s", start, line, value, line + end, is_for_sh(file) || is_fish ? mark : "");
 }
 
 char **ocs_assignment_mask_lines(const char *file, const char *text)

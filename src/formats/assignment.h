@@ -1,4 +1,4 @@
-/* Switching off the assignment of a variable in a login file. */
+/* Edits of one assignment in a login file. Whether one has the wanted effect is for the real shell to show. */
 #pragma once
 
 #include <glib.h>
@@ -9,8 +9,11 @@
 /* The line without that assignment, and with all else that it did. `previous` is the line before it. NULL where it has
  * none, or no such edit is safe. */
 char *ocs_assignment_switch_off(const char *file, const char *previous, const char *line, const char *name);
-/* The same for one entry of a list, which the line may spell with ~ or $HOME for `home`. */
-char *ocs_assignment_drop_entry(const char *file, const char *previous, const char *line, const char *name,
-                                const char *entry, const char *home);
+/* The entries that the line itself adds to a list, as it spells them. */
+GPtrArray *ocs_assignment_list_pieces(const char *file, const char *line, const char *name);
+/* The line without those pieces, and worded so that it makes no empty entry. With no pieces it is only reworded. NULL
+ * where that changes nothing, or is not safe. */
+char *ocs_assignment_shorten(const char *file, const char *previous, const char *line, const char *name,
+                             const GPtrArray *pieces);
 /* The file's lines, without what only looks like an assignment: see ocs_shell_mask(). */
 char **ocs_assignment_mask_lines(const char *file, const char *text);

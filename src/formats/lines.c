@@ -29,7 +29,7 @@ static gboolean line_at(GBytes *text, gsize start, OcsLines *line)
 }
 
 /* A zero byte ends the copy, so such a line equals none of ours. */
-static char *copy_line(GBytes *text, const OcsLines *line)
+char *ocs_lines_copy(GBytes *text, const OcsLines *line)
 {
     const char *start = (const char *)g_bytes_get_data(text, NULL) + line->start;
     const gsize length = line->end - line->start;
@@ -40,7 +40,7 @@ static gboolean stand_at(GBytes *text, char **wanted, OcsLines *place)
 {
     OcsLines line = {.next = place->start};
     for (guint i = 0; wanted[i]; i++) {
-        g_autofree char *there = line_at(text, line.next, &line) ? copy_line(text, &line) : NULL;
+        g_autofree char *there = line_at(text, line.next, &line) ? ocs_lines_copy(text, &line) : NULL;
         if (g_strcmp0(there, wanted[i]) != 0)
             return FALSE;
     }
@@ -64,10 +64,21 @@ gboolean ocs_lines_find(GBytes *text, const char *lines, OcsLines *found)
     return there;
 }
 
+GArray *ocs_lines_find_all(GBytes *text, const char *first, const char *second)
+{
+    GArray *found = g_array_new(FALSE, FALSE, sizeof(OcsLines));
+    for (OcsLines line = {.next = first_line_start(text)}; line_at(text, line.next, &line);) {
+        g_autofree char *words = ocs_lines_copy(text, &line);
+        if (g_str_equal(words, first) || g_str_equal(words, second))
+            g_array_append_val(found, line);
+    }
+    return found;
+}
+
 gboolean ocs_lines_mention(GBytes *text, const char *first, const char *second)
 {
     for (OcsLines line = {0}; line_at(text, line.next, &line);) {
-        g_autofree char *words = copy_line(text, &line);
+        g_autofree char *words = ocs_lines_copy(text, &line);
         if (strstr(words, first) && strstr(words, second))
             return TRUE;
     }

@@ -11,6 +11,10 @@ typedef struct {
 
 /* The last place where those whole lines stand, whatever line ends and trailing spaces an editor has given them. */
 gboolean ocs_lines_find(GBytes *text, const char *lines, OcsLines *found);
+/* Every line, as OcsLines, that is one of those two texts but for spaces at its end. */
+GArray *ocs_lines_find_all(GBytes *text, const char *first, const char *second);
+/* Without spaces at its end. */
+char *ocs_lines_copy(GBytes *text, const OcsLines *line);
 /* Whether one line has both words. */
 gboolean ocs_lines_mention(GBytes *text, const char *first, const char *second);
 

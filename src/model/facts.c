@@ -34,7 +34,7 @@ OCS_DEFINE_RECORD(OcsFacts, ocs_facts, OCS_RECORD(OcsFacts, system, ocs_system),
                   OCS_STRINGS(OcsFacts, unset_variables), OCS_STRINGS(OcsFacts, absent_libraries),
                   OCS_STRINGS(OcsFacts, new_drivers), OCS_RECORDS(OcsFacts, loads, ocs_load),
                   OCS_RECORDS(OcsFacts, unsteady, ocs_probe), OCS_BOOLEAN(OcsFacts, cache_is_roots),
-                  OCS_STRINGS(OcsFacts, useless));
+                  OCS_STRINGS(OcsFacts, useless), OCS_RECORD(OcsFacts, login, ocs_login));
 
 static gboolean claimed_by_platform(const OcsProbe *probe, const OcsDevice *device, const OcsGpu *gpu)
 {
@@ -66,7 +66,7 @@ static void match_by_vendor(const OcsFacts *facts, const OcsProbe *probe, OcsDev
         ocs_set(&device->gpu, choice->address);
 }
 
-static void match_devices(const OcsFacts *facts, const OcsProbe *probe)
+void ocs_facts_match_devices(const OcsFacts *facts, const OcsProbe *probe)
 {
     OCS_EACH (OcsDevice, device, probe->devices) {
         OCS_EACH (const OcsGpu, gpu, facts->gpus) {
@@ -111,14 +111,16 @@ void ocs_facts_link(OcsFacts *facts)
     }
     OCS_EACH (OcsGpu, gpu, facts->gpus)
         ocs_gpu_classify(gpu);
-    match_devices(facts, facts->probe);
-    match_devices(facts, facts->probe_32);
+    ocs_facts_match_devices(facts, facts->probe);
+    ocs_facts_match_devices(facts, facts->probe_32);
     OCS_EACH (const OcsLoader, loader, facts->loaders)
-        match_devices(facts, loader->probe);
+        ocs_facts_match_devices(facts, loader->probe);
     OCS_EACH (const OcsRuntime, runtime, facts->runtimes)
-        match_devices(facts, runtime->probe);
+        ocs_facts_match_devices(facts, runtime->probe);
     OCS_EACH (const OcsTrial, trial, facts->trials)
-        match_devices(facts, trial->probe);
+        ocs_facts_match_devices(facts, trial->probe);
+    OCS_EACH (const OcsStart, start, facts->login->starts)
+        ocs_facts_match_devices(facts, start->probe);
 }
 
 OcsLoader *ocs_facts_find_loader(const OcsFacts *facts, gint64 bits)
@@ -239,7 +241,8 @@ gboolean ocs_facts_have_dropped(const OcsFacts *facts, const OcsVariable *variab
 {
     g_autofree char *assignment = g_strconcat(variable->name, "=", entry, NULL);
     g_autoptr(GPtrArray) places = ocs_variable_places_of(variable, entry);
-    return variable->present && places->len == 0 && ocs_strings_contain(facts->unset_variables, assignment);
+    return variable->present && places->len == 0 && !ocs_login_gives(facts->login, variable->name, entry) &&
+           ocs_strings_contain(facts->unset_variables, assignment);
 }
 
 gboolean ocs_facts_gpu_has_only_clover(const OcsFacts *facts, const OcsGpu *gpu)

@@ -4,6 +4,7 @@
 #include "model/app.h"
 #include "model/hardware.h"
 #include "model/installation.h"
+#include "model/login.h"
 #include "model/program.h"
 #include "model/step.h"
 #include "model/watch.h"
@@ -33,7 +34,7 @@ OCS_DECLARE_RECORD(OcsSearchPath, ocs_search_path)
 typedef enum {
     OCS_TRIAL_WITHOUT_VARIABLE, /* the subject is the variable, or empty for all of them */
     OCS_TRIAL_WITH_VARIABLE,
-    OCS_TRIAL_LOGIN_VARIABLE,
+    OCS_TRIAL_LOGIN_VARIABLE,  /* only in reports of version 1 */
     OCS_TRIAL_WITHOUT_RUNTIME, /* the subject is its path */
     OCS_TRIAL_WITHOUT_LOADER,  /* every runtime in one process, without layers */
     OCS_TRIAL_FRESH_LOGIN,
@@ -87,11 +88,14 @@ typedef struct {
     GPtrArray *unsteady; /* repeats that did not end as the first time. Then no trial shows anything */
     gboolean cache_is_roots; /* the user's cache folder belongs to root */
     GPtrArray *useless;      /* "product version": it was installed, brought no device, and was taken back */
+    OcsLogin *login;
 } OcsFacts;
 OCS_DECLARE_RECORD(OcsFacts, ocs_facts)
 
 /* Classifies the GPUs, and matches every probed device to its GPU. */
 void ocs_facts_link(OcsFacts *facts);
+/* The same for a probe that the facts do not hold. */
+void ocs_facts_match_devices(const OcsFacts *facts, const OcsProbe *probe);
 
 /* Each returns NULL where there is none. */
 OcsLoader *ocs_facts_find_loader(const OcsFacts *facts, gint64 bits);

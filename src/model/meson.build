@@ -8,6 +8,7 @@ sources = files(
   'installation.c',
   'knowledge.c',
   'known-program.c',
+  'login.c',
   'package-set.c',
   'probe.c',
   'program.c',

@@ -84,13 +84,29 @@ gboolean ocs_probe_serves(const OcsProbe *probe, const OcsDevice *device)
     return FALSE;
 }
 
-gboolean ocs_probe_has_more(const OcsProbe *probe, const OcsProbe *other)
+static const OcsDevice *find_missed(const OcsProbe *probe, const OcsProbe *other, gboolean only_gpus)
 {
     OCS_EACH (const OcsDevice, device, probe->devices) {
-        if (device->test == OCS_TEST_PASSED && !ocs_probe_serves(other, device))
-            return TRUE;
+        if (device->test == OCS_TEST_PASSED && (!only_gpus || device->type == OCS_DEVICE_GPU) &&
+            !ocs_probe_serves(other, device))
+            return device;
     }
-    return FALSE;
+    return NULL;
+}
+
+const OcsDevice *ocs_probe_find_missed(const OcsProbe *probe, const OcsProbe *other)
+{
+    return find_missed(probe, other, FALSE);
+}
+
+const OcsDevice *ocs_probe_find_missed_gpu(const OcsProbe *probe, const OcsProbe *other)
+{
+    return find_missed(probe, other, TRUE);
+}
+
+gboolean ocs_probe_has_more(const OcsProbe *probe, const OcsProbe *other)
+{
+    return ocs_probe_find_missed(probe, other) != NULL;
 }
 
 const OcsDevice *ocs_probe_find_gpu(const OcsProbe *probe, const char *address)

@@ -102,6 +102,10 @@ gboolean ocs_probe_went_down(const OcsProbe *probe);
 gboolean ocs_probe_was_blocked(const OcsProbe *probe);
 /* Whether a device passes in `probe` that does not in `other`. */
 gboolean ocs_probe_has_more(const OcsProbe *probe, const OcsProbe *other);
+/* A GPU that passes in `probe` and not in `other`, or NULL. */
+const OcsDevice *ocs_probe_find_missed_gpu(const OcsProbe *probe, const OcsProbe *other);
+/* A device that passes in `probe` and not in `other`, or NULL. */
+const OcsDevice *ocs_probe_find_missed(const OcsProbe *probe, const OcsProbe *other);
 /* Whether this piece of hardware passes in the probe, under any runtime. */
 gboolean ocs_probe_serves(const OcsProbe *probe, const OcsDevice *device);
 /* The best device on that GPU, or NULL. */

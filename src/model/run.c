@@ -14,7 +14,7 @@ OCS_DEFINE_RECORD(OcsChange, ocs_change, OCS_STRING(OcsChange, kind), OCS_STRING
                   OCS_STRINGS(OcsChange, sources), OCS_STRINGS(OcsChange, chosen), OCS_BOOLEAN(OcsChange, chosen_known),
                   OCS_BOOLEAN(OcsChange, incidental), OCS_ENUM(OcsChange, remains, remains_names),
                   OCS_STRINGS(OcsChange, remarks), OCS_ENUM(OcsChange, syntax, ocs_syntax_names),
-                  OCS_STRING(OcsChange, made_by));
+                  OCS_STRING(OcsChange, made_by), OCS_INTEGER(OcsChange, twins), OCS_INTEGER(OcsChange, twin));
 
 OCS_DEFINE_RECORD(OcsRun, ocs_run, OCS_STRING(OcsRun, id), OCS_STRING(OcsRun, started),
                   OCS_ENUM(OcsRun, status, ocs_run_status_names), OCS_RECORDS(OcsRun, steps, ocs_step),

@@ -35,6 +35,8 @@ typedef struct {
     GPtrArray *remarks; /* its lines of the run's `kept` */
     OcsSyntax syntax;   /* of the file that holds a key */
     char *made_by;      /* the key of its step */
+    gint64 twins; /* how many lines of the file read as a reworded one does, before or after. 0 means all of them */
+    gint64 twin;  /* which of those it is, from 0 */
 } OcsChange;
 OCS_DECLARE_RECORD(OcsChange, ocs_change)
 

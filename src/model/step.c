@@ -10,7 +10,7 @@ OCS_DEFINE_RECORD(OcsStep, ocs_step, OCS_STRING(OcsStep, kind), OCS_ENUM(OcsStep
                   OCS_BOOLEAN(OcsStep, driver), OCS_STRING(OcsStep, target), OCS_STRING(OcsStep, value),
                   OCS_INTEGER(OcsStep, bits), OCS_STRING(OcsStep, product), OCS_STRINGS(OcsStep, packages),
                   OCS_STRINGS(OcsStep, files), OCS_BOOLEAN(OcsStep, substitute), OCS_INTEGER(OcsStep, download_bytes),
-                  OCS_STRING(OcsStep, page), OCS_STRING(OcsStep, reason));
+                  OCS_STRING(OcsStep, page), OCS_STRING(OcsStep, reason), OCS_RECORDS(OcsStep, edits, ocs_line_edit));
 
 const char *ocs_undo_describe(OcsUndo undo)
 {

@@ -1,7 +1,7 @@
 /* One change that a fix proposes. The kinds are a closed set: a step never holds a command or a URL to act on. */
 #pragma once
 
-#include "base/record.h"
+#include "model/login.h"
 
 typedef enum {
     OCS_SCOPE_SYSTEM,
@@ -33,8 +33,9 @@ typedef struct {
     GPtrArray *files;    /* where the downloads lie, once fetched */
     gboolean substitute; /* the user brought the file, so a signed installer may be of another version */
     gint64 download_bytes;
-    char *page;   /* where to get the files by hand */
-    char *reason; /* why this product, for an installation */
+    char *page;       /* where to get the files by hand */
+    char *reason;     /* why this product, for an installation */
+    GPtrArray *edits; /* OcsLineEdit, for a step that edits a login file */
 } OcsStep;
 OCS_DECLARE_RECORD(OcsStep, ocs_step)
 

@@ -1,6 +1,8 @@
 #include "model/variable.h"
 #include "base/text.h"
 
+#include <string.h>
+
 OCS_DEFINE_RECORD(OcsVariable, ocs_variable, OCS_STRING(OcsVariable, name), OCS_STRING(OcsVariable, value),
                   OCS_BOOLEAN(OcsVariable, present), OCS_BOOLEAN(OcsVariable, at_login),
                   OCS_STRING(OcsVariable, login_value), OCS_STRINGS(OcsVariable, set_in),
@@ -27,15 +29,27 @@ const char *const ocs_steering_variables[] = {
     "HSA_OVERRIDE_GFX_VERSION", "ROC_ENABLE_PRE_VEGA", "MESA_LOADER_DRIVER_OVERRIDE", "INTEL_DEVID_OVERRIDE",
     "AMD_FORCE_FAMILY", "NEOReadDebugKeys", NULL};
 
+const char *const ocs_variable_families[] = {"HSA_", "POCL_",    "RUSTICL_",   "CL_CONFIG_", "AMD_OCL_",
+                                             "IGC_", "GPU_MAX_", "GPU_FORCE_", NULL};
+
 gboolean ocs_variable_steers_opencl(const char *name)
 {
-    static const char *const families[] = {"HSA_",     "POCL_", "RUSTICL_", "CL_CONFIG_",
-                                           "AMD_OCL_", "IGC_",  "GPU_MAX_", "GPU_FORCE_"};
-    for (gsize i = 0; i < G_N_ELEMENTS(families); i++) {
-        if (g_str_has_prefix(name, families[i]))
+    for (guint i = 0; ocs_variable_families[i]; i++) {
+        if (g_str_has_prefix(name, ocs_variable_families[i]))
             return ocs_text_matches(name, "^\\w+\\z");
     }
     return ocs_name_index(ocs_steering_variables, name) >= 0;
+}
+
+void ocs_add_steering_variables(GPtrArray *names, char *const *environment)
+{
+    for (guint i = 0; ocs_steering_variables[i]; i++)
+        ocs_strings_add(names, ocs_steering_variables[i]);
+    for (guint i = 0; environment[i]; i++) {
+        g_autofree char *name = g_strndup(environment[i], strcspn(environment[i], "="));
+        if (ocs_variable_steers_opencl(name))
+            ocs_strings_add(names, name);
+    }
 }
 
 gboolean ocs_variable_is_list(const char *name)
@@ -65,4 +79,10 @@ GPtrArray *ocs_variable_places_of(const OcsVariable *variable, const char *entry
             ocs_strings_add(places, pair + strlen(start));
     }
     return places;
+}
+
+gboolean ocs_variable_can_be_set(const char *name, const char *value)
+{
+    return ocs_variable_steers_opencl(name) && !g_str_has_prefix(name, "LD_") &&
+           ocs_text_matches(value, OCS_PLAIN_VALUE);
 }

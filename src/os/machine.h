@@ -30,10 +30,9 @@ void ocs_os_read_system(OcsSystem *system);
 /* Fills the system, the GPUs and their device nodes. Comes before any probe, since a probe can create nodes. */
 void ocs_os_read_hardware(OcsFacts *facts, const OcsUser *user);
 /* Fills the variables, the search paths and the absent libraries. */
-void ocs_os_read_environment(OcsFacts *facts, const OcsUser *user, const OcsCatalog *catalog);
-void ocs_add_steering_variables(GPtrArray *names);
-/* Adds those of the names that are set, here or at a login. */
-void ocs_os_read_variables(GPtrArray *found, const GPtrArray *names, const OcsUser *user);
+void ocs_os_read_environment(OcsFacts *facts, const OcsCatalog *catalog);
+/* Adds those of the names that are set: in this session, or on Windows in the registry. */
+void ocs_os_read_variables(GPtrArray *found, const GPtrArray *names);
 /* Fills the loaders. */
 void ocs_os_read_loaders(OcsFacts *facts);
 /* Fills the registrations, and the runtimes that they lead to. Needs the loaders. */
@@ -49,8 +48,6 @@ const char *ocs_os_loader_name(void);
 const char *ocs_os_getenv(const char *name);
 /* The caller's environment, plus the changes since that already reach new programs. */
 char **ocs_os_probe_environment(void);
-/* The environment of a program started after a new login. NULL where it cannot be told, or is the same. */
-char **ocs_os_login_environment(void);
 /* Changes with every restart. */
 char *ocs_os_boot_id(void);
 /* In seconds since 1970. */

@@ -6,7 +6,6 @@ sources = files(
   'protection.c',
   'scratch.c',
   'user.c',
-  'variables.c',
 )
 if os == 'linux'
   sources += files(
@@ -25,6 +24,9 @@ if os == 'linux'
     'linux/linker.c',
     'linux/loaders.c',
     'linux/login-files.c',
+    'linux/login-route.c',
+    'linux/login.c',
+    'linux/logind.c',
     'linux/names.c',
     'linux/network.c',
     'linux/paths.c',

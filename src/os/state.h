@@ -20,6 +20,8 @@ gboolean ocs_os_read_folder(const char *path, OcsState *state, GError **error);
  * OCS_ERROR_REFUSED where a folder that is to go holds something, or where the one to write in is gone. */
 gboolean ocs_os_write_file(const char *path, const OcsState *state, GError **error);
 gboolean ocs_os_write_folder(const char *path, const OcsState *state, GError **error);
+/* Linux: gives a file with that state contents of its own, so that its other names no longer change with it. */
+gboolean ocs_os_unshare_file(const char *path, const OcsState *state, GError **error);
 /* Whether anything has that name, be it a link to nothing. */
 gboolean ocs_os_is_taken(const char *path, gboolean *taken, GError **error);
 /* Where a link leads, whether or not there is a file. Any other path stays as it is. */

@@ -174,23 +174,6 @@ static void find_loader(OcsProgram *program, const OcsResolver *resolver)
     }
 }
 
-/* The login files are read once for all. */
-static void read_variables(const GPtrArray *programs, const OcsUser *user)
-{
-    g_autoptr(GPtrArray) names = ocs_strings_new();
-    g_autoptr(GPtrArray) variables = ocs_records_new();
-    OCS_EACH (const OcsProgram, program, programs)
-        ocs_strings_add_all(names, ocs_known_program(program->id)->variables);
-    if (names->len)
-        ocs_os_read_variables(variables, names, user);
-    OCS_EACH (const OcsProgram, program, programs) {
-        OCS_EACH (const OcsVariable, variable, variables) {
-            if (ocs_strings_contain(ocs_known_program(program->id)->variables, variable->name))
-                g_ptr_array_add(program->variables, ocs_record_ref(variable));
-        }
-    }
-}
-
 static void read_unit(const OcsProgram *program)
 {
     if (program->sandbox->kind != OCS_SANDBOX_NONE)
@@ -207,8 +190,8 @@ static void read_unit(const OcsProgram *program)
 
 void ocs_programs_describe(const GPtrArray *programs, const OcsResolver *resolver, const OcsUser *user)
 {
-    read_variables(programs, user);
     OCS_EACH (OcsProgram, program, programs) {
+        ocs_os_read_variables(program->variables, ocs_known_program(program->id)->variables);
         if (program->built_without)
             continue;
         ocs_program_read_settings(program, user);

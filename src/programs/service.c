@@ -27,18 +27,13 @@ static OcsQuestion *ask(OcsBatch *batch, OcsProbe *answer, const OcsService *ser
     return question;
 }
 
-static gboolean try_variables(OcsBatch *batch, const OcsService *service, const OcsFacts *facts, const OcsUser *user,
-                              const char *cache, GError **error)
+static gboolean try_variables(OcsBatch *batch, const OcsService *service, const OcsFacts *facts, const char *cache,
+                              GError **error)
 {
     static const char *const enabling[] = {OCS_SERVICE_VARIABLES};
-    g_autoptr(GPtrArray) names = ocs_strings_new();
-    g_autoptr(GPtrArray) variables = ocs_records_new();
-    for (guint i = 0; enabling[i]; i++)
-        ocs_strings_add(names, enabling[i]);
-    ocs_os_act_as(user);
-    ocs_os_read_variables(variables, names, user);
-    ocs_os_act_as(NULL);
-    OCS_EACH (const OcsVariable, variable, variables) {
+    OCS_EACH (const OcsVariable, variable, facts->variables) {
+        if (ocs_name_index(enabling, variable->name) < 0)
+            continue;
         g_autoptr(OcsProbe) with = ocs_probe_new();
         OcsQuestion *question = ask(batch, with, service, facts, cache);
         question->environment =
@@ -67,8 +62,7 @@ gboolean ocs_service_probe(OcsService *service, const OcsFacts *facts, const Ocs
         return TRUE;
     g_autoptr(OcsBatch) batch = ocs_batch_new(&as_service);
     ask(batch, service->probe, service, facts, cache);
-    const gboolean ran =
-        ocs_batch_run(batch, error) && try_variables(batch, service, facts, collector->user, cache, error);
+    const gboolean ran = ocs_batch_run(batch, error) && try_variables(batch, service, facts, cache, error);
     ocs_os_act_as(as_service.user);
     ocs_folder_remove(cache, NULL);
     ocs_os_act_as(NULL);

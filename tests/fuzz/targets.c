@@ -91,7 +91,9 @@ static void feed_lines(GBytes *input)
     }
     g_autofree char *text = text_of(input);
     g_free(ocs_assignment_switch_off(".profile", "", text, "KEY"));
-    g_free(ocs_assignment_drop_entry(".profile", "", text, "KEY", "/home/a/lib", "/home/a"));
+    g_autoptr(GPtrArray) pieces = ocs_assignment_list_pieces(".profile", text, "KEY");
+    g_ptr_array_set_size(pieces, (int)MIN(pieces->len, 1));
+    g_free(ocs_assignment_shorten(".profile", "", text, "KEY", pieces));
 }
 
 static void feed_script(GBytes *input)

@@ -138,6 +138,30 @@ static void test_assignments(void)
     }
 }
 
+static void test_shortening(void)
+{
+    /* The file, the line, the piece to cut or NULL, and the result. */
+    static const char *const cases[][4] = {
+        {".profile", "export V=\"/a:/b:/c\"", "/b", "export V=\"/a:/c\" " OFF "one entry"},
+        {".profile", "export V=/a:$X/b:$V", "$X/b", "export V=/a${V:+:${V}} " OFF "one entry"},
+        {".profile", "export V=\"$HOME\"/b:/a", "\"$HOME\"/b", "export V=/a " OFF "one entry"},
+        {".profile", "export V=/b${V:+:$V}", "/b", ": " OFF "export V=/b${V:+:$V}"},
+        {".profile", "export V=\"$V:/a\"", NULL, "export V=\"${V:+${V}:}/a\" # Changed by OpenCL Setup"},
+        {".profile", "export V=/a:/a/b", "/b", NULL},
+        {".profile", "export V=/a", NULL, NULL},
+        {"/etc/environment", "V=/a:/b", "/b", "V=/a"},
+        {"config.fish", "set -gx V /a /b $V", "/b", "set -gx V /a $V " OFF "one entry"},
+        {"/fish_variables", "SETUVAR --export V:/a\\x1e/b", "/a", "SETUVAR --export V:/b"},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(GPtrArray) pieces = g_ptr_array_new();
+        if (cases[i][2])
+            g_ptr_array_add(pieces, (char *)cases[i][2]);
+        g_autofree char *shorter = ocs_assignment_shorten(cases[i][0], "", cases[i][1], "V", pieces);
+        g_assert_cmpstr(shorter, ==, cases[i][3]);
+    }
+}
+
 int main(int argc, char **argv)
 {
     g_strfreev(ocs_os_start_program(argv));
@@ -148,5 +172,6 @@ int main(int argc, char **argv)
     }
     g_test_add_func("/settings", test_settings);
     g_test_add_func("/assignments", test_assignments);
+    g_test_add_func("/assignments/shortening", test_shortening);
     return g_test_run();
 }

@@ -10,7 +10,7 @@
 static void describe(OcsStep *step, const OcsFacts *facts G_GNUC_UNUSED, const OcsCatalog *catalog G_GNUC_UNUSED)
 {
     ocs_step_summarize(step, _("Take %s out of %s in %s"), step->product, step->target, step->value);
-    ocs_strings_add(step->details, _("It takes effect at the next login"));
+    ocs_describe_variable_edit(step);
 }
 
 static gboolean expand(const OcsStep *step, const OcsActor *actor, GPtrArray *changes, GError **error)
@@ -26,4 +26,5 @@ const OcsActionClass ocs_action_drop_entry = {
     .scopes = OCS_FOR_SYSTEM | OCS_FOR_USER,
     .describe = describe,
     .expand = expand,
+    .key = ocs_variable_edit_key,
 };

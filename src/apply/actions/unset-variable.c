@@ -9,7 +9,7 @@
 static void describe(OcsStep *step, const OcsFacts *facts G_GNUC_UNUSED, const OcsCatalog *catalog G_GNUC_UNUSED)
 {
     ocs_step_summarize(step, _("Switch off %s in %s"), step->target, step->value);
-    ocs_strings_add(step->details, _("It takes effect at the next login"));
+    ocs_describe_variable_edit(step);
 }
 
 static gboolean expand(const OcsStep *step, const OcsActor *actor, GPtrArray *changes, GError **error)
@@ -23,4 +23,5 @@ const OcsActionClass ocs_action_unset_variable = {
     .scopes = OCS_FOR_SYSTEM | OCS_FOR_USER,
     .describe = describe,
     .expand = expand,
+    .key = ocs_variable_edit_key,
 };

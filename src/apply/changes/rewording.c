@@ -1,4 +1,4 @@
-/* A line of a file, `name`, in other words. Wherever it stands, and however often. */
+/* A line of a file, `name`, in other words. It is found by its text, so other lines may come and go around it. */
 #include "apply/change.h"
 
 #include "base/error.h"
@@ -7,40 +7,54 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
+/* The one line that is meant. Where lines like it have come or gone, that can no longer be told, and all count. */
+static GArray *find_lines(const OcsChange *change, GBytes *text)
+{
+    g_autofree char *ours = ocs_state_text(change->after);
+    GArray *lines = ocs_lines_find_all(text, change->name, ours);
+    if (lines->len == change->twins && change->twin >= 0 && change->twin < change->twins) {
+        g_array_remove_range(lines, 0, (guint)change->twin);
+        g_array_set_size(lines, 1);
+    }
+    return lines;
+}
+
 static gboolean read_rewording(const OcsChange *change, OcsState *state, GError **error)
 {
     g_autofree char *path = ocs_os_follow_links(change->target);
-    g_autofree char *ours = ocs_state_text(change->after);
     g_autoptr(OcsState) file = ocs_state_new();
-    OcsLines line;
     if (!ocs_os_read_file(path, file, error))
         return FALSE;
-    if (ocs_lines_find(file->contents, change->name, &line))
+    g_autoptr(GArray) lines = find_lines(change, file->contents);
+    if (lines->len)
         ocs_state_set_contents(state, change->name, strlen(change->name));
-    else if (ocs_lines_find(file->contents, ours, &line))
-        ocs_state_copy(state, change->after);
+    for (guint i = 0; i < lines->len; i++) {
+        g_autofree char *words = ocs_lines_copy(file->contents, &g_array_index(lines, OcsLines, i));
+        if (!g_str_equal(words, change->name))
+            ocs_state_copy(state, change->after);
+    }
     return TRUE;
 }
 
 static gboolean write_rewording(const OcsChange *change, const OcsState *state, GError **error)
 {
     g_autofree char *path = ocs_os_follow_links(change->target);
-    g_autofree char *old =
-        ocs_state_equal(state, change->after) ? g_strdup(change->name) : ocs_state_text(change->after);
     g_autoptr(OcsState) file = ocs_state_new();
-    if (!ocs_os_read_file(path, file, error))
+    /* conda links one file into every environment that has its package. */
+    if (!ocs_os_read_file(path, file, error) ||
+        (strstr(path, "/etc/conda/") && !ocs_os_unshare_file(path, file, error)))
         return FALSE;
     if (!file->exists)
         return ocs_fail(error, OCS_ERROR_REFUSED, _("%s is no longer there."), path);
+
+    g_autoptr(GArray) lines = find_lines(change, file->contents);
     g_autoptr(GBytes) text = g_bytes_ref(file->contents);
-    /* From the end, in what lies before the last one. Spaces at a line's end stay. */
-    OcsLines line = {.start = g_bytes_get_size(text)};
-    for (gboolean found = TRUE; found;) {
-        g_autoptr(GBytes) head = g_bytes_new_from_bytes(file->contents, 0, line.start);
-        found = ocs_lines_find(head, old, &line);
-        g_autoptr(GBytes) so_far = found ? text : NULL;
-        text = found ? ocs_lines_replace(so_far, line.start, MIN(line.start + strlen(old), line.end), state->contents)
-                     : text;
+    for (guint i = lines->len; i-- > 0;) {
+        const OcsLines *line = &g_array_index(lines, OcsLines, i);
+        g_autofree char *words = ocs_lines_copy(file->contents, line);
+        g_autoptr(GBytes) so_far = text;
+        /* Spaces at the line's end stay. */
+        text = ocs_lines_replace(so_far, line->start, line->start + strlen(words), state->contents);
     }
     return ocs_write_edited(path, file, text, error);
 }

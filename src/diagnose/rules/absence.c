@@ -51,6 +51,9 @@ void ocs_check_absence(OcsDiagnosis *diagnosis)
     const gboolean explained = ocs_diagnosis_has_problem(diagnosis);
     if (ocs_probe_count_passed(facts->probe) || (explained && device_is_in_sight(diagnosis)))
         return;
+    /* Whoever hid the GPUs on purpose has not asked for a CPU runtime. */
+    if (diagnosis->cured->devices->len || ocs_findings_contain(diagnosis->findings, OCS_FINDING_GPU_HIDDEN_BY_VARIABLE))
+        return;
     /* Someone who asks about a program wants the GPU for it. */
     if (*facts->app->path && has_mendable_gpu(diagnosis))
         return;

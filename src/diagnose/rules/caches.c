@@ -29,8 +29,7 @@ static void propose_cure(const OcsDiagnosis *diagnosis, OcsFinding *finding, con
         ocs_propose(diagnosis, finding, &ocs_action_return_cache,
                     &(OcsTerms){.target = cache, .value = facts->system->user});
     else if (elsewhere && known && *known->cache_variable && ocs_text_matches(elsewhere->value, OCS_PLAIN_VALUE))
-        ocs_propose(diagnosis, finding, &ocs_action_set_variable,
-                    &(OcsTerms){.scope = OCS_SCOPE_USER, .target = known->cache_variable, .value = elsewhere->value});
+        ocs_propose_setting(diagnosis, finding, known->cache_variable, elsewhere->value);
     else if (!ocs_facts_find_trial(facts, OCS_TRIAL_OWN_CACHE, runtime->path))
         ocs_finding_remedy(finding,
                            _("The account %s has no home folder that it can write to. Give it one, or set %s to a "

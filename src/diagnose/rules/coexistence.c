@@ -23,8 +23,7 @@ static void propose_folder(const OcsDiagnosis *diagnosis, OcsFinding *finding, c
     if (ocs_text_matches(own, OCS_SHARED_PLACES))
         ocs_propose(diagnosis, finding, &ocs_action_share_vendors, &(OcsTerms){.target = own});
     else
-        ocs_propose(diagnosis, finding, &ocs_action_set_variable,
-                    &(OcsTerms){.scope = OCS_SCOPE_USER, .target = trial->subject, .value = trial->value});
+        ocs_propose_setting(diagnosis, finding, trial->subject, trial->value);
 }
 
 /* On Windows no trial can leave out one layer, so there must be only one. */

@@ -17,15 +17,7 @@ static gboolean check_rusticl(OcsDiagnosis *diagnosis, const OcsGpu *gpu)
         ocs_set(&finding->consequence,
                 _("Programs get only Clover, Mesa's old runtime. It stops at OpenCL 1.1, which most of them refuse."));
     ocs_finding_cite_variable(diagnosis, finding, trial->subject);
-    /* Where another fault hides its effect, each fix would otherwise add the line again. */
-    const OcsVariable *variable = ocs_facts_find_variable(diagnosis->facts, trial->subject);
-    if (variable && variable->at_login && g_str_equal(variable->login_value, trial->value)) {
-        finding->waits_for = OCS_WAITS_LOGIN;
-        ocs_finding_remedy(finding, _("Log out and in again."));
-        return TRUE;
-    }
-    ocs_propose(diagnosis, finding, &ocs_action_set_variable,
-                &(OcsTerms){.scope = OCS_SCOPE_USER, .target = trial->subject, .value = trial->value});
+    ocs_propose_setting(diagnosis, finding, trial->subject, trial->value);
     return TRUE;
 }
 

@@ -97,10 +97,9 @@ static void check_pending_login(OcsDiagnosis *diagnosis, const OcsProgram *progr
             continue;
         OcsFinding *finding = ocs_find(diagnosis, OCS_FINDING_LOGIN_NEEDED, OCS_PROBLEM,
                                        _("A new setting has not reached this session yet"));
-        finding->waits_for = OCS_WAITS_LOGIN;
         ocs_set(&finding->consequence, _("Programs started from here still miss a device."));
         ocs_strings_add_printf(finding->evidence, "%s=%s", variable->name, variable->value);
-        ocs_finding_remedy(finding, _("Log out and in again."));
+        ocs_advise_new_login(diagnosis, finding, variable->name);
     }
 }
 

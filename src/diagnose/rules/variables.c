@@ -1,53 +1,67 @@
 /* Variables that take devices away, now or from the next login on. Each finding rests on a trial. */
 #include "diagnose/rules.h"
 
+#include "formats/login-protocol.h"
+
 #include <glib/gi18n.h>
 
-/* Someone who narrows OpenCL down to a working GPU may well mean it. */
+/* With these, people pick a GPU or hide GPUs on purpose. */
+static gboolean is_choice(const OcsDiagnosis *diagnosis, const char *name, const OcsProbe *with)
+{
+    static const char *const choosers[] = {"OCL_ICD_VENDORS", "OPENCL_VENDOR_PATH", "OCL_ICD_FILENAMES",
+                                           "RUSTICL_ENABLE",  "POCL_DEVICES",       NULL};
+    g_autoptr(GPtrArray) schedulers = ocs_catalog_scheduler_variables(diagnosis->catalog);
+    return ocs_strings_contain(schedulers, name) ||
+           (ocs_name_index(choosers, name) >= 0 && ocs_probe_passed_on_gpu(with) && !ocs_probe_went_down(with));
+}
+
 static OcsSeverity severity_of_loss(const OcsProbe *with, const OcsProbe *without)
 {
-    OCS_EACH (const OcsDevice, device, without->devices) {
-        if (device->test == OCS_TEST_PASSED && !ocs_probe_serves(with, device) &&
-            (device->type == OCS_DEVICE_GPU || !ocs_probe_passed_on_gpu(with)))
-            return OCS_PROBLEM;
+    return ocs_probe_find_missed_gpu(without, with) || !ocs_probe_passed_on_gpu(with) ? OCS_PROBLEM : OCS_WARNING;
+}
+
+static void cite_gain(OcsFinding *finding, const char *words, const OcsProbe *better, const OcsProbe *worse)
+{
+    OCS_EACH (const OcsDevice, device, better->devices) {
+        if (device->test == OCS_TEST_PASSED && !ocs_probe_serves(worse, device))
+            ocs_strings_add_printf(finding->evidence, words, device->name);
     }
-    return OCS_WARNING;
 }
 
 static OcsFinding *report_hiding(OcsDiagnosis *diagnosis, const char *names, const OcsProbe *with,
                                  const OcsProbe *without)
 {
-    OcsFinding *finding = ocs_find(diagnosis, OCS_FINDING_VARIABLE_HIDES_DEVICES, severity_of_loss(with, without),
-                                   _("%s hides OpenCL devices"), names);
-    ocs_set(&finding->consequence, _("Programs started with this setting miss devices that work without it."));
-    OCS_EACH (const OcsDevice, device, without->devices) {
-        if (device->test == OCS_TEST_PASSED && !ocs_probe_serves(with, device))
-            ocs_strings_add_printf(finding->evidence, _("Without it, a kernel passes on %s"), device->name);
-    }
+    const gboolean is_meant = is_choice(diagnosis, names, with);
+    OcsFinding *finding =
+        ocs_find(diagnosis, OCS_FINDING_VARIABLE_HIDES_DEVICES, is_meant ? OCS_NOTE : severity_of_loss(with, without),
+                 _("%s hides OpenCL devices"), names);
+    ocs_set(&finding->consequence,
+            is_meant ? _("This looks like a choice that someone made on purpose, so it is left as it is.")
+                     : _("Programs started with this setting miss devices that work without it."));
+    cite_gain(finding, _("Without it, a kernel passes on %s"), without, with);
     ocs_finding_cite_probe(finding, with);
     ocs_note_cure(diagnosis, finding, without);
     return finding;
 }
 
-static void report_pending_login(OcsDiagnosis *diagnosis, const OcsTrial *trial)
+/* `name` may be empty. */
+static void report_pending_login(OcsDiagnosis *diagnosis, const char *name, const OcsProbe *later)
 {
+    const OcsFacts *facts = diagnosis->facts;
     OcsFinding *finding =
-        ocs_find(diagnosis, OCS_FINDING_LOGIN_NEEDED, severity_of_loss(diagnosis->facts->probe, trial->probe),
-                 _("A new setting has not reached this session yet"));
-    finding->waits_for = OCS_WAITS_LOGIN;
+        ocs_find(diagnosis, OCS_FINDING_LOGIN_NEEDED, severity_of_loss(facts->probe, later),
+                 facts->login->renewal == OCS_RENEWAL_NONE ? _("This session lacks a setting that your logins have")
+                                                           : _("A new setting has not reached this session yet"));
     ocs_set(&finding->consequence, _("Programs started from here still miss a device."));
-    ocs_finding_cite_variable(diagnosis, finding, trial->subject);
-    OCS_EACH (const OcsDevice, device, trial->probe->devices) {
-        if (device->test != OCS_TEST_PASSED || ocs_probe_serves(diagnosis->facts->probe, device))
-            continue;
-        ocs_strings_add_printf(finding->evidence, _("With a new login's settings, a kernel passes on %s"),
-                               device->name);
+    OCS_EACH (const OcsVariable, variable, facts->variables) {
+        const gboolean differs =
+            variable->present != variable->at_login || !g_str_equal(variable->value, variable->login_value);
+        if (*name ? g_str_equal(name, variable->name) : differs && variable->at_login)
+            ocs_finding_cite_setting_of(diagnosis, finding, variable);
     }
-    ocs_note_cure(diagnosis, finding, trial->probe);
-    ocs_finding_remedy(finding,
-                       diagnosis->facts->system->os == OCS_OS_WINDOWS
-                           ? _("Close this window and open a new one from the Start menu, or log out and in again.")
-                           : _("Log out and in again."));
+    cite_gain(finding, _("With a new login's settings, a kernel passes on %s"), later, facts->probe);
+    ocs_note_cure(diagnosis, finding, later);
+    ocs_advise_new_login(diagnosis, finding, name);
 }
 
 /* The entry without which the list does no harm, or NULL. */
@@ -62,32 +76,29 @@ static const char *find_entry(const OcsFacts *facts, const OcsVariable *variable
 }
 
 static void propose_edit(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsVariable *variable,
-                         const OcsProbe *without)
+                         const char *entry)
 {
-    const char *entry = find_entry(diagnosis->facts, variable, without);
-    g_autoptr(GPtrArray) places = ocs_variable_places_of(variable, entry ? entry : "");
-    g_autoptr(GPtrArray) entries =
-        ocs_variable_entries(variable, diagnosis->facts->system->os == OCS_OS_WINDOWS ? ";" : ":");
-    g_autofree char *lines = ocs_strings_join(variable->set_in, ", ");
-    ocs_finding_cite_setting_of(finding, variable);
-    if (entry)
+    ocs_finding_cite_setting_of(diagnosis, finding, variable);
+    if (entry && *entry)
         ocs_strings_add_printf(finding->evidence, _("The entry at fault is %s"), entry);
-    if (entry && places->len)
-        ocs_propose_at(diagnosis, finding, &ocs_action_drop_entry, places, variable->name, entry);
-    else if (entries->len < 2)
-        ocs_propose_unsetting(diagnosis, finding, variable);
-    else if (entry && *lines)
-        ocs_finding_remedy(
-            finding, _("A script computes %s, so no safe edit is known. Take %s out of it at %s, then log in again."),
-            variable->name, entry, lines);
-    else
-        ocs_finding_remedy(finding, _("Remove or correct %s where it is set, then log in again."), variable->name);
+    ocs_propose_unsetting(diagnosis, finding, variable, entry);
+    if (finding->severity == OCS_NOTE && finding->steps->len) {
+        ocs_set(&finding->remedy, "");
+        ocs_finding_remedy(finding, _("To get those devices too, run “opencl-setup fix --only %s”."),
+                           ocs_finding_id(finding));
+    } else if (finding->severity != OCS_NOTE && g_str_equal(variable->name, "OCL_ICD_VENDORS")) {
+        ocs_strings_add_printf(finding->evidence,
+                               _("It replaces %s, and takes one folder, best with a slash at its end"),
+                               OCS_VENDORS_FOLDER);
+    }
 }
 
 static gboolean is_repaired(const OcsFacts *facts, const OcsVariable *variable, const OcsProbe *without)
 {
     const char *entry = find_entry(facts, variable, without);
-    return ocs_facts_have_unset(facts, variable) || (entry && ocs_facts_have_dropped(facts, variable, entry));
+    return facts->login->renewal != OCS_RENEWAL_NONE &&
+           !ocs_login_find_rehearsal(facts->login, OCS_GOAL_REMOVE, variable->name) &&
+           (ocs_facts_have_unset(facts, variable) || (entry && ocs_facts_have_dropped(facts, variable, entry)));
 }
 
 static gboolean check_present(OcsDiagnosis *diagnosis, const OcsVariable *variable)
@@ -103,15 +114,11 @@ static gboolean check_present(OcsDiagnosis *diagnosis, const OcsVariable *variab
         return TRUE;
 
     if (is_repaired(diagnosis->facts, variable, trial->probe)) {
-        report_pending_login(diagnosis, trial);
+        report_pending_login(diagnosis, variable->name, trial->probe);
         return TRUE;
     }
     OcsFinding *finding = report_hiding(diagnosis, variable->name, with, trial->probe);
-    propose_edit(diagnosis, finding, variable, trial->probe);
-    if (g_str_equal(variable->name, "OCL_ICD_VENDORS"))
-        ocs_strings_add_printf(finding->evidence,
-                               _("It replaces %s, and takes one folder, best with a slash at its end"),
-                               OCS_VENDORS_FOLDER);
+    propose_edit(diagnosis, finding, variable, find_entry(diagnosis->facts, variable, trial->probe));
     return TRUE;
 }
 
@@ -134,24 +141,30 @@ static void check_together(OcsDiagnosis *diagnosis)
     ocs_finding_remedy(finding, _("Remove or correct %s where it is set, then log in again."), joined);
 }
 
-/* sudo and services drop variables, so this process may have better luck than the user's programs. */
-static void check_next_login(OcsDiagnosis *diagnosis, const OcsTrial *trial)
+static OcsFinding *report_only_here(OcsDiagnosis *diagnosis)
+{
+    OcsFinding *finding = ocs_find(diagnosis, OCS_FINDING_WORKS_ONLY_HERE, OCS_WARNING,
+                                   _("OpenCL finds more in this window than in a new one"));
+    ocs_set(&finding->consequence, _("Programs started from the Start menu miss a device."));
+    ocs_strings_add(finding->evidence, _("PATH or an OpenCL variable was changed for this window only"));
+    return finding;
+}
+
+/* On Windows, and in reports of version 1, a trial stands for the next login. */
+static void check_login_trial(OcsDiagnosis *diagnosis, const OcsTrial *trial)
 {
     const OcsProbe *now = diagnosis->facts->probe;
     if (ocs_probe_has_more(trial->probe, now)) {
-        report_pending_login(diagnosis, trial);
+        report_pending_login(diagnosis, trial->subject, trial->probe);
     } else if (!ocs_probe_has_more(now, trial->probe)) {
         return;
     } else if (trial->kind == OCS_TRIAL_LOGIN_VARIABLE) {
         const OcsVariable *variable = ocs_facts_find_variable(diagnosis->facts, trial->subject);
         OcsFinding *finding = report_hiding(diagnosis, trial->subject, trial->probe, now);
         if (variable)
-            propose_edit(diagnosis, finding, variable, now);
+            propose_edit(diagnosis, finding, variable, find_entry(diagnosis->facts, variable, now));
     } else {
-        OcsFinding *finding = ocs_find(diagnosis, OCS_FINDING_WORKS_ONLY_HERE, OCS_WARNING,
-                                       _("OpenCL finds more in this window than in a new one"));
-        ocs_set(&finding->consequence, _("Programs started from the Start menu miss a device."));
-        ocs_strings_add(finding->evidence, _("PATH or an OpenCL variable was changed for this window only"));
+        OcsFinding *finding = report_only_here(diagnosis);
         OCS_EACH (const OcsTrial, longer, diagnosis->facts->trials) {
             if (longer->kind == OCS_TRIAL_WITH_FOLDER && !ocs_probe_has_more(now, longer->probe) &&
                 finding->steps->len == 0)
@@ -163,15 +176,106 @@ static void check_next_login(OcsDiagnosis *diagnosis, const OcsTrial *trial)
     }
 }
 
+/* A fault of the login that this session does not show, or not by the plain absence of the variable. */
+static gboolean check_rehearsed(OcsDiagnosis *diagnosis, const OcsVariable *variable)
+{
+    const OcsRehearsal *rehearsal = ocs_login_find_rehearsal(diagnosis->facts->login, OCS_GOAL_REMOVE, variable->name);
+    if (!rehearsal || !ocs_probe_has_more(rehearsal->after, rehearsal->before))
+        return FALSE;
+    propose_edit(diagnosis, report_hiding(diagnosis, variable->name, rehearsal->before, rehearsal->after), variable,
+                 rehearsal->entry);
+    return TRUE;
+}
+
+static gboolean check_menu(OcsDiagnosis *diagnosis)
+{
+    const OcsFacts *facts = diagnosis->facts;
+    const OcsStart *menu = ocs_login_find_start(facts->login, OCS_START_MENU);
+    if (!menu || menu->probe->outcome == OCS_PROBE_NOT_RUN)
+        return FALSE;
+    const OcsProbe *best = facts->probe;
+    OCS_EACH (const OcsStart, start, facts->login->starts)
+        best = ocs_probe_find_missed_gpu(start->probe, menu->probe) ? start->probe : best;
+    const OcsDevice *gpu = ocs_probe_find_missed_gpu(best, menu->probe);
+    OcsFinding *finding = NULL;
+    OCS_EACH (const OcsRehearsal, rehearsal, facts->login->rehearsals) {
+        const OcsVariable *variable = ocs_facts_find_variable(facts, rehearsal->name);
+        if (!gpu || rehearsal->goal != OCS_GOAL_SET || !variable ||
+            !(g_str_equal(variable->value, rehearsal->value) ||
+              ocs_login_gives(facts->login, variable->name, rehearsal->value)))
+            continue;
+        if (!finding)
+            finding = ocs_find(diagnosis, OCS_FINDING_WORKS_ONLY_HERE,
+                               ocs_probe_serves(facts->probe, gpu) ? OCS_WARNING : OCS_PROBLEM,
+                               _("%s works only for programs that are started from a terminal"), gpu->name);
+        ocs_set(&finding->consequence, _("It depends on a variable that programs started from the menu do not get."));
+        ocs_set(&finding->gpu, gpu->gpu);
+        ocs_finding_cite_setting_of(diagnosis, finding, variable);
+        ocs_note_cure(diagnosis, finding, best);
+        ocs_propose_setting(diagnosis, finding, rehearsal->name, rehearsal->value);
+    }
+    return finding != NULL;
+}
+
+/* Only where every start would do better, since this session may be any of them. */
+static gboolean check_behind_login(OcsDiagnosis *diagnosis)
+{
+    const OcsFacts *facts = diagnosis->facts;
+    OCS_EACH (const OcsStart, start, facts->login->starts) {
+        /* A session that has a GPU which the login lacks was set up so on purpose. */
+        if (!ocs_probe_has_more(start->probe, facts->probe) || ocs_probe_find_missed_gpu(facts->probe, start->probe))
+            return FALSE;
+    }
+    if (facts->login->starts->len)
+        report_pending_login(diagnosis, "", ((const OcsStart *)facts->login->starts->pdata[0])->probe);
+    return facts->login->starts->len > 0;
+}
+
+static void check_manager(OcsDiagnosis *diagnosis)
+{
+    const OcsLogin *login = diagnosis->facts->login;
+    const OcsStart *menu = ocs_login_find_start(login, OCS_START_MENU);
+    if (!menu || login->manager->probe->outcome == OCS_PROBE_NOT_RUN ||
+        !ocs_probe_has_more(menu->probe, login->manager->probe))
+        return;
+    OcsFinding *finding = ocs_find(diagnosis, OCS_FINDING_LOGIN_NEEDED, OCS_WARNING,
+                                   _("Programs started from the menu still get old settings"));
+    finding->waits_for = OCS_WAITS_RESTART;
+    ocs_set(&finding->consequence, _("They miss a device that a new login has."));
+    OCS_EACH (const OcsVariable, variable, login->manager->variables)
+        ocs_strings_add_printf(finding->evidence, "%s=%s", variable->name, variable->value);
+    cite_gain(finding, _("With a new login's settings, a kernel passes on %s"), menu->probe, login->manager->probe);
+    ocs_finding_remedy(finding, _("Restart the computer. A new login is not enough, because the systemd user manager "
+                                  "keeps running with the old settings."));
+}
+
+static void report_silent_login(OcsDiagnosis *diagnosis)
+{
+    OcsFinding *finding =
+        ocs_find(diagnosis, OCS_FINDING_LOGIN_UNCHECKED, OCS_NOTE, _("Your next login could not be checked"));
+    finding->unchecked = TRUE;
+    ocs_set(&finding->consequence, _("Its variables are not known, so no login file is edited."));
+    ocs_strings_add(finding->evidence, diagnosis->facts->login->failure);
+    ocs_finding_remedy(
+        finding, _("In your login files, skip whatever waits or starts another shell when the variable %s is set."),
+        OCS_LOGIN_MARK);
+}
+
 void ocs_check_variables(OcsDiagnosis *diagnosis)
 {
+    const OcsFacts *facts = diagnosis->facts;
     gboolean found = FALSE;
-    OCS_EACH (const OcsVariable, variable, diagnosis->facts->variables)
-        found |= check_present(diagnosis, variable);
-    if (!found)
+    OCS_EACH (const OcsVariable, variable, facts->variables)
+        found |= check_present(diagnosis, variable) || check_rehearsed(diagnosis, variable);
+    found = found || check_menu(diagnosis) || check_behind_login(diagnosis);
+    if (!found) {
         check_together(diagnosis);
-    OCS_EACH (const OcsTrial, trial, diagnosis->facts->trials) {
-        if (!found && (trial->kind == OCS_TRIAL_LOGIN_VARIABLE || trial->kind == OCS_TRIAL_FRESH_LOGIN))
-            check_next_login(diagnosis, trial);
+        check_manager(diagnosis);
     }
+    OCS_EACH (const OcsTrial, trial, facts->trials) {
+        if (!found && (trial->kind == OCS_TRIAL_LOGIN_VARIABLE || trial->kind == OCS_TRIAL_FRESH_LOGIN))
+            check_login_trial(diagnosis, trial);
+    }
+    if (*facts->login->failure)
+        report_silent_login(diagnosis);
 }

@@ -1,6 +1,7 @@
-#include "os/child.h"
+#include "os/linux/child.h"
 
 #include "base/error.h"
+#include "os/linux/companions.h"
 #include "os/linux/user.h"
 
 #include <errno.h>
@@ -17,6 +18,7 @@
 /* High numbers, since some drivers write to or close the first few. */
 #define CHANNEL 200
 #define PROGRAM 201
+#define LENT 202
 #define POLL_MS 20
 #define REAP_MS 2000
 
@@ -32,7 +34,7 @@ static void prepare_child(void *identity)
     prctl(PR_SET_PDEATHSIG, SIGKILL);
 }
 
-static OcsChild *start(const char *program, gboolean is_probe, const GPtrArray *arguments, char **environment,
+static OcsChild *start(const char *program, gboolean is_probe, int lent, const GPtrArray *arguments, char **environment,
                        const char *folder, const OcsUser *user, GError **error)
 {
     /* A probe is started through a descriptor, since another user may not be able to enter our folder. */
@@ -53,10 +55,10 @@ static OcsChild *start(const char *program, gboolean is_probe, const GPtrArray *
     ocs_identity_init(&identity, user);
     GPid pid = 0;
     started =
-        started && g_spawn_async_with_pipes_and_fds(folder, (const char *const *)argv->pdata, (const char *const *)envp,
-                                                    G_SPAWN_DO_NOT_REAP_CHILD, prepare_child, &identity, -1, output[1],
-                                                    output[1], (const int[]){channel[1], executable},
-                                                    (const int[]){CHANNEL, PROGRAM}, 2, &pid, NULL, NULL, NULL, error);
+        started && g_spawn_async_with_pipes_and_fds(
+                       folder, (const char *const *)argv->pdata, (const char *const *)envp, G_SPAWN_DO_NOT_REAP_CHILD,
+                       prepare_child, &identity, -1, output[1], output[1], (const int[]){channel[1], executable, lent},
+                       (const int[]){CHANNEL, PROGRAM, LENT}, lent < 0 ? 2 : 3, &pid, NULL, NULL, NULL, error);
 
     const int spent[] = {executable, channel[1], output[1], started ? -1 : channel[0], started ? -1 : output[0]};
     for (gsize i = 0; i < G_N_ELEMENTS(spent); i++) {
@@ -73,19 +75,33 @@ static OcsChild *start(const char *program, gboolean is_probe, const GPtrArray *
 OcsChild *ocs_child_start(const char *program, const GPtrArray *arguments, char **environment, const OcsUser *user,
                           GError **error)
 {
-    return start(program, TRUE, arguments, environment, NULL, user, error);
+    return start(program, TRUE, -1, arguments, environment, NULL, user, error);
 }
 
 OcsChild *ocs_child_start_tool(const char *program, const GPtrArray *arguments, char **environment, const char *folder,
                                const OcsUser *user, GError **error)
 {
-    return start(program, FALSE, arguments, environment, folder, user, error);
+    return start(program, FALSE, -1, arguments, environment, folder, user, error);
 }
 
 OcsChild *ocs_child_start_unelevated(const char *program, const GPtrArray *arguments, char **environment,
                                      const char *folder, const OcsUser *user, GError **error)
 {
-    return start(program, FALSE, arguments, environment, folder, user, error);
+    return start(program, FALSE, -1, arguments, environment, folder, user, error);
+}
+
+OcsChild *ocs_child_start_login(const GPtrArray *arguments, char **environment, const OcsUser *user, GError **error)
+{
+    g_autofree char *program = ocs_companion_path("opencl-setup-login");
+    g_autofree char *library = ocs_companion_path("opencl-setup-rehearsal.so");
+    const int lent = open(library, O_PATH | O_CLOEXEC);
+    if (lent < 0) {
+        ocs_fail(error, OCS_ERROR_FAILED, "%s: %s", library, g_strerror(errno));
+        return NULL;
+    }
+    OcsChild *child = start(program, TRUE, lent, arguments, environment, "/", user, error);
+    close(lent);
+    return child;
 }
 
 /* Leaves it unreaped, so that its number still names its process group. */

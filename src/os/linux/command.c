@@ -167,3 +167,8 @@ GPtrArray *ocs_glob(const char *pattern)
     globfree(&found);
     return paths;
 }
+
+gboolean ocs_systemd_runs(void)
+{
+    return g_file_test("/run/systemd/system", G_FILE_TEST_IS_DIR);
+}

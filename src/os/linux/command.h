@@ -25,3 +25,5 @@ char *ocs_read_line(const char *folder, const char *name);
 char *ocs_read_setting(const char *path, const char *name);
 /* The paths that match a pattern with wildcards. */
 GPtrArray *ocs_glob(const char *pattern);
+/* Whether systemd started this system, and so can be asked. */
+gboolean ocs_systemd_runs(void);

@@ -1,5 +1,6 @@
 #include "os/paths.h"
 
+#include "os/linux/companions.h"
 #include "os/linux/session.h"
 #include "os/linux/user.h"
 
@@ -57,8 +58,7 @@ gsize ocs_os_terminal_width(FILE *stream)
     return size.ws_col ? size.ws_col : 80;
 }
 
-/* Beside this program in a build folder, and in libexec once installed. */
-static char *companion(const char *name)
+char *ocs_companion_path(const char *name)
 {
     g_autofree char *folder = own_folder();
     g_autofree char *beside = g_build_filename(folder, name, NULL);
@@ -70,17 +70,17 @@ static char *companion(const char *name)
 
 char *ocs_os_helper_path(void)
 {
-    return companion("opencl-setup-helper");
+    return ocs_companion_path("opencl-setup-helper");
 }
 
 char *ocs_os_probe_path(gint64 bits)
 {
-    return bits == (gint64)GLIB_SIZEOF_VOID_P * 8 ? companion("opencl-setup-probe") : NULL;
+    return bits == (gint64)GLIB_SIZEOF_VOID_P * 8 ? ocs_companion_path("opencl-setup-probe") : NULL;
 }
 
 char *ocs_os_witness_path(void)
 {
-    return companion("opencl-setup-witness.so");
+    return ocs_companion_path("opencl-setup-witness.so");
 }
 
 char *ocs_os_state_folder(OcsScope scope, const OcsUser *user)

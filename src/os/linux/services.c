@@ -60,7 +60,7 @@ OcsUser *ocs_os_read_service(OcsService *service, const OcsFacts *facts)
     ocs_identity_init(&identity, account);
     g_autofree char *process = entry ? find_process(service, account->uid) : NULL;
     service->started = process ? ocs_process_start_time(process) / G_USEC_PER_SEC : 0;
-    service->restartable = g_file_test("/run/systemd/system", G_FILE_TEST_IS_DIR);
+    service->restartable = ocs_systemd_runs();
     g_ptr_array_set_size(service->denied, 0);
     OCS_EACH (const OcsNode, node, facts->nodes) {
         struct stat status;

@@ -12,6 +12,7 @@
 
 /* Not this process's own environment, which whatever runs as root would inherit. */
 static char **adopted;
+static gboolean has_caller;
 static char *home_owner;
 
 const char *ocs_os_getenv(const char *name)
@@ -27,6 +28,11 @@ char **ocs_os_probe_environment(void)
 gboolean ocs_session_is_adopted(void)
 {
     return adopted != NULL;
+}
+
+gboolean ocs_session_has_caller(void)
+{
+    return has_caller;
 }
 
 static void adopt_variable(const char *assignment, gboolean overwrite)
@@ -89,6 +95,7 @@ void ocs_session_adopt_caller(OcsUser *user)
     if (!variables || !*variables)
         return;
     adopted = g_steal_pointer(&variables);
+    has_caller = TRUE;
     adopt_own_variables(sudo, is_parent);
 }
 

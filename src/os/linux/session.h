@@ -9,6 +9,7 @@ void ocs_session_adopt_caller(OcsUser *user);
 /* For another user whose session is not to be seen: those variables stand in for it, under this process's own. */
 void ocs_session_adopt(char *const *variables);
 gboolean ocs_session_is_adopted(void);
+gboolean ocs_session_has_caller(void);
 /* Keeps root's files out of a home that is someone else's. Comes before anything asks GLib for those folders. */
 void ocs_session_leave_foreign_home(void);
 /* The account whose home that was, or NULL. */

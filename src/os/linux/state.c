@@ -181,6 +181,17 @@ gboolean ocs_os_write_file(const char *path, const OcsState *state, GError **err
     return written;
 }
 
+gboolean ocs_os_unshare_file(const char *path, const OcsState *state, GError **error)
+{
+    struct stat status;
+    if (lstat(path, &status) != 0 || status.st_nlink < 2)
+        return TRUE;
+    g_autofree char *draft = ocs_draft_name(path);
+    gboolean faithful = TRUE;
+    return ocs_draft_settle(path, error) &&
+           ((write_draft(draft, path, state, &faithful) && rename(draft, path) == 0) || fail_on(path, error));
+}
+
 gboolean ocs_os_write_folder(const char *path, const OcsState *state, GError **error)
 {
     const gboolean written = write_folder(path, state, error);

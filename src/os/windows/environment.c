@@ -1,4 +1,5 @@
 /* PATH and OpenCL's variables: in this process, and as the registry holds them for the next one. */
+#include "os/windows/environment.h"
 #include "base/text.h"
 #include "os/machine.h"
 #include "os/windows/folders.h"
@@ -51,7 +52,7 @@ static void read_variable(GPtrArray *found, const char *name)
         g_ptr_array_add(found, g_steal_pointer(&variable));
 }
 
-void ocs_os_read_variables(GPtrArray *found, const GPtrArray *names, const OcsUser *user G_GNUC_UNUSED)
+void ocs_os_read_variables(GPtrArray *found, const GPtrArray *names)
 {
     OCS_EACH (const char, name, names)
         read_variable(found, name);
@@ -69,14 +70,15 @@ static void read_absent_libraries(const OcsFacts *facts, const OcsCatalog *catal
     }
 }
 
-void ocs_os_read_environment(OcsFacts *facts, const OcsUser *user, const OcsCatalog *catalog)
+void ocs_os_read_environment(OcsFacts *facts, const OcsCatalog *catalog)
 {
     read_search_path(facts, OCS_SCOPE_SYSTEM);
     read_search_path(facts, OCS_SCOPE_USER);
     read_absent_libraries(facts, catalog);
     g_autoptr(GPtrArray) names = ocs_catalog_scheduler_variables(catalog);
-    ocs_add_steering_variables(names);
-    ocs_os_read_variables(facts->variables, names, user);
+    g_auto(GStrv) environment = g_get_environ();
+    ocs_add_steering_variables(names, environment);
+    ocs_os_read_variables(facts->variables, names);
 }
 
 /* The system's, then the user's. Wine's CreateEnvironmentBlock() leaves the second out. */

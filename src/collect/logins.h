@@ -1,0 +1,26 @@
+/* What the user's next login gets. Windows has that in the registry; on Linux the real login is asked. */
+#pragma once
+
+#include "collect/collect.h"
+
+/* One check's questions to the login. */
+typedef struct OcsLogins OcsLogins;
+
+/* Asks nothing yet. The answers go into the facts. */
+OcsLogins *ocs_logins_new(const OcsCollector *collector, OcsFacts *facts);
+void ocs_logins_free(OcsLogins *logins);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OcsLogins, ocs_logins_free)
+
+/* Asks, unless it has. FALSE where there is no answer. */
+gboolean ocs_logins_ask(OcsLogins *logins);
+/* The same, but only where some login file names one of our variables: those files can have side effects. */
+void ocs_logins_ask_if_named(OcsLogins *logins);
+/* Whether the user's own login sets it, or did until a repair. */
+gboolean ocs_logins_is_users_own(const OcsLogins *logins, const OcsVariable *variable);
+
+/* Lets a new login stand in for the session of another user, where that is not to be seen. Once for each process. */
+void ocs_logins_stand_in(const OcsCollector *collector);
+/* Completes the programs' variables, and tries switching off each that a login sets. */
+void ocs_logins_describe_programs(const OcsCollector *collector, OcsFacts *facts, gboolean asked_about);
+/* After an edit of that variable: fails where the login no longer answers, or differs in another variable. */
+gboolean ocs_logins_check_edit(const OcsLogins *before, const char *name, GError **error);

@@ -1,0 +1,237 @@
+/* What can be done about a variable: the edits that a new login has proved, or else the reason why there are none. */
+#include "diagnose/rules.h"
+
+#include <glib/gi18n.h>
+#include <string.h>
+
+static gboolean advise_restart(const OcsLogin *login, OcsFinding *finding, OcsRenewal renewal)
+{
+    if (renewal != OCS_RENEWAL_RESTART)
+        return FALSE;
+    finding->waits_for = OCS_WAITS_RESTART;
+    if (!*login->ancestor || g_str_equal(login->ancestor, "systemd"))
+        ocs_finding_remedy(finding,
+                           _("Restart the computer. A new login is not enough, because the systemd user manager "
+                             "keeps running with the old settings."));
+    else
+        ocs_finding_remedy(
+            finding,
+            _("Close %s and start it again from a new login, or restart the computer. It has been running "
+              "since an earlier login, and passes on the old settings."),
+            login->ancestor);
+    return TRUE;
+}
+
+void ocs_advise_new_groups(const OcsDiagnosis *diagnosis, OcsFinding *finding)
+{
+    const OcsFacts *facts = diagnosis->facts;
+    if (advise_restart(facts->login, finding, facts->login->regrouping))
+        return;
+    finding->waits_for = OCS_WAITS_LOGIN;
+    ocs_finding_remedy(finding, _("%s has joined that group since this login. Log out and in again."),
+                       facts->system->user);
+}
+
+/* What gives this shell the variables of a new login. */
+static char *word_command(const OcsFacts *facts, const char *name)
+{
+    g_autoptr(GPtrArray) commands = ocs_strings_new();
+    OCS_EACH (const OcsVariable, variable, facts->variables) {
+        g_autofree char *value = g_shell_quote(variable->login_value);
+        if (*name && !g_str_equal(name, variable->name))
+            continue;
+        if (variable->at_login && !(variable->present && g_str_equal(variable->value, variable->login_value)))
+            ocs_strings_add_printf(commands, "export %s=%s", variable->name, value);
+    }
+    if (commands->len == 0)
+        ocs_strings_add_printf(commands, g_str_has_suffix(facts->login->shell, "fish") ? "set -e %s" : "unset %s",
+                               name);
+    return ocs_strings_join(commands, "; ");
+}
+
+void ocs_advise_new_login(const OcsDiagnosis *diagnosis, OcsFinding *finding, const char *name)
+{
+    const OcsFacts *facts = diagnosis->facts;
+    if (advise_restart(facts->login, finding, facts->login->renewal))
+        return;
+    if (facts->login->renewal == OCS_RENEWAL_NONE) {
+        g_autofree char *command = word_command(facts, name);
+        ocs_finding_remedy(
+            finding,
+            _("A new login will not help, because this session began after your login files last changed, "
+              "and does not read them. Run “%s” here, or wherever your program is started."),
+            command);
+        return;
+    }
+    finding->waits_for = OCS_WAITS_LOGIN;
+    ocs_finding_remedy(finding,
+                       facts->system->os == OCS_OS_WINDOWS
+                           ? _("Close this window and open a new one from the Start menu, or log out and in again.")
+                           : _("Log out and in again."));
+}
+
+static void cite_obstacle(const OcsLogin *login, OcsFinding *finding, const OcsRehearsal *rehearsal)
+{
+    if (rehearsal->obstacle == OCS_OBSTACLE_NO_ANSWER)
+        ocs_strings_add_printf(finding->evidence, _("A new login could not be asked, so no login file is edited: %s"),
+                               login->failure);
+    else if (rehearsal->obstacle == OCS_OBSTACLE_READ_ONLY)
+        ocs_strings_add_printf(finding->evidence,
+                               _("%s is read-only or belongs to other software, so it is not edited"),
+                               rehearsal->about);
+    else if (rehearsal->obstacle == OCS_OBSTACLE_LOSES_DEVICE)
+        ocs_strings_add_printf(finding->evidence, _("An edit was tried, and a new login would lose %s by it"),
+                               rehearsal->about);
+    else if (rehearsal->obstacle == OCS_OBSTACLE_CHANGES_VARIABLE)
+        ocs_strings_add_printf(finding->evidence, _("An edit was tried, and it would change %s too"), rehearsal->about);
+}
+
+static gboolean only_guards(const GPtrArray *edits, const char *file)
+{
+    OCS_EACH (const OcsLineEdit, edit, edits) {
+        if (g_str_equal(edit->file, file) && edit->kind != OCS_EDIT_GUARD)
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static void propose_edits_of(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsRehearsal *rehearsal,
+                             const char *file, const char *old_value)
+{
+    g_autoptr(GPtrArray) edits = g_ptr_array_new();
+    OCS_EACH (OcsLineEdit, edit, rehearsal->edits) {
+        if (edit->kind != OCS_EDIT_APPEND && g_str_equal(edit->file, file))
+            g_ptr_array_add(edits, edit);
+    }
+    if (edits->len)
+        ocs_propose(diagnosis, finding, *rehearsal->entry ? &ocs_action_drop_entry : &ocs_action_unset_variable,
+                    &(OcsTerms){.scope = g_str_has_prefix(file, "/etc/") ? OCS_SCOPE_SYSTEM : OCS_SCOPE_USER,
+                                .target = rehearsal->name,
+                                .value = file,
+                                .product = *rehearsal->entry ? rehearsal->entry : old_value,
+                                .edits = edits});
+}
+
+/* One step for each file. Guards come first, so that no login in between gets an empty entry. */
+static void propose_edits(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsRehearsal *rehearsal,
+                          const char *old_value)
+{
+    for (int guards = TRUE; guards >= FALSE; guards--) {
+        OCS_EACH (const OcsLineEdit, edit, rehearsal->edits) {
+            if (only_guards(rehearsal->edits, edit->file) == guards)
+                propose_edits_of(diagnosis, finding, rehearsal, edit->file, old_value);
+        }
+    }
+}
+
+static void advise_on_session(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsVariable *variable)
+{
+    const OcsLogin *login = diagnosis->facts->login;
+    g_autofree char *start = g_strconcat(variable->name, " ", NULL);
+    OCS_EACH (const char, mention, login->mentions) {
+        if (g_str_has_prefix(mention, start))
+            ocs_strings_add_printf(finding->evidence, _("%s is also named in %s"), variable->name,
+                                   mention + strlen(start));
+    }
+    if (*login->failure) {
+        cite_obstacle(login, finding, &(const OcsRehearsal){.obstacle = OCS_OBSTACLE_NO_ANSWER});
+        ocs_finding_remedy(finding, _("Remove or correct %s where it is set, then log in again."), variable->name);
+        return;
+    }
+    g_autofree char *command = word_command(diagnosis->facts, variable->name);
+    ocs_finding_remedy(
+        finding,
+        _("Your login files do not set this value, so none of them is edited. Run “%s” in this shell. If the "
+          "value comes back, remove it from the launcher, script or container image that sets it."),
+        command);
+}
+
+static void propose_rehearsed_removal(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsVariable *variable,
+                                      const OcsRehearsal *rehearsal)
+{
+    g_autofree char *places = ocs_strings_join(rehearsal->places, ", ");
+    cite_obstacle(diagnosis->facts->login, finding, rehearsal);
+    if (rehearsal->obstacle == OCS_OBSTACLE_NONE)
+        propose_edits(diagnosis, finding, rehearsal,
+                      ocs_login_gives(diagnosis->facts->login, variable->name, variable->value) ? variable->value
+                                                                                                : rehearsal->value);
+    else if (!*places)
+        ocs_finding_remedy(finding, _("Remove or correct %s where it is set, then log in again."), variable->name);
+    else if (*rehearsal->entry)
+        ocs_finding_remedy(finding, _("Take %s out of %s at %s, then log in again."), rehearsal->entry, variable->name,
+                           places);
+    else
+        ocs_finding_remedy(finding, _("Remove or correct %s at %s, then log in again."), variable->name, places);
+}
+
+/* Windows' registry has no conditions, so what it holds needs no rehearsal. */
+static void propose_at(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsActionClass *action,
+                       const GPtrArray *places, const char *name, const char *value)
+{
+    OCS_EACH (const char, place, places) {
+        const gboolean is_systems = g_str_has_prefix(place, "/etc/") || g_str_has_prefix(place, "HKLM");
+        ocs_propose(diagnosis, finding, action,
+                    &(OcsTerms){.scope = is_systems ? OCS_SCOPE_SYSTEM : OCS_SCOPE_USER,
+                                .target = name,
+                                .value = place,
+                                .product = value});
+    }
+}
+
+void ocs_propose_unsetting(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsVariable *variable,
+                           const char *entry)
+{
+    const OcsFacts *facts = diagnosis->facts;
+    const OcsRehearsal *rehearsal = ocs_login_find_rehearsal(facts->login, OCS_GOAL_REMOVE, variable->name);
+    g_autoptr(GPtrArray) places = ocs_variable_places_of(variable, entry ? entry : "");
+    g_autoptr(GPtrArray) entries = ocs_variable_entries(variable, facts->system->os == OCS_OS_WINDOWS ? ";" : ":");
+    if (rehearsal)
+        propose_rehearsed_removal(diagnosis, finding, variable, rehearsal);
+    else if (places->len)
+        propose_at(diagnosis, finding, &ocs_action_drop_entry, places, variable->name, entry);
+    else if (variable->switchable->len && entries->len < 2)
+        propose_at(diagnosis, finding, &ocs_action_unset_variable, variable->switchable, variable->name,
+                   ocs_variable_value(variable));
+    else if (*facts->login->shell && !ocs_login_gives(facts->login, variable->name, entry ? entry : variable->value))
+        advise_on_session(diagnosis, finding, variable);
+    else
+        ocs_finding_remedy(finding, _("Remove or correct %s where it is set, then log in again."), variable->name);
+}
+
+void ocs_propose_setting(const OcsDiagnosis *diagnosis, OcsFinding *finding, const char *name, const char *value)
+{
+    const OcsLogin *login = diagnosis->facts->login;
+    const OcsRehearsal *rehearsal = ocs_login_find_rehearsal(login, OCS_GOAL_SET, name);
+    if (rehearsal && rehearsal->obstacle) {
+        g_autofree char *quoted = g_shell_quote(value);
+        g_autofree char *places = ocs_strings_join(rehearsal->places, ", ");
+        cite_obstacle(login, finding, rehearsal);
+        if (*places)
+            ocs_strings_add_printf(finding->evidence, _("%s is set in %s"), name, places);
+        if (g_str_has_prefix(name, "LD_"))
+            ocs_finding_remedy(finding,
+                               _("Start those programs from a terminal, or set %s in their menu entries. Setting it "
+                                 "for the whole login could stop other programs."),
+                               name);
+        else
+            ocs_finding_remedy(
+                finding,
+                _("Add “export %s=%s” to the end of your login script, such as ~/.profile, or to whatever "
+                  "makes that file. Then log in again."),
+                name, ocs_text_matches(value, OCS_PLAIN_VALUE) ? value : quoted);
+        return;
+    }
+    if (rehearsal && rehearsal->edits->len == 0) {
+        ocs_advise_new_login(diagnosis, finding, name);
+        return;
+    }
+    g_autoptr(GPtrArray) addition = g_ptr_array_new();
+    if (rehearsal)
+        g_ptr_array_add(addition, rehearsal->edits->pdata[0]);
+    ocs_propose(
+        diagnosis, finding, &ocs_action_set_variable,
+        &(OcsTerms){
+            .scope = OCS_SCOPE_USER, .target = name, .value = rehearsal ? rehearsal->value : value, .edits = addition});
+    if (rehearsal)
+        propose_edits(diagnosis, finding, rehearsal, "");
+}
