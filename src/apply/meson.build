@@ -4,6 +4,7 @@ sources = files(
   'change-table.c',
   'change.c',
   'clearing.c',
+  'drop-ins.c',
   'edits.c',
   'file-edits.c',
   'installer.c',

@@ -4,6 +4,7 @@
 #include "apply/undo.h"
 #include "base/error.h"
 
+#include "apply/drop-ins.h"
 #include "base/text.h"
 #include <glib/gi18n.h>
 
@@ -17,6 +18,11 @@ static const OcsActionClass *check_step(const OcsActor *actor, const OcsStep *st
     else
         return action;
     return NULL;
+}
+
+static void *copy_change(const void *change, void *unused G_GNUC_UNUSED)
+{
+    return ocs_record_ref(change);
 }
 
 static gboolean apply_step(const OcsActor *actor, const OcsStep *step, GError **error)
@@ -34,7 +40,10 @@ static gboolean apply_step(const OcsActor *actor, const OcsStep *step, GError **
     if (!ocs_undo_attempt(&in_step, error))
         return FALSE;
     g_ptr_array_add(run->steps, ocs_record_ref(step));
-    if (!action->expand(step, &in_step, changes, error) || !ocs_make_changes(&in_step, changes, error))
+    if (!action->expand(step, &in_step, changes, error))
+        return FALSE;
+    g_autoptr(GPtrArray) made = g_ptr_array_copy(changes, copy_change, NULL);
+    if (!ocs_make_changes(&in_step, changes, error) || !ocs_reload_drop_ins(made, error))
         return FALSE;
     OCS_EACH (OcsChange, change, run->changes) {
         if (g_str_equal(change->pending, key))
@@ -64,7 +73,7 @@ static gboolean conclude(const OcsActor *actor, OcsRequestKind kind, GError **er
 {
     const gboolean finishing = kind == OCS_REQUEST_FINISH;
     if (!(finishing ? ocs_complete_changes(actor, error) : ocs_undo_run(actor, kind == OCS_REQUEST_ROLL_BACK, error)) ||
-        !ocs_journal_tidy(actor->journal, error))
+        !ocs_reload_drop_ins(actor->run->changes, error) || !ocs_journal_tidy(actor->journal, error))
         return FALSE;
     if (finishing)
         actor->run->status = OCS_RUN_FINISHED;

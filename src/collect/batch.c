@@ -13,6 +13,8 @@
 #define LOAD_DEADLINE 8
 #define PATIENT_LOAD_DEADLINE 120
 #define TEST_DEADLINE 90
+/* Microseconds. Where we ourselves did not get to run for longer, the probe did not either. */
+#define LONGEST_TURN 100000
 #define NOTICEABLE 2
 
 #define MAX_AT_ONCE 32
@@ -25,6 +27,7 @@ static void question_free(void *data)
     g_ptr_array_unref(question->arguments);
     g_strfreev(question->environment);
     g_clear_error(&question->error);
+    g_clear_pointer(&question->launcher, g_ptr_array_unref);
     g_free(question);
 }
 
@@ -101,7 +104,8 @@ static void follow(OcsQuestion *question, OcsChild *child)
     g_autoptr(GString) channel = g_string_new(NULL);
     g_autoptr(GString) output = g_string_new(NULL);
     OcsAnswers answers = {.probe = question->answer};
-    gint64 stage_began = g_get_monotonic_time();
+    gint64 last_turn = g_get_monotonic_time();
+    gint64 stage_took = 0;
     gboolean alive = TRUE;
     gboolean late = FALSE;
     for (gsize received = 0; alive && !answers.ended && !late && received < ANSWER_LIMIT &&
@@ -111,9 +115,10 @@ static void follow(OcsQuestion *question, OcsChild *child)
         received += channel->len - pending;
         if (output->len > OUTPUT_KEPT)
             g_string_erase(output, 0, (gssize)(output->len - OUTPUT_KEPT));
-        if (ocs_answers_read(&answers, channel))
-            stage_began = g_get_monotonic_time();
-        const int waited = (int)((g_get_monotonic_time() - stage_began) / G_USEC_PER_SEC);
+        const gint64 now = g_get_monotonic_time();
+        stage_took = ocs_answers_read(&answers, channel) ? 0 : stage_took + MIN(now - last_turn, LONGEST_TURN);
+        last_turn = now;
+        const int waited = (int)(stage_took / G_USEC_PER_SEC);
         const int starting_for = ocs_stage_is_test(question->answer->stage) ? 0 : waited;
         g_atomic_int_set(&question->starting_for, starting_for);
         question->start_took = MAX(question->start_took, starting_for);
@@ -139,8 +144,8 @@ void ocs_question_start(OcsQuestion *question)
     g_autofree char *program = ocs_os_probe_path(question->bits);
     if (!program)
         return;
-    question->child =
-        ocs_child_start(program, question->arguments, question->environment, question->user, &question->error);
+    question->child = ocs_child_start_behind(question->launcher, program, question->arguments, question->environment,
+                                             question->user, &question->error);
     if (g_error_matches(question->error, OCS_ERROR, OCS_ERROR_BLOCKED)) {
         question->answer->error_code = OCS_BLOCKED_BY_APP_CONTROL;
         ocs_set(&question->answer->error, question->error->message);

@@ -27,6 +27,7 @@ typedef struct {
     OcsChild *child;
     GError *error;
     const OcsUser *user;
+    GPtrArray *launcher; /* owned; the words that take it into a unit or a sandbox, or NULL */
 } OcsQuestion;
 
 OcsBatch *ocs_batch_new(const OcsCollector *collector);

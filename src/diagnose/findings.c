@@ -153,3 +153,13 @@ void ocs_finding_cite_loads(const OcsDiagnosis *diagnosis, OcsFinding *finding)
                                    load->name);
     }
 }
+
+void ocs_finding_cite_failures(OcsFinding *finding, const OcsProbe *probe)
+{
+    ocs_finding_cite_probe(finding, probe);
+    OCS_EACH (const OcsDevice, device, probe->devices) {
+        if (device->test != OCS_TEST_PASSED && *device->error)
+            ocs_strings_add_printf(finding->evidence, _("Stopped while %s: %s"), ocs_stage_describe(device->stage),
+                                   device->error);
+    }
+}

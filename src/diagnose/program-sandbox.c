@@ -4,27 +4,6 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
-/* Flatpak's Mesa serves an Intel GPU only when asked to. FALSE where any other runtime may serve. */
-static gboolean lacks_rusticl_driver(const OcsFacts *facts, const OcsSandbox *sandbox)
-{
-    gboolean has_rusticl = FALSE;
-    OCS_EACH (const char, registration, sandbox->registrations) {
-        if (!ocs_text_matches(ocs_base_name(registration), "rusticl|mesa"))
-            return FALSE;
-        has_rusticl |= ocs_text_matches(ocs_base_name(registration), "rusticl");
-    }
-    gboolean has_intel = FALSE;
-    OCS_EACH (const OcsGpu, gpu, facts->gpus) {
-        if (gpu->vendor_id == OCS_VENDOR_AMD)
-            return FALSE;
-        has_intel |= g_str_equal(gpu->driver, "i915") || g_str_equal(gpu->driver, "xe");
-    }
-    const OcsVariable *inherited = ocs_facts_find_variable(facts, "RUSTICL_ENABLE");
-    return has_rusticl && has_intel &&
-           !strstr(*sandbox->rusticl_drivers || !inherited ? sandbox->rusticl_drivers : ocs_variable_value(inherited),
-                   "iris");
-}
-
 static void propose_override(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsSandbox *sandbox,
                              const char *drivers)
 {
@@ -32,19 +11,69 @@ static void propose_override(const OcsDiagnosis *diagnosis, OcsFinding *finding,
                 &(OcsTerms){.scope = OCS_SCOPE_USER, .target = sandbox->id, .value = drivers});
 }
 
-void ocs_check_sandbox(OcsDiagnosis *diagnosis, const OcsSandbox *sandbox)
+static void propose_cure(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsSandbox *sandbox)
+{
+    const GPtrArray *adjustments = sandbox->cure->adjustments;
+    if (ocs_adjustments_find(adjustments, OCS_ADJUST_LIFT, NULL)) {
+        ocs_finding_remedy(finding,
+                           _("It needs access to all devices, which also opens your camera to it. If you trust it, run "
+                             "“flatpak override --user --device=all %s”."),
+                           sandbox->id);
+        return;
+    }
+    OCS_EACH (const OcsAdjustment, adjustment, adjustments) {
+        const gboolean unsets = adjustment->kind == OCS_ADJUST_UNSET;
+        ocs_propose(diagnosis, finding, &ocs_action_override_flatpak,
+                    &(OcsTerms){.scope = OCS_SCOPE_USER,
+                                .target = sandbox->id,
+                                .value = unsets ? "" : adjustment->value,
+                                .product = unsets ? adjustment->name : ""});
+    }
+}
+
+static void check_inside(OcsDiagnosis *diagnosis, const OcsSandbox *sandbox)
+{
+    const OcsProbe *inside = sandbox->probe;
+    const OcsDevice *cured =
+        sandbox->cure->adjustments->len ? ocs_probe_find_missed(sandbox->cure->probe, inside) : NULL;
+    const OcsDevice *missed = cured ? cured : ocs_probe_find_missed_gpu(diagnosis->facts->probe, inside);
+    if (ocs_probe_passed_on_gpu(inside) || (!missed && ocs_probe_count_passed(inside)))
+        return;
+    OcsFinding *finding =
+        ocs_find(diagnosis, OCS_FINDING_APP_SANDBOXED, OCS_PROBLEM, _("%s does not get %s inside its sandbox"),
+                 sandbox->id, missed ? missed->name : "OpenCL");
+    finding->unchecked = inside->outcome == OCS_PROBE_HUNG;
+    ocs_set(&finding->consequence,
+            _("A Flatpak gets only the runtimes and devices inside its sandbox. The test was run there."));
+    OCS_EACH (const OcsPlatform, platform, inside->platforms)
+        ocs_strings_add_printf(finding->evidence, _("Platform %s %s"), platform->name, platform->library);
+    if (inside->outcome == OCS_PROBE_FINISHED && inside->platforms->len == 0)
+        ocs_strings_add(finding->evidence, _("The loader finds no platform"));
+    ocs_finding_cite_failures(finding, inside);
+    if (cured)
+        ocs_strings_add_printf(finding->evidence, _("With that change, a kernel passes on %s"), cured->name);
+    propose_cure(diagnosis, finding, sandbox);
+    if (!cured && *sandbox->missing_extension)
+        ocs_finding_remedy(finding, _("Run “flatpak update”, to get %s."), sandbox->missing_extension);
+    if (finding->steps->len == 0)
+        ocs_finding_remedy(finding, _("The program's ordinary package sees all that other programs do."));
+}
+
+/* For a Snap, and for a Flatpak that was not entered. */
+static void check_files(OcsDiagnosis *diagnosis, const OcsSandbox *sandbox)
 {
     const gboolean is_flatpak = sandbox->kind == OCS_SANDBOX_FLATPAK;
-    const gboolean lacks_driver = is_flatpak && lacks_rusticl_driver(diagnosis->facts, sandbox);
-    const gboolean blind =
-        !sandbox->has_gpus || sandbox->registrations->len == 0 || *sandbox->missing_extension || lacks_driver;
-    OcsFinding *finding = ocs_find(diagnosis, OCS_FINDING_APP_SANDBOXED, blind ? OCS_PROBLEM : OCS_NOTE,
+    const gboolean lacks_driver = is_flatpak && ocs_facts_sandbox_lacks_driver(diagnosis->facts, sandbox);
+    OcsFinding *finding = ocs_find(diagnosis, OCS_FINDING_APP_SANDBOXED,
+                                   ocs_facts_sandbox_seems_blind(diagnosis->facts, sandbox) ? OCS_PROBLEM : OCS_NOTE,
                                    _("%s runs in a sandbox, which hides the system's runtimes"), sandbox->id);
     ocs_set(&finding->consequence, sandbox->registrations->len
                                        ? _("It gets only the runtimes inside the sandbox. No kernel was run there.")
                                        : _("No runtime was found inside the sandbox."));
     OCS_EACH (const char, registration, sandbox->registrations)
         ocs_strings_add_printf(finding->evidence, _("It can see %s"), registration);
+    if (*sandbox->probe->output)
+        ocs_strings_add_printf(finding->evidence, _("The test could not be started there: %s"), sandbox->probe->output);
     if (!sandbox->has_gpus)
         ocs_strings_add(finding->evidence, _("It has no permission to use GPUs"));
     if (is_flatpak && !sandbox->has_gpus && sandbox->registrations->len)
@@ -63,4 +92,9 @@ void ocs_check_sandbox(OcsDiagnosis *diagnosis, const OcsSandbox *sandbox)
                            sandbox->id);
     if (finding->steps->len == 0)
         ocs_finding_remedy(finding, _("The program's ordinary package sees all that other programs do."));
+}
+
+void ocs_check_sandbox(OcsDiagnosis *diagnosis, const OcsSandbox *sandbox)
+{
+    (sandbox->entered ? check_inside : check_files)(diagnosis, sandbox);
 }

@@ -26,6 +26,81 @@ static gboolean is_denied(const OcsService *service, const OcsDevice *device)
     return FALSE;
 }
 
+static void cite_cure(OcsFinding *finding, const OcsService *service)
+{
+    const OcsDevice *device = ocs_probe_find_missed(service->cure->probe, service->probe);
+    if (device && service->cure->adjustments->len)
+        ocs_strings_add_printf(finding->evidence, _("With that change, a kernel passes on %s"), device->name);
+}
+
+/* A drop-in serves a dynamic user too, but only systemd reads one. */
+static void propose_group(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsService *service,
+                          const char *group)
+{
+    if (service->from_systemd || service->is_dynamic)
+        ocs_propose(diagnosis, finding, &ocs_action_add_service_group,
+                    &(OcsTerms){.target = group, .product = service->unit});
+    else
+        ocs_propose(diagnosis, finding, &ocs_action_join_group,
+                    &(OcsTerms){.target = group, .value = service->account, .product = service->unit});
+}
+
+static char *word_setting(const OcsAdjustment *adjustment)
+{
+    if (adjustment->kind == OCS_ADJUST_GROUP)
+        return g_strconcat("SupplementaryGroups=", adjustment->name, NULL);
+    if (adjustment->kind == OCS_ADJUST_UNSET)
+        return g_strconcat("UnsetEnvironment=", adjustment->name, NULL);
+    if (adjustment->kind == OCS_ADJUST_CACHE)
+        return g_strconcat("CacheDirectory=opencl, Environment=", adjustment->name, "=/var/cache/opencl", NULL);
+    return g_strconcat("Environment=", adjustment->name, "=", adjustment->value, NULL);
+}
+
+static void advise_by_hand(OcsFinding *finding, const OcsService *service)
+{
+    g_autoptr(GPtrArray) limits = ocs_strings_new();
+    g_autoptr(GPtrArray) settings = ocs_strings_new();
+    OCS_EACH (const OcsAdjustment, adjustment, service->cure->adjustments) {
+        if (adjustment->kind == OCS_ADJUST_LIFT)
+            ocs_strings_add(limits, adjustment->value);
+        else
+            g_ptr_array_add(settings, word_setting(adjustment));
+    }
+    g_autofree char *lifted = ocs_strings_join(limits, ", ");
+    g_autofree char *added = ocs_strings_join(settings, ", ");
+    if (*lifted)
+        ocs_finding_remedy(finding,
+                           _("Its unit keeps it from that device with %s. That protects the computer, so it is left to "
+                             "you: loosen it with “systemctl edit %s”."),
+                           lifted, service->unit);
+    if (*added)
+        ocs_finding_remedy(finding, _("Give the unit %s, with “systemctl edit %s”."), added, service->unit);
+}
+
+static void propose_cure(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsService *service)
+{
+    const GPtrArray *adjustments = service->cure->adjustments;
+    cite_cure(finding, service);
+    if (!ocs_service_may_be_repaired(service) || ocs_adjustments_find(adjustments, OCS_ADJUST_LIFT, NULL) ||
+        ocs_adjustments_find(adjustments, OCS_ADJUST_UNSET, "LD_LIBRARY_PATH")) {
+        advise_by_hand(finding, service);
+        return;
+    }
+    OCS_EACH (const OcsAdjustment, adjustment, adjustments) {
+        const OcsTerms terms = {.target = adjustment->name,
+                                .value = adjustment->kind == OCS_ADJUST_SET ? adjustment->value : "",
+                                .product = service->unit};
+        if (adjustment->kind == OCS_ADJUST_GROUP)
+            propose_group(diagnosis, finding, service, adjustment->name);
+        else
+            ocs_propose(diagnosis, finding,
+                        adjustment->kind == OCS_ADJUST_SET     ? &ocs_action_set_service_variable
+                        : adjustment->kind == OCS_ADJUST_UNSET ? &ocs_action_unset_service_variable
+                                                               : &ocs_action_give_service_cache,
+                        &terms);
+    }
+}
+
 static void report_denied(OcsDiagnosis *diagnosis, const OcsProgram *program, const OcsDevice *device)
 {
     const OcsService *service = program->service;
@@ -34,7 +109,6 @@ static void report_denied(OcsDiagnosis *diagnosis, const OcsProgram *program, co
                  ocs_program_name(program), service->account);
     ocs_set(&finding->consequence, _("Your own programs get the GPU, and this service does not."));
     ocs_strings_add(finding->evidence, service->file);
-    g_autoptr(GPtrArray) groups = ocs_strings_new();
     OCS_EACH (const OcsNode, node, service->denied) {
         if (!is_needed(node, device))
             continue;
@@ -43,18 +117,18 @@ static void report_denied(OcsDiagnosis *diagnosis, const OcsProgram *program, co
                                    node->group, node->path);
         else
             ocs_strings_add(finding->evidence, node->path);
-        if (ocs_is_device_group(node->group))
-            ocs_strings_add(groups, node->group);
+        /* Only an administrator can try it first. */
+        if (ocs_is_device_group(node->group) && !service->probed_as_account && ocs_service_may_be_repaired(service))
+            propose_group(diagnosis, finding, service, node->group);
     }
-    OCS_EACH (const char, group, groups)
-        ocs_propose(diagnosis, finding, &ocs_action_join_group,
-                    &(OcsTerms){.target = group, .value = service->account, .product = service->unit});
-    if (groups->len == 0)
+    propose_cure(diagnosis, finding, service);
+    if (!*finding->remedy)
         ocs_finding_remedy(finding, _("Give the account %s the right to read and write those files."),
                            service->account);
 }
 
-static void report_environment(OcsDiagnosis *diagnosis, const OcsProgram *program, const OcsDevice *device)
+static void report_environment(OcsDiagnosis *diagnosis, const OcsProgram *program, const OcsDevice *device,
+                               gboolean is_hidden)
 {
     const OcsService *service = program->service;
     OcsFinding *finding =
@@ -64,22 +138,61 @@ static void report_environment(OcsDiagnosis *diagnosis, const OcsProgram *progra
     ocs_strings_add(finding->evidence, service->file);
     OCS_EACH (const OcsVariable, variable, service->variables)
         ocs_finding_cite_setting_of(diagnosis, finding, variable);
-    ocs_finding_cite_probe(finding, service->probe);
-    if (service->hides_devices) {
-        ocs_finding_remedy(
-            finding,
-            _("Its unit says PrivateDevices=yes, which hides every GPU. Take that out with “systemctl edit %s”."),
-            service->unit);
-        return;
+    ocs_finding_cite_failures(finding, service->probe);
+    g_autoptr(GPtrArray) limits = ocs_strings_new();
+    OCS_EACH (const char, limit, service->limits) {
+        if (ocs_text_matches(limit, "^\\w*Device"))
+            ocs_strings_add(limits, limit);
     }
-    OCS_EACH (const OcsVariable, variable, service->wanted)
-        ocs_propose(
-            diagnosis, finding, &ocs_action_set_service_variable,
-            &(OcsTerms){.target = variable->name, .value = ocs_variable_value(variable), .product = service->unit});
-    if (service->wanted->len == 0)
+    g_autofree char *closing = limits->len ? ocs_strings_join(limits, ", ") : g_strdup("PrivateDevices=yes");
+    if (is_hidden)
         ocs_finding_remedy(finding,
-                           _("Compare the unit's variables with your own, and check that %s can read the runtime."),
+                           _("Its unit keeps it from that device with %s. That protects the computer, so it is left to "
+                             "you: loosen it with “systemctl edit %s”."),
+                           closing, service->unit);
+    else
+        propose_cure(diagnosis, finding, service);
+    if (!*finding->remedy)
+        ocs_finding_remedy(finding,
+                           _("Compare the unit's variables with your own, and check that %s can read the runtime and "
+                             "write to its home folder."),
                            service->account);
+}
+
+/* Without systemd no limit is in force now, so that is only a note. */
+static void report_unchecked(OcsDiagnosis *diagnosis, const OcsService *service, gboolean is_late)
+{
+    const gboolean lacks_rights = !diagnosis->facts->system->elevated;
+    if (service->unchecked->len == 0 && !is_late)
+        return;
+    OcsFinding *finding = ocs_find(diagnosis, OCS_FINDING_SERVICE_UNCHECKED,
+                                   is_late                 ? OCS_PROBLEM
+                                   : service->from_systemd ? OCS_WARNING
+                                                           : OCS_NOTE,
+                                   _("What the service %s gets could not be checked in full"), service->unit);
+    finding->unchecked = TRUE;
+    ocs_set(&finding->consequence, _("Its unit may keep it from a device that the test reached."));
+    OCS_EACH (const char, limit, service->unchecked)
+        ocs_strings_add_printf(finding->evidence, _("Not checked: %s"), limit);
+    if (is_late)
+        ocs_finding_cite_failures(finding, service->probe);
+    if (service->from_systemd && lacks_rights)
+        ocs_finding_remedy(finding, _("Check again with sudo, which runs the test inside such a unit."));
+    else
+        ocs_finding_remedy(finding, _("Start the service, and look for the device in its own log."));
+}
+
+static gboolean is_given(const OcsService *service, const OcsDevice *device, const OcsProbe *plain)
+{
+    const OcsDevice *twin = find_twin(plain, device);
+    /* Reports of version 1 only list a service's devices. */
+    const gboolean passes = device->test == OCS_TEST_PASSED ||
+                            (device->test == OCS_TEST_NOT_RUN && service->probe->outcome == OCS_PROBE_FINISHED &&
+                             (!twin || twin->test == OCS_TEST_PASSED));
+    const gboolean seems_closed =
+        device->type == OCS_DEVICE_GPU && !service->entered &&
+        (service->hides_devices || (!service->probed_as_account && twin && is_denied(service, twin)));
+    return passes && !seems_closed;
 }
 
 void ocs_check_service(OcsDiagnosis *diagnosis, const OcsProgram *program, GPtrArray *devices)
@@ -87,26 +200,30 @@ void ocs_check_service(OcsDiagnosis *diagnosis, const OcsProgram *program, GPtrA
     const OcsService *service = program->service;
     const OcsProbe *plain = diagnosis->facts->probe;
     gboolean has_gpu = FALSE;
+    gboolean is_late = service->probe->outcome == OCS_PROBE_HUNG;
     OCS_EACH (OcsDevice, device, service->probe->devices) {
-        const OcsDevice *twin = find_twin(plain, device);
-        const gboolean is_closed =
-            device->type == OCS_DEVICE_GPU &&
-            (service->hides_devices || (!service->probed_as_account && twin && is_denied(service, twin)));
-        if (is_closed || (twin && twin->test != OCS_TEST_PASSED))
+        is_late |= device->test == OCS_TEST_UNCHECKED;
+        if (!is_given(service, device, plain))
             continue;
         g_ptr_array_add(devices, device);
         has_gpu |= device->type == OCS_DEVICE_GPU;
     }
-    const OcsDevice *missed = NULL;
+    const OcsDevice *missed = ocs_probe_find_missed(service->cure->probe, service->probe);
     OCS_EACH (const OcsDevice, device, plain->devices) {
         if (device->test == OCS_TEST_PASSED && !has_gpu &&
             (device->type == OCS_DEVICE_GPU || (!missed && devices->len == 0)))
             missed = device;
     }
-    if (missed && is_denied(service, missed))
+    const gboolean has_cure = !has_gpu && service->cure->adjustments->len;
+    const gboolean is_hidden = missed && missed->type == OCS_DEVICE_GPU && service->hides_devices && !service->entered;
+    const gboolean lacks_group = ocs_adjustments_find(service->cure->adjustments, OCS_ADJUST_GROUP, NULL) != NULL;
+    if (!has_cure && (!missed || is_late))
+        report_unchecked(diagnosis, service, missed && is_late);
+    else if (missed && !is_hidden && is_denied(service, missed) &&
+             (lacks_group || !has_cure || !service->probed_as_account))
         report_denied(diagnosis, program, missed);
-    else if (missed || (!has_gpu && service->wanted->len))
-        report_environment(diagnosis, program, missed);
+    else
+        report_environment(diagnosis, program, missed, is_hidden);
 }
 
 void ocs_check_service_restart(OcsDiagnosis *diagnosis, const OcsProgram *program)

@@ -19,7 +19,8 @@ typedef struct {
     const OcsReport *report; /* so far. The findings above are its own, or one program's */
     GPtrArray *explained;    /* the paths of runtimes whose failure has a finding */
     OcsProbe *cured;         /* the devices that pass in a trial which has its finding */
-    gboolean is_blind;       /* nothing could be tried, so no further rule has anything to go by */
+    gboolean is_blind;       /* nothing could be tried, so only the rules that read files go on */
+    gboolean doubts_trials;  /* a repeat ended otherwise, so further rules see no trial */
 } OcsDiagnosis;
 
 /* Each is a file in rules/, named in data/findings.tsv. */
@@ -45,6 +46,8 @@ void ocs_finding_cite_variable(const OcsDiagnosis *diagnosis, OcsFinding *findin
 void ocs_finding_cite_setting_of(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsVariable *variable);
 void ocs_finding_cite_probe(OcsFinding *finding, const OcsProbe *probe);
 
+/* The same, and where each of its devices stopped. */
+void ocs_finding_cite_failures(OcsFinding *finding, const OcsProbe *probe);
 void ocs_finding_cite_need(OcsFinding *finding, const OcsNeed *need);
 void ocs_finding_cite_loads(const OcsDiagnosis *diagnosis, OcsFinding *finding);
 gboolean ocs_diagnosis_has_problem(const OcsDiagnosis *diagnosis);

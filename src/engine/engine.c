@@ -14,6 +14,7 @@
 
 #include "collect/logins.h"
 #include "engine/sources.h"
+#include "programs/flatpak.h"
 #include "programs/self-test.h"
 #include "programs/service.h"
 #include "programs/survey.h"
@@ -67,6 +68,11 @@ static gboolean ask_programs(const OcsEngine *engine, const OcsFacts *facts, GEr
     const OcsCollector collector = ocs_engine_collector(engine);
     OCS_EACH (const OcsProgram, program, facts->programs) {
         if (*program->service->unit && !ocs_service_probe(program->service, facts, &collector, error))
+            return FALSE;
+        /* Starting a sandbox takes a while, so one that was merely found is entered only to confirm a suspicion. */
+        if (program->sandbox->kind == OCS_SANDBOX_FLATPAK &&
+            (*facts->app->path || ocs_facts_sandbox_seems_blind(facts, program->sandbox)) &&
+            !ocs_flatpak_probe(program->sandbox, facts, &collector, error))
             return FALSE;
         if (engine->self_test && *facts->app->path && !program->built_without)
             ocs_self_test_run(program, facts, &collector);

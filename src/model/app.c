@@ -21,7 +21,9 @@ OCS_DEFINE_RECORD(OcsClash, ocs_clash, OCS_STRING(OcsClash, runtime), OCS_RECORD
 
 OCS_DEFINE_RECORD(OcsSandbox, ocs_sandbox, OCS_ENUM(OcsSandbox, kind, sandbox_names), OCS_STRING(OcsSandbox, id),
                   OCS_BOOLEAN(OcsSandbox, has_gpus), OCS_STRINGS(OcsSandbox, registrations),
-                  OCS_STRING(OcsSandbox, missing_extension), OCS_STRING(OcsSandbox, rusticl_drivers));
+                  OCS_STRING(OcsSandbox, missing_extension), OCS_STRING(OcsSandbox, rusticl_drivers),
+                  OCS_BOOLEAN(OcsSandbox, entered), OCS_RECORD(OcsSandbox, probe, ocs_probe),
+                  OCS_RECORD(OcsSandbox, cure, ocs_cure));
 
 OCS_DEFINE_RECORD(OcsApp, ocs_app, OCS_STRING(OcsApp, path), OCS_STRINGS(OcsApp, trail),
                   OCS_INTEGER(OcsApp, file_count), OCS_INTEGER(OcsApp, user_count),

@@ -1,6 +1,7 @@
 /* What was read from the files of one program. */
 #pragma once
 
+#include "model/adjustment.h"
 #include "model/installation.h"
 
 #define OCS_UNVERSIONED_LOADER "libOpenCL.so"
@@ -74,6 +75,9 @@ typedef struct {
     GPtrArray *registrations; /* the .icd files that it can see */
     char *missing_extension;  /* the one that would match the loaded NVIDIA driver */
     char *rusticl_drivers;    /* RUSTICL_ENABLE, as its permissions and overrides set it */
+    gboolean entered;         /* the probe ran inside. Then the members above only explain */
+    OcsProbe *probe;
+    OcsCure *cure;
 } OcsSandbox;
 OCS_DECLARE_RECORD(OcsSandbox, ocs_sandbox)
 

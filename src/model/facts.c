@@ -121,6 +121,11 @@ void ocs_facts_link(OcsFacts *facts)
         ocs_facts_match_devices(facts, trial->probe);
     OCS_EACH (const OcsStart, start, facts->login->starts)
         ocs_facts_match_devices(facts, start->probe);
+    OCS_EACH (const OcsProgram, program, facts->programs) {
+        OCS_EACH (const OcsVariable, variable, program->service->wanted)
+            ocs_adjustments_add(program->service->cure->adjustments, OCS_ADJUST_SET, variable->name,
+                                ocs_variable_value(variable));
+    }
 }
 
 OcsLoader *ocs_facts_find_loader(const OcsFacts *facts, gint64 bits)
@@ -262,4 +267,37 @@ char *ocs_facts_name_version(const OcsFacts *facts, const char *product, const G
 {
     const OcsPackage *package = packages->len ? ocs_facts_find_package(facts, packages->pdata[0]) : NULL;
     return g_strjoin(" ", product, package ? package->available : "", NULL);
+}
+
+gboolean ocs_facts_sandbox_lacks_driver(const OcsFacts *facts, const OcsSandbox *sandbox)
+{
+    gboolean has_rusticl = FALSE;
+    OCS_EACH (const char, registration, sandbox->registrations) {
+        if (!ocs_text_matches(ocs_base_name(registration), "rusticl|mesa"))
+            return FALSE;
+        has_rusticl |= ocs_text_matches(ocs_base_name(registration), "rusticl");
+    }
+    gboolean has_intel = FALSE;
+    OCS_EACH (const OcsGpu, gpu, facts->gpus) {
+        if (gpu->vendor_id == OCS_VENDOR_AMD)
+            return FALSE;
+        has_intel |= g_str_equal(gpu->driver, "i915") || g_str_equal(gpu->driver, "xe");
+    }
+    const OcsVariable *inherited = ocs_facts_find_variable(facts, "RUSTICL_ENABLE");
+    return has_rusticl && has_intel &&
+           !strstr(*sandbox->rusticl_drivers || !inherited ? sandbox->rusticl_drivers : ocs_variable_value(inherited),
+                   "iris");
+}
+
+gboolean ocs_facts_sandbox_seems_blind(const OcsFacts *facts, const OcsSandbox *sandbox)
+{
+    return !sandbox->has_gpus || sandbox->registrations->len == 0 || *sandbox->missing_extension ||
+           (sandbox->kind == OCS_SANDBOX_FLATPAK && ocs_facts_sandbox_lacks_driver(facts, sandbox));
+}
+
+const OcsProbe *ocs_facts_probe_of(const OcsFacts *facts, const OcsProgram *program)
+{
+    return *program->service->unit     ? program->service->probe
+           : program->sandbox->entered ? program->sandbox->probe
+                                       : facts->probe;
 }

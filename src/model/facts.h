@@ -126,3 +126,9 @@ OcsProbe *ocs_facts_probe(const OcsFacts *facts, gint64 bits);
 gint64 ocs_facts_bits(const OcsFacts *facts);
 /* "product version", for the version of its first package that is on offer. */
 char *ocs_facts_name_version(const OcsFacts *facts, const char *product, const GPtrArray *packages);
+/* Flatpak's Mesa serves an Intel GPU only when asked to. FALSE where any other runtime may serve. */
+gboolean ocs_facts_sandbox_lacks_driver(const OcsFacts *facts, const OcsSandbox *sandbox);
+/* By its files alone. */
+gboolean ocs_facts_sandbox_seems_blind(const OcsFacts *facts, const OcsSandbox *sandbox);
+/* What that program was seen to get: in its unit, in its sandbox, or as any other. */
+const OcsProbe *ocs_facts_probe_of(const OcsFacts *facts, const OcsProgram *program);

@@ -2,6 +2,7 @@
 
 #include "generated/programs.json.h"
 
+#include "base/text.h"
 #include "model/knowledge.h"
 #include <string.h>
 
@@ -88,4 +89,13 @@ char *ocs_switch_mend(const OcsSwitch *known, const char *value)
         return NULL;
     g_autoptr(GRegex) off = g_regex_new(known->is, G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
     return g_regex_match(off, value, 0, NULL) ? g_regex_replace(off, value, -1, 0, known->set, 0, NULL) : NULL;
+}
+
+gboolean ocs_known_programs_have_unit(const char *unit)
+{
+    OCS_EACH (const OcsKnownProgram, program, ocs_known_programs()) {
+        if (ocs_strings_contain(program->units, unit))
+            return TRUE;
+    }
+    return FALSE;
 }

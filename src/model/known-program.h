@@ -109,3 +109,4 @@ const OcsKnownProgram *ocs_known_program(const char *id);
 gboolean ocs_known_programs_mention(const char *word);
 /* The value that switches it back on, or NULL where only its user may decide that. */
 char *ocs_switch_mend(const OcsSwitch *known, const char *value);
+gboolean ocs_known_programs_have_unit(const char *unit);

@@ -1,4 +1,5 @@
 sources = files(
+  'adjustment.c',
   'app.c',
   'catalog.c',
   'choices.c',

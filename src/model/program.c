@@ -13,7 +13,10 @@ OCS_DEFINE_RECORD(OcsService, ocs_service, OCS_STRING(OcsService, unit), OCS_STR
                   OCS_RECORDS(OcsService, denied, ocs_node), OCS_RECORD(OcsService, probe, ocs_probe),
                   OCS_BOOLEAN(OcsService, probed_as_account), OCS_RECORDS(OcsService, wanted, ocs_variable),
                   OCS_INTEGER(OcsService, started), OCS_BOOLEAN(OcsService, lacks_new_group),
-                  OCS_BOOLEAN(OcsService, restartable), OCS_INTEGER(OcsService, repaired));
+                  OCS_BOOLEAN(OcsService, restartable), OCS_INTEGER(OcsService, repaired),
+                  OCS_BOOLEAN(OcsService, from_systemd), OCS_BOOLEAN(OcsService, is_dynamic),
+                  OCS_BOOLEAN(OcsService, entered), OCS_STRINGS(OcsService, limits), OCS_STRINGS(OcsService, unchecked),
+                  OCS_RECORD(OcsService, cure, ocs_cure));
 
 OCS_DEFINE_RECORD(OcsSelfTest, ocs_self_test, OCS_ENUM(OcsSelfTest, result, ocs_test_names),
                   OCS_STRING(OcsSelfTest, device), OCS_STRING(OcsSelfTest, output), OCS_STRINGS(OcsSelfTest, caches));
@@ -50,4 +53,9 @@ const char *ocs_program_name(const OcsProgram *program)
 const char *ocs_program_flatpak(const OcsProgram *program)
 {
     return program->sandbox->kind == OCS_SANDBOX_FLATPAK ? program->sandbox->id : "";
+}
+
+gboolean ocs_service_may_be_repaired(const OcsService *service)
+{
+    return ocs_known_programs_have_unit(service->unit) || !ocs_text_matches(service->account, "^(root|0+|nobody)$");
 }

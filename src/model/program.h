@@ -22,17 +22,26 @@ typedef struct {
     char *account;
     GPtrArray *groups; /* those that the unit adds */
     GPtrArray *variables;
-    gboolean hides_devices; /* PrivateDevices */
+    gboolean hides_devices; /* by the look of its limits. It counts only where the unit could not be entered */
     GPtrArray *denied;      /* the device nodes that the account cannot open */
-    OcsProbe *probe;        /* what is listed with the unit's environment */
+    OcsProbe *probe;        /* in the unit, or else with its variables */
     gboolean probed_as_account;
-    GPtrArray *wanted; /* the user's variables with which more is listed */
+    GPtrArray *wanted; /* in reports of version 1, the variables that are now part of the cure */
     gint64 started;    /* in seconds since 1970; 0 unless it runs */
     gint64 repaired;   /* when the last run that bears on it began */
     gboolean lacks_new_group;
-    gboolean restartable; /* systemd runs */
+    gboolean restartable;  /* systemd runs */
+    gboolean from_systemd; /* which gave the properties. Otherwise they were read from files */
+    gboolean is_dynamic;   /* systemd makes up its account */
+    gboolean entered;      /* the probe ran in a transient unit with those properties */
+    GPtrArray *limits;     /* "Property=value" */
+    GPtrArray *unchecked;  /* what the probe did not have as the service has it */
+    OcsCure *cure;
 } OcsService;
 OCS_DECLARE_RECORD(OcsService, ocs_service)
+
+/* A known program's, or one with an account of its own. */
+gboolean ocs_service_may_be_repaired(const OcsService *service);
 
 typedef struct {
     OcsRecord record;

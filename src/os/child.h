@@ -10,6 +10,9 @@ typedef struct OcsChild OcsChild;
 OcsChild *ocs_child_start(const char *program, const GPtrArray *arguments, char **environment, const OcsUser *user,
                           GError **error);
 
+/* The same behind the words of a launcher, which passes on only the three standard streams. NULL for none. */
+OcsChild *ocs_child_start_behind(const GPtrArray *launcher, const char *program, const GPtrArray *arguments,
+                                 char **environment, const OcsUser *user, GError **error);
 /* The same for an ordinary program, which is told of no channel. It works in `folder`, unless that is NULL. */
 OcsChild *ocs_child_start_tool(const char *program, const GPtrArray *arguments, char **environment, const char *folder,
                                const OcsUser *user, GError **error);

@@ -42,6 +42,8 @@ if os == 'linux'
     'linux/session.c',
     'linux/state.c',
     'linux/system.c',
+    'linux/transient-units.c',
+    'linux/unit-properties.c',
     'linux/units.c',
     'linux/user.c',
     'linux/vendors.c',

@@ -17,7 +17,8 @@ cc.has_header('CL/cl_icd.h', args: header_arguments, required: true)
 probe_sources += [files('system-@0@.c'.format(os)), embedded_kernels]
 probe_dependencies = [
   source_root,
-  jansson,
+  # A Flatpak's runtime need not have Jansson.
+  os == 'linux' ? dependency('jansson', static: true) : jansson,
   cc.find_library('m'),
   declare_dependency(compile_args: header_arguments),
   # On Windows it brings no DLL of its own into a runtime's process.

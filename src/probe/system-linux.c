@@ -10,12 +10,19 @@
 #include <time.h>
 #include <unistd.h>
 
+#define SPARE_DESCRIPTOR 200
+
 static int channel = STDOUT_FILENO;
 
 char **probe_system_start(char **arguments)
 {
     if (arguments[1])
         channel = (int)strtol(arguments[1], NULL, 10);
+    /* Behind a launcher it is standard output, where drivers print. */
+    if (channel == STDOUT_FILENO && arguments[1]) {
+        channel = fcntl(STDOUT_FILENO, F_DUPFD, SPARE_DESCRIPTOR);
+        dup2(STDERR_FILENO, STDOUT_FILENO);
+    }
     /* Drivers start compilers and linkers, which have no business with the channel. */
     fcntl(channel, F_SETFD, FD_CLOEXEC);
     /* Crashes are expected here, and must leave no core file behind. */

@@ -80,7 +80,7 @@ static const OcsDevice *choose_device(const OcsProbe *probe)
 static GPtrArray *fill_words(const Test *test, const GPtrArray *words, const char *temp)
 {
     const OcsProgram *program = test->program;
-    const OcsProbe *probe = *program->service->unit ? program->service->probe : test->facts->probe;
+    const OcsProbe *probe = ocs_facts_probe_of(test->facts, program);
     const OcsDevice *device = choose_device(probe);
     const gboolean is_inside = *ocs_program_flatpak(program) != '\0';
     g_autofree char *folder = is_inside ? g_strdup("/app/bin") : ocs_program_folder(program);
@@ -138,6 +138,31 @@ static char **make_environment(const Test *test, const GPtrArray *settings)
     return environment;
 }
 
+static OcsChild *start_in_unit(const Test *test, const char *path, const GPtrArray *arguments,
+                               const GPtrArray *settings, const char *temp, GError **error)
+{
+    g_autoptr(GPtrArray) adjustments = ocs_records_new();
+    OCS_EACH (const char, setting, settings) {
+        g_auto(GStrv) halves = g_strsplit(setting, "=", 2);
+        ocs_adjustments_add(adjustments, OCS_ADJUST_SET, halves[0], halves[1]);
+    }
+    g_autoptr(GPtrArray) words =
+        ocs_os_enter_unit(test->program->service, adjustments, temp, 2 * (int)test->recipe->seconds);
+    if (!words) {
+        ocs_fail(error, OCS_ERROR_FAILED, _("This installation lacks what its test needs."));
+        return NULL;
+    }
+    g_ptr_array_add(words, g_strdup(path));
+    OCS_EACH (const char, argument, arguments) {
+        /* systemd would take it for one of its variables. */
+        GString *literal = g_string_new(argument);
+        g_string_replace(literal, "$", "$$", 0);
+        g_ptr_array_add(words, g_string_free(literal, FALSE));
+    }
+    g_autofree char *launcher = g_ptr_array_steal_index(words, 0);
+    return ocs_child_start_tool(launcher, words, (char *[]){NULL}, "/", ocs_service_launching_user(), error);
+}
+
 static OcsChild *start(const Test *test, const char *temp, GError **error)
 {
     g_autoptr(GPtrArray) words = fill_words(test, test->recipe->command, temp);
@@ -155,6 +180,8 @@ static OcsChild *start(const Test *test, const char *temp, GError **error)
         for (gsize i = 0; i < G_N_ELEMENTS(leading); i++)
             g_ptr_array_insert(words, (int)i, leading[i]);
     }
+    if (test->program->service->entered)
+        return start_in_unit(test, path, words, settings, temp, error);
     g_auto(GStrv) environment = make_environment(test, settings);
     return ocs_child_start_unelevated(path, words, environment, temp, test->user, error);
 }
@@ -221,6 +248,7 @@ static OcsTest run_once(const Test *test, const GPtrArray *caches, OcsSelfTest *
         judge(test, child, temp, outcome);
     else
         ocs_set(&outcome->output, error->message);
+    ocs_os_leave_units();
     return outcome->result;
 }
 

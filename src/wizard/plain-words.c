@@ -48,10 +48,11 @@ char *wizard_plain_step(const OcsStep *step)
         {" open-runtime open-vendors ", N_("Let every user use the driver")},
         {" clear-cache move-cache ", N_("Move the damaged temporary files aside")},
         {" return-cache ", N_("Give you your folder for temporary files back")},
-        {" link-loader link-vendors override-flatpak set-service-variable ", N_("Let the program find OpenCL")},
+        {" link-loader link-vendors override-flatpak set-service-variable unset-service-variable give-service-cache ",
+         N_("Let the program find OpenCL")},
         {" switch-on ", N_("Switch OpenCL on in the program's settings")},
         {" make-nodes ", N_("Start the rest of the graphics driver")},
-        {" join-group ", N_("Allow the account to use the graphics card")},
+        {" join-group add-service-group ", N_("Allow the account to use the graphics card")},
         {" reinstall-packages ", N_("Install the damaged software again")},
     };
     g_autofree char *kind = g_strconcat(" ", step->kind, " ", NULL);

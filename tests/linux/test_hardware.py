@@ -169,4 +169,4 @@ def test_nvidia_without_its_compiler(machine):
 def test_gpu_that_a_scheduler_hides(machine):
     install_nvidia(machine, HAS_DEVICE='!getenv("CUDA_VISIBLE_DEVICES")')
     found = machine.check(CUDA_VISIBLE_DEVICES="")
-    assert (found.json["verdict"], found.ids()) == ("could-not-check", ["gpu-hidden-by-variable"])
+    assert (found.json["verdict"], found.ids(), found.ids("note")[0]) == ("cpu-only", [], "gpu-hidden-by-variable")

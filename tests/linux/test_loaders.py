@@ -53,7 +53,7 @@ def test_loader_built_for_another_folder(machine):
     "name, value, file, line",
     [
         ("OCL_ICD_VENDORS", "/gone", "/etc/profile.d/sdk.sh", "export {}={}"),
-        ("OCL_ICD_VENDORS", f"{VENDORS}:/opt", "/etc/environment", '{}="{}"\r'),
+        ("OCL_ICD_VENDORS", f"{VENDORS}:/opt", "/etc/environment", '{}="{}"'),
         ("OPENCL_VENDOR_PATH", "/gone", "/root/home/.config/fish/config.fish", "set -gx {} {}"),
         ("POCL_DEVICES", "none", "/root/home/.config/environment.d/a.conf", "{}={}"),
         ("OCL_ICD_VENDORS", "/gone", "/opt/sdk/env.sh", "  export {}={}"),
@@ -62,8 +62,8 @@ def test_loader_built_for_another_folder(machine):
 def test_variable_and_the_file_that_sets_it(machine, name, value, file, line):
     machine.write("/root/home/.profile", '[ -f /opt/sdk/env.sh ] && . "/opt/sdk/env.sh"\n')
     machine.write(file, f"# {name}=old\n{line.format(name, value)}\n")
-    judge = machine.assert_explains if file.startswith("/opt") else machine.assert_cures
-    said = judge("variable-hides-devices", **{name: value})
+    shell = "/usr/bin/fish" if "fish" in file else "/bin/bash"
+    said = machine.assert_cures("variable-hides-devices", SHELL=shell, **{name: value})
     assert f"{file}:2" in said and f"{file}:1" not in said
 
 

@@ -82,6 +82,7 @@ def test_value_of_this_shell_alone_edits_nothing(logins):
     "path, line",
     [
         ("/etc/environment", 'OCL_ICD_VENDORS="/opt/gone"'),
+        ("/etc/environment", "OCL_ICD_VENDORS=/etc/OpenCL/vendors\r"),
         ("/etc/security/pam_env.conf", "OCL_ICD_VENDORS DEFAULT=/opt/${NONE}gone"),
         ("/etc/acme/env.sh", BAD.strip()),
     ],

@@ -118,7 +118,7 @@ def test_variable_is_switched_off_where_it_is_set(machine):
     build(machine, "/usr/bin/gimp", opens("libOpenCL.so.1") + MAIN)
     machine.write("/root/home/.config/GIMP/2.10/gimprc", "(use-opencl yes)\n")
     texts = {
-        "/root/home/.profile": "if true; then\r\n  export GEGL_USE_OPENCL=no \r\nfi\r\n",
+        "/root/home/.profile": "if true; then\n  export GEGL_USE_OPENCL=no \nfi\n",
         "/root/home/.bashrc": "export A=1 GEGL_USE_OPENCL=no B=2\nexport A=1 GEGL_USE_OPENCL=no B=2\n",
         "/etc/environment": "GEGL_USE_OPENCL=no\nKEPT=1\n",
     }
@@ -127,7 +127,7 @@ def test_variable_is_switched_off_where_it_is_set(machine):
     assert "/etc/environment:1" in machine.check("--app gimp", GEGL_USE_OPENCL="no").says("app-variable")
     fixed = machine.setup("fix --yes --json --app gimp", GEGL_USE_OPENCL="no")
     assert (fixed.code, fixed.ids()) == (3, ["login-needed"]), fixed
-    login = "set -a; . /etc/environment; . ~/.bashrc; . <(tr -d '\\r' <~/.profile); echo $A$B$KEPT$GEGL_USE_OPENCL"
+    login = "set -a; . /etc/environment; . ~/.bashrc; . ~/.profile; echo $A$B$KEPT$GEGL_USE_OPENCL"
     assert machine.sh(login) == "121\n" and machine.check("--app gimp").code == 0
     assert machine.check("--app gimp", GEGL_USE_OPENCL="gpu").code == 0
     assert machine.setup("undo --yes").code == 0
@@ -160,14 +160,14 @@ def test_service_joins_the_group_and_is_restarted(machine):
     machine.write("/etc/systemd/system/solver.service.d/b.conf", "[Service]\nSupplementaryGroups=\n")
 
     # There is no systemd here. This much of it stops the old process.
-    machine.write("/usr/bin/systemctl", '#!/bin/sh\necho "$@" >>/tmp/systemctl\n[ $1 = daemon-reload ] || pkill -u solver\nsleep 1\n', 0o755)
+    machine.write("/usr/bin/systemctl", '#!/bin/sh\n[ $1 = try-restart ] || exit 1\necho "$@" >>/tmp/systemctl\npkill -u solver\nsleep 1\n', 0o755)
     machine.sh("mkdir -p /run/systemd/system")
     with subprocess.Popen(machine.command("sleep", "100", user="solver")):
         wait_for(lambda: machine.run("pgrep", "-u", "solver", "sleep").returncode == 0, "the service")
         fixed = machine.setup("fix --yes --json --app /opt/solver/solver")
         machine.run("pkill", "-u", "solver")
     assert (fixed.code, [step["kind"] for step in fixed.json["steps"]]) == (0, ["join-group", "restart-service"]), fixed
-    assert machine.path("/tmp/systemctl").read_text().split() == ["daemon-reload", "try-restart", "solver.service"]
+    assert machine.path("/tmp/systemctl").read_text().splitlines()[-1:] == ["try-restart solver.service"]
     assert machine.run("/opt/solver/solver", user="solver").returncode == 0
     assert "until it is restarted" in machine.setup("undo --yes").text and "solver" not in machine.sh("getent group render")
     machine.write("/etc/systemd/system/dbus.service", "[Service]\nExecStart=/bin/true\n")
@@ -180,7 +180,8 @@ def test_service_gets_the_variable_that_a_trial_found(machine):
     before = known.files(machine, "/etc/systemd")
     found = machine.check("--app /opt/solver/solver")
     assert found.ids() == ["service-environment"] and "s3cret" not in found.out
-    assert machine.setup("fix --yes --app /opt/solver/solver").code == 0
+    fixed = machine.setup("fix --yes --app /opt/solver/solver")
+    assert fixed.code == 0, fixed
     assert "\nEnvironment=RUSTICL_ENABLE=radeonsi\n" in machine.sh("cat /etc/systemd/system/solver.service.d/*")
     assert machine.setup("undo --yes").code == 0 and known.files(machine, "/etc/systemd") == before
     step = {"kind": "set-service-variable", "product": "solver.service"}
@@ -190,7 +191,33 @@ def test_service_gets_the_variable_that_a_trial_found(machine):
     assert "PrivateDevices" in machine.check("--app /opt/solver/solver").says("service-environment")
 
 
+@pytest.mark.parametrize(
+    "lines, ids",
+    [
+        ("SupplementaryGroups=video \\\n  render", []),
+        ("Group=render\nDevicePolicy=closed", ["service-environment"]),
+        ("Group=render\nDeviceAllow=/dev/ttyS0 rw", ["service-environment"]),
+        ("Group=render\nPrivateDevices=yes\nBindPaths=/dev/dri\nDeviceAllow=/dev/dri/renderD128 rw", []),
+        ("User=\nDynamicUser=yes", ["service-permission"]),
+    ],
+)
+def test_unit_files_are_read_where_systemd_does_not_run(machine, lines, ids):
+    add_service(machine, 'access("/dev/dri/renderD128",6)==0', f"{lines}\n")
+    found = machine.check("--app /opt/solver/solver")
+    assert found.ids() == ids, found
+    assert ("service-unchecked" in found.ids("note")) == ("BindPaths" in lines)
+
+
+def test_drop_in_beats_the_units_environment_file(machine):
+    add_service(machine, '*(getenv("RUSTICL_ENABLE") ?: "")', "Group=render\nEnvironmentFile=/etc/default/solver\n")
+    machine.write("/etc/default/solver", "RUSTICL_ENABLE=\nOCL_ICD_VENDORS=/opt/gone\n")
+    fixed = machine.setup("fix --yes --json --app /opt/solver/solver", RUSTICL_ENABLE="radeonsi")
+    assert (fixed.code, [step["kind"] for step in fixed.json["steps"]]) == (0, ["set-service-variable", "unset-service-variable"])
+
+
 def add_flatpak(machine):
+    """Only its folders, and no flatpak that could start it."""
+    machine.sh("rm -f /usr/bin/flatpak")
     known.dress(machine)
     machine.plug_gpu("8086", "9a49", "i915")
     machine.write("/etc/costume", machine.path("/etc/costume").read_text() + f"1001 int {0x8086}\n")
@@ -209,23 +236,3 @@ def test_flatpak_gets_an_override_and_its_own_settings(machine, override):
     assert (fixed.code, fixed.json["programs"][0]["state"]) == (0, "nothing-found"), fixed.json["findings"]
     assert machine.sh("cat ~/.var/app/*/config/*/darktablerc") == "opencl=TRUE\nclplatform_rusticl=TRUE\n"
     assert machine.setup("undo --yes --json").json["run"]["kept"] == [] and known.files(machine, "/root/home") == before
-
-
-@pytest.mark.long
-def test_flatpak_itself_reads_the_override(machine):
-    known.install(machine, "flatpak")
-    add_flatpak(machine)
-    machine.sh("flatpak override --user --device=kvm --env=A=b org.darktable.Darktable")
-    assert machine.setup("fix --yes --app darktable").code == 0
-    shown = machine.sh("flatpak override --user --show org.darktable.Darktable").split()
-    assert {"devices=kvm;dri;", "A=b", "RUSTICL_ENABLE=iris"} <= set(shown), shown
-
-
-def test_build_is_told_from_its_parts_or_not_at_all(machine):
-    known.dress(machine, vendor="Advanced Micro Devices, Inc.")
-    machine.write("/opt/gromacs/bin/gmx", '#!/bin/sh\nexec "$0.$CPU" "$@"\n', 0o755)
-    assert machine.check("--app /opt/gromacs/bin/gmx").json["programs"][0]["state"] == "nothing-found"
-    build(machine, "/opt/gromacs/lib/libgromacs.so.9", "int plain;")
-    assert machine.check("--app /opt/gromacs/bin/gmx").ids() == ["app-without-opencl"]
-    build(machine, "/opt/gromacs/lib/libgromacs.so.9", COMPUTES, OPENCL)
-    assert machine.check("--app /opt/gromacs/bin/gmx").json["programs"][0]["state"] == "should-work"

@@ -20,7 +20,7 @@ RUNTIMES = {
     "crashing": {"ON_PLATFORMS": "abort()"},
     "empty": {"HAS_DEVICE": 0},
 }
-RUSTICL = {"PLATFORM": '"rusticl"', "DEVICE": '"Radeon"', "HAS_DEVICE": '!!getenv("RUSTICL_ENABLE")', **AMD}
+RUSTICL = {"PLATFORM": '"rusticl"', "DEVICE": '"Radeon"', "HAS_DEVICE": '!!*(getenv("RUSTICL_ENABLE") ?: "")', **AMD}
 SPELLINGS = ["{}\n", "{}\n", "{}", "{}\r\n", "\ufeff{}\n", '"{}" \n', "# Ours\n{}\n", "{}\n\n"]
 ENDINGS = [".icd"] * 6 + [".ICD", ".icd.disabled", ".icd.bak", ".icd.txt"]
 CLUTTER = [
@@ -65,6 +65,8 @@ def test_promises_hold_on_generated_machines(machine, first_seed):
         machine.library(f"/opt/{name}/lib{name}.so", PLATFORM=f'"{name}"', DEVICE=f'"{name} device"', **macros)
     machine.library("/opt/mesa/libRusticlOpenCL.so.1", **RUSTICL)
     machine.add_node("/dev/dri/renderD128")
+    # The user does not log in again between two fixes.
+    machine.environment["RUSTICL_ENABLE"] = ""
 
     def list_devices():
         return set(re.findall(r"Device #\d+: (.*)", machine.clinfo(user="tester")))

@@ -1,6 +1,7 @@
 """Real logins of the user "tester", through su, PAM and that user's shell."""
 
 import shlex
+import subprocess
 
 from support import Result, faults
 from support.scenes import AMD
@@ -41,8 +42,9 @@ class Logins:
     def variables(self, start="terminal"):
         command = {"menu": "env -0", "terminal": f"exec {self.shell} -i -c 'env -0'", "console": "env -0"}[start]
         options = ["--", "-i"] if start == "console" else []
-        process = self.machine.run("setsid", "-w", "su", "-", "tester", *options, "-c", command)
-        variables = dict(line.split("=", 1) for line in process.stdout.split("\0") if "=" in line)
+        words = self.machine.command("setsid", "-w", "su", "-", "tester", *options, "-c", command)
+        process = subprocess.run(words, stdin=subprocess.DEVNULL, capture_output=True)
+        variables = dict(line.split("=", 1) for line in process.stdout.decode().split("\0") if "=" in line)
         assert variables.pop("HOME") == HOME, process.stderr
         return variables
 

@@ -14,31 +14,14 @@ static void describe(OcsStep *step, const OcsFacts *facts G_GNUC_UNUSED, const O
 }
 
 #ifndef G_OS_WIN32
-#include "os/linux/command.h"
+#include "os/linux/permissions.h"
 
 #include <glib-unix.h>
-#include <grp.h>
 #include <pwd.h>
-#include <sys/stat.h>
-static gboolean owns_gpu_node(gid_t group)
-{
-    static const char *const patterns[] = {"/dev/dri/renderD*", "/dev/kfd", "/dev/nvidia*"};
-    for (gsize i = 0; i < G_N_ELEMENTS(patterns); i++) {
-        g_autoptr(GPtrArray) nodes = ocs_glob(patterns[i]);
-        OCS_EACH (const char, node, nodes) {
-            struct stat status;
-            if (stat(node, &status) == 0 && S_ISCHR(status.st_mode) && status.st_gid == group)
-                return TRUE;
-        }
-    }
-    return FALSE;
-}
-
 static gboolean expand(const OcsStep *step, const OcsActor *actor G_GNUC_UNUSED, GPtrArray *changes, GError **error)
 {
-    const struct group *group = getgrnam(step->target);
-    if (!group || !ocs_is_device_group(step->target) || !owns_gpu_node(group->gr_gid))
-        return ocs_fail(error, OCS_ERROR_REFUSED, _("“%s” is not a group for GPU devices."), step->target);
+    if (!ocs_check_gpu_group(step->target, error))
+        return FALSE;
     g_autofree struct passwd *account = g_unix_get_passwd_entry(step->value, NULL);
     const char *caller = g_getenv("PKEXEC_UID");
     g_autoptr(OcsService) service = ocs_service_new();

@@ -1,5 +1,5 @@
-/* Gives the Flatpak `target` the GPUs, or where there is a `value`, those drivers for Rusticl. This is the file that
- * "flatpak override --user" writes. */
+/* Gives the Flatpak `target` the GPUs, or where there is a `value`, those drivers for Rusticl. Where there is a
+ * `product`, it takes that variable away instead. This is the file that "flatpak override --user" writes. */
 #include "apply/action.h"
 #include "apply/edits.h"
 #include "apply/making.h"
@@ -7,7 +7,9 @@
 #include <glib/gi18n.h>
 static void describe(OcsStep *step, const OcsFacts *facts G_GNUC_UNUSED, const OcsCatalog *catalog G_GNUC_UNUSED)
 {
-    if (*step->value)
+    if (*step->product)
+        ocs_step_summarize(step, _("Switch off %s for %s"), step->product, step->target);
+    else if (*step->value)
         ocs_step_summarize(step, _("Set %s=%s for %s"), "RUSTICL_ENABLE", step->value, step->target);
     else
         ocs_step_summarize(step, _("Allow %s to use GPUs"), step->target);
@@ -15,28 +17,32 @@ static void describe(OcsStep *step, const OcsFacts *facts G_GNUC_UNUSED, const O
 }
 
 #ifndef G_OS_WIN32
-static char *list_with_gpus(const char *path)
+static char *list_with(const char *path, const char *key, const char *item)
 {
     g_autoptr(GKeyFile) settings = g_key_file_new();
     g_key_file_load_from_file(settings, path, G_KEY_FILE_NONE, NULL);
-    g_auto(GStrv) devices = g_key_file_get_string_list(settings, "Context", "devices", NULL, NULL);
+    g_auto(GStrv) items = g_key_file_get_string_list(settings, "Context", key, NULL, NULL);
     GString *list = g_string_new(NULL);
-    for (guint i = 0; devices && devices[i]; i++) {
-        if (!g_str_equal(devices[i], "!dri"))
-            g_string_append_printf(list, "%s;", devices[i]);
+    for (guint i = 0; items && items[i]; i++) {
+        if (!g_str_equal(items[i] + (*items[i] == '!'), item))
+            g_string_append_printf(list, "%s;", items[i]);
     }
-    return g_string_free(g_string_append(list, "dri;"), FALSE);
+    g_string_append_printf(list, "%s;", item);
+    return g_string_free(list, FALSE);
 }
 
 static gboolean expand(const OcsStep *step, const OcsActor *actor, GPtrArray *changes, GError **error)
 {
-    if (!ocs_text_matches(step->target, "^\\w[\\w.-]+\\z") || !ocs_text_matches(step->value, "^[a-z0-9_,:]*\\z"))
+    if (!ocs_text_matches(step->target, "^\\w[\\w.-]+\\z") || !ocs_text_matches(step->value, "^[a-z0-9_,:]*\\z") ||
+        (*step->product && !ocs_variable_steers_opencl(step->product)))
         return ocs_refuse_step(error);
     g_autofree char *path = g_build_filename(actor->user->home, ".local/share/flatpak/overrides", step->target, NULL);
-    g_autofree char *value = *step->value ? g_strdup(step->value) : list_with_gpus(path);
+    const char *list = *step->product ? "unset-environment" : "devices";
+    g_autofree char *key = *step->value ? g_strdup("Environment/RUSTICL_ENABLE") : g_strconcat("Context/", list, NULL);
+    g_autofree char *value =
+        *step->value ? g_strdup(step->value) : list_with(path, list, *step->product ? step->product : "dri");
     ocs_add_folders_for(changes, path);
-    return ocs_add_key(changes, path, OCS_SYNTAX_SECTIONS,
-                       *step->value ? "Environment/RUSTICL_ENABLE" : "Context/devices", value, actor->user, error);
+    return ocs_add_key(changes, path, OCS_SYNTAX_SECTIONS, key, value, actor->user, error);
 }
 #endif
 

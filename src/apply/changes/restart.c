@@ -7,11 +7,8 @@
 static gboolean apply(OcsChange *change, const OcsProgress *progress, GError **error)
 {
     g_autoptr(GPtrArray) unit = ocs_strings_new();
-    g_autofree char *reloading = NULL;
     g_autofree char *restarting = NULL;
     ocs_strings_add(unit, change->target);
-    if (ocs_run_tool("systemctl daemon-reload", NULL, progress, &reloading) != 0)
-        return ocs_tool_failed("systemctl", reloading, error);
     return ocs_run_tool("systemctl try-restart", unit, progress, &restarting) == 0 ||
            ocs_tool_failed("systemctl", restarting, error);
 }

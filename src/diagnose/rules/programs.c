@@ -12,6 +12,15 @@ static gboolean has_finding(const GPtrArray *findings, OcsSeverity severity)
     return FALSE;
 }
 
+static gboolean has_certain_problem(const GPtrArray *findings)
+{
+    OCS_EACH (const OcsFinding, finding, findings) {
+        if (finding->severity == OCS_PROBLEM && !finding->unchecked)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static gboolean has_problem_with_gpu(const GPtrArray *findings)
 {
     OCS_EACH (const OcsFinding, finding, findings) {
@@ -71,7 +80,7 @@ static GPtrArray *list_devices(OcsDiagnosis *diagnosis, const OcsProgram *progra
     else if (*program->loader->path && !*facts->probe->loader)
         add_registered(diagnosis, program, devices);
     else
-        add_listed(diagnosis, program, facts->probe, devices);
+        add_listed(diagnosis, program, ocs_facts_probe_of(facts, program), devices);
     if (*program->loader->path)
         ocs_check_own_loader(diagnosis, program->loader);
     if (program->sandbox->kind != OCS_SANDBOX_NONE)
@@ -161,10 +170,10 @@ static void judge(OcsDiagnosis *diagnosis, const OcsProgram *program, const GPtr
     const OcsFacts *facts = diagnosis->facts;
     const OcsSelfTest *test = program->self_test;
     g_autoptr(GPtrArray) devices = list_devices(diagnosis, program);
-    /* The devices inside a sandbox, and those of a program's own runtimes, are not the ones that were asked. */
-    const gboolean has_others = program->sandbox->kind != OCS_SANDBOX_NONE || program->loader->libraries->len;
-    OcsSituation situation = {facts, program, *program->service->unit ? program->service->probe : facts->probe, NULL,
-                              NULL};
+    /* The devices inside such a sandbox, and those of a program's own runtimes, are not the ones that were asked. */
+    const gboolean is_unentered = program->sandbox->kind != OCS_SANDBOX_NONE && !program->sandbox->entered;
+    const gboolean has_others = is_unentered || program->loader->libraries->len;
+    OcsSituation situation = {facts, program, ocs_facts_probe_of(facts, program), NULL, NULL};
     const OcsDevice *device =
         ocs_check_choice(diagnosis, &situation, devices,
                          has_others || has_problem_with_gpu(earlier) || has_finding(diagnosis->findings, OCS_PROBLEM));
@@ -180,13 +189,13 @@ static void judge(OcsDiagnosis *diagnosis, const OcsProgram *program, const GPtr
     check_pending_login(diagnosis, program);
 
     const gboolean vouched = device && *program->id && !program->build_unknown &&
-                             !has_finding(diagnosis->findings, OCS_WARNING) &&
-                             program->sandbox->kind == OCS_SANDBOX_NONE && test->result <= OCS_TEST_PASSED;
+                             !has_finding(diagnosis->findings, OCS_WARNING) && !is_unentered &&
+                             test->result <= OCS_TEST_PASSED;
     standing->state = passed ? OCS_PROGRAM_USES : vouched ? OCS_PROGRAM_SHOULD_WORK : OCS_PROGRAM_NOTHING_FOUND;
     standing->on_gpu = standing->state >= OCS_PROGRAM_SHOULD_WORK && !on_cpu;
     if (standing->state >= OCS_PROGRAM_SHOULD_WORK)
         ocs_set(&standing->device, *test->device ? test->device : device ? device->name : "OpenCL");
-    else if (has_finding(earlier, OCS_PROBLEM) && (test->result > OCS_TEST_PASSED || (!device && !has_others)))
+    else if (has_certain_problem(earlier) && (test->result > OCS_TEST_PASSED || (!device && !has_others)))
         standing->state = OCS_PROGRAM_FAILS;
 }
 

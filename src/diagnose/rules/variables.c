@@ -187,6 +187,14 @@ static gboolean check_rehearsed(OcsDiagnosis *diagnosis, const OcsVariable *vari
     return TRUE;
 }
 
+/* Then its runtime has a finding with the better repair. */
+static gboolean can_be_registered(const OcsFacts *facts, const OcsDevice *gpu)
+{
+    const OcsRuntime *runtime = ocs_facts_find_runtime(facts, gpu->library);
+    const OcsRegistration *registration = runtime ? ocs_facts_find_registration(facts, runtime) : NULL;
+    return registration && registration->source == OCS_SOURCE_VARIABLE && runtime->admin_only;
+}
+
 static gboolean check_menu(OcsDiagnosis *diagnosis)
 {
     const OcsFacts *facts = diagnosis->facts;
@@ -197,10 +205,12 @@ static gboolean check_menu(OcsDiagnosis *diagnosis)
     OCS_EACH (const OcsStart, start, facts->login->starts)
         best = ocs_probe_find_missed_gpu(start->probe, menu->probe) ? start->probe : best;
     const OcsDevice *gpu = ocs_probe_find_missed_gpu(best, menu->probe);
+    if (!gpu || can_be_registered(facts, gpu))
+        return FALSE;
     OcsFinding *finding = NULL;
     OCS_EACH (const OcsRehearsal, rehearsal, facts->login->rehearsals) {
         const OcsVariable *variable = ocs_facts_find_variable(facts, rehearsal->name);
-        if (!gpu || rehearsal->goal != OCS_GOAL_SET || !variable ||
+        if (rehearsal->goal != OCS_GOAL_SET || !variable ||
             !(g_str_equal(variable->value, rehearsal->value) ||
               ocs_login_gives(facts->login, variable->name, rehearsal->value)))
             continue;

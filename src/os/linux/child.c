@@ -18,7 +18,7 @@
 /* High numbers, since some drivers write to or close the first few. */
 #define CHANNEL 200
 #define PROGRAM 201
-#define LENT 202
+#define LIBRARY 202
 #define POLL_MS 20
 #define REAP_MS 2000
 
@@ -34,33 +34,66 @@ static void prepare_child(void *identity)
     prctl(PR_SET_PDEATHSIG, SIGKILL);
 }
 
-static OcsChild *start(const char *program, gboolean is_probe, int lent, const GPtrArray *arguments, char **environment,
-                       const char *folder, const OcsUser *user, GError **error)
+typedef struct {
+    const char *program;
+    const GPtrArray *arguments;
+    char **environment;
+    const OcsUser *user;
+    const char *folder;
+    gboolean has_channel;
+    const GPtrArray *launcher; /* the program is then standard input, and the channel standard output */
+    const char *library;       /* a further file for it to inherit */
+} Start;
+
+/* One of ours is started through a descriptor, since another user or a sandbox may not see our folder. */
+static GPtrArray *list_words(const Start *start)
 {
-    /* A probe is started through a descriptor, since another user may not be able to enter our folder. */
-    const int executable = open(program, O_PATH | O_CLOEXEC);
+    GPtrArray *words = g_ptr_array_new();
+    if (start->launcher) {
+        g_ptr_array_extend(words, (GPtrArray *)start->launcher, NULL, NULL);
+        g_ptr_array_add(words, "/proc/self/fd/0");
+    } else {
+        g_ptr_array_add(words, start->has_channel && start->user->is_other ? "/proc/self/fd/" G_STRINGIFY(PROGRAM)
+                                                                           : (char *)start->program);
+    }
+    if (start->has_channel)
+        g_ptr_array_add(words, start->launcher ? "1" : G_STRINGIFY(CHANNEL));
+    g_ptr_array_extend(words, (GPtrArray *)start->arguments, NULL, NULL);
+    g_ptr_array_add(words, NULL);
+    return words;
+}
+
+static gboolean open_file(const char *path, int flags, int *file, GError **error)
+{
+    *file = open(path, flags | O_CLOEXEC);
+    return *file >= 0 || ocs_fail(error, OCS_ERROR_FAILED, "%s: %s", path, g_strerror(errno));
+}
+
+static OcsChild *start_child(const Start *start, GError **error)
+{
+    int executable = -1;
+    int library = -1;
     int channel[2] = {-1, -1};
     int output[2] = {-1, -1};
-    gboolean started = (executable >= 0 || ocs_fail(error, OCS_ERROR_FAILED, "%s: %s", program, g_strerror(errno))) &&
+    gboolean started = open_file(start->program, start->launcher ? O_RDONLY : O_PATH, &executable, error) &&
+                       (!start->library || open_file(start->library, O_PATH, &library, error)) &&
                        g_unix_open_pipe(channel, FD_CLOEXEC, error) && g_unix_open_pipe(output, FD_CLOEXEC, error);
 
-    g_autoptr(GPtrArray) argv = g_ptr_array_new();
-    g_ptr_array_add(argv, is_probe && user->is_other ? "/proc/self/fd/" G_STRINGIFY(PROGRAM) : (char *)program);
-    if (is_probe)
-        g_ptr_array_add(argv, G_STRINGIFY(CHANNEL));
-    g_ptr_array_extend(argv, (GPtrArray *)arguments, NULL, NULL);
-    g_ptr_array_add(argv, NULL);
-    g_auto(GStrv) envp = ocs_user_environment(user, environment);
+    g_autoptr(GPtrArray) words = list_words(start);
+    g_auto(GStrv) environment = ocs_user_environment(start->user, start->environment);
     OcsIdentity identity;
-    ocs_identity_init(&identity, user);
+    ocs_identity_init(&identity, start->user);
+    const gsize inherited = start->launcher ? 0 : start->library ? 3 : 2;
     GPid pid = 0;
-    started =
-        started && g_spawn_async_with_pipes_and_fds(
-                       folder, (const char *const *)argv->pdata, (const char *const *)envp, G_SPAWN_DO_NOT_REAP_CHILD,
-                       prepare_child, &identity, -1, output[1], output[1], (const int[]){channel[1], executable, lent},
-                       (const int[]){CHANNEL, PROGRAM, LENT}, lent < 0 ? 2 : 3, &pid, NULL, NULL, NULL, error);
+    started = started &&
+              g_spawn_async_with_pipes_and_fds(
+                  start->folder, (const char *const *)words->pdata, (const char *const *)environment,
+                  G_SPAWN_DO_NOT_REAP_CHILD, prepare_child, &identity, start->launcher ? executable : -1,
+                  start->launcher ? channel[1] : output[1], output[1], (const int[]){channel[1], executable, library},
+                  (const int[]){CHANNEL, PROGRAM, LIBRARY}, inherited, &pid, NULL, NULL, NULL, error);
 
-    const int spent[] = {executable, channel[1], output[1], started ? -1 : channel[0], started ? -1 : output[0]};
+    const int spent[] = {
+        executable, library, channel[1], output[1], started ? -1 : channel[0], started ? -1 : output[0]};
     for (gsize i = 0; i < G_N_ELEMENTS(spent); i++) {
         if (spent[i] >= 0)
             close(spent[i]);
@@ -75,33 +108,34 @@ static OcsChild *start(const char *program, gboolean is_probe, int lent, const G
 OcsChild *ocs_child_start(const char *program, const GPtrArray *arguments, char **environment, const OcsUser *user,
                           GError **error)
 {
-    return start(program, TRUE, -1, arguments, environment, NULL, user, error);
+    return ocs_child_start_behind(NULL, program, arguments, environment, user, error);
+}
+
+OcsChild *ocs_child_start_behind(const GPtrArray *launcher, const char *program, const GPtrArray *arguments,
+                                 char **environment, const OcsUser *user, GError **error)
+{
+    return start_child(&(Start){program, arguments, environment, user, .has_channel = TRUE, .launcher = launcher},
+                       error);
 }
 
 OcsChild *ocs_child_start_tool(const char *program, const GPtrArray *arguments, char **environment, const char *folder,
                                const OcsUser *user, GError **error)
 {
-    return start(program, FALSE, -1, arguments, environment, folder, user, error);
+    return start_child(&(Start){program, arguments, environment, user, .folder = folder}, error);
 }
 
 OcsChild *ocs_child_start_unelevated(const char *program, const GPtrArray *arguments, char **environment,
                                      const char *folder, const OcsUser *user, GError **error)
 {
-    return start(program, FALSE, -1, arguments, environment, folder, user, error);
+    return ocs_child_start_tool(program, arguments, environment, folder, user, error);
 }
 
 OcsChild *ocs_child_start_login(const GPtrArray *arguments, char **environment, const OcsUser *user, GError **error)
 {
     g_autofree char *program = ocs_companion_path("opencl-setup-login");
     g_autofree char *library = ocs_companion_path("opencl-setup-rehearsal.so");
-    const int lent = open(library, O_PATH | O_CLOEXEC);
-    if (lent < 0) {
-        ocs_fail(error, OCS_ERROR_FAILED, "%s: %s", library, g_strerror(errno));
-        return NULL;
-    }
-    OcsChild *child = start(program, TRUE, lent, arguments, environment, "/", user, error);
-    close(lent);
-    return child;
+    return start_child(&(Start){program, arguments, environment, user, "/", .has_channel = TRUE, .library = library},
+                       error);
 }
 
 /* Leaves it unreaped, so that its number still names its process group. */

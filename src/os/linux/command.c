@@ -172,3 +172,12 @@ gboolean ocs_systemd_runs(void)
 {
     return g_file_test("/run/systemd/system", G_FILE_TEST_IS_DIR);
 }
+
+gboolean ocs_remove_services_folder(const char *path, GError **error)
+{
+    g_autoptr(GPtrArray) paths = ocs_strings_new();
+    g_autofree char *output = NULL;
+    ocs_strings_add(paths, path);
+    return ocs_run_tool("rm -rf --one-file-system --", paths, NULL, &output) == 0 ||
+           ocs_tool_failed("rm", output, error);
+}

@@ -27,3 +27,5 @@ char *ocs_read_setting(const char *path, const char *name);
 GPtrArray *ocs_glob(const char *pattern);
 /* Whether systemd started this system, and so can be asked. */
 gboolean ocs_systemd_runs(void);
+/* For a folder that a service can write: rm(1) is not misled by links that appear meanwhile. */
+gboolean ocs_remove_services_folder(const char *path, GError **error);

@@ -6,6 +6,7 @@
 #include "os/linux/command.h"
 #include "os/linux/login.h"
 #include "os/linux/processes.h"
+#include "os/linux/session.h"
 
 #include <sys/stat.h>
 
@@ -86,6 +87,9 @@ static gint64 find_change(const char *path)
 
 void ocs_judge_renewal(OcsLogin *login, const OcsUser *user, const GPtrArray *files)
 {
+    /* This process is then no part of that user's session. */
+    if (user->is_other && !ocs_session_has_caller())
+        return;
     gboolean lingers = FALSE;
     const gint64 began = find_beginning(login, user);
     const gint64 logged_in = ask_logind(user, &lingers);

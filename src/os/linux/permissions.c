@@ -1,8 +1,13 @@
 #include "os/linux/permissions.h"
 
+#include "base/error.h"
+#include "model/system.h"
+#include "os/linux/command.h"
 #include "os/paths.h"
 #include "os/protection.h"
 
+#include <glib/gi18n.h>
+#include <grp.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -78,4 +83,25 @@ gboolean ocs_os_is_admin_only(const char *path, OcsGuard guard)
 gboolean ocs_os_is_planted(const char *path G_GNUC_UNUSED)
 {
     return FALSE;
+}
+
+static gboolean owns_gpu_node(gid_t group)
+{
+    static const char *const patterns[] = {"/dev/dri/renderD*", "/dev/kfd", "/dev/nvidia*"};
+    for (gsize i = 0; i < G_N_ELEMENTS(patterns); i++) {
+        g_autoptr(GPtrArray) nodes = ocs_glob(patterns[i]);
+        OCS_EACH (const char, node, nodes) {
+            struct stat status;
+            if (stat(node, &status) == 0 && S_ISCHR(status.st_mode) && status.st_gid == group)
+                return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+gboolean ocs_check_gpu_group(const char *name, GError **error)
+{
+    const struct group *group = getgrnam(name);
+    return (group && ocs_is_device_group(name) && owns_gpu_node(group->gr_gid)) ||
+           ocs_fail(error, OCS_ERROR_REFUSED, _("“%s” is not a group for GPU devices."), name);
 }

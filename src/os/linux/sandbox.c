@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "os/apps.h"
 #include "os/linux/command.h"
+#include "os/services.h"
 
 #include <string.h>
 
@@ -119,4 +120,26 @@ gboolean ocs_os_read_sandbox(const char *name, const OcsSystem *system, const Oc
     ocs_collect_matches("(?:^(?=[^/]+$)|/snap/(?:bin/)?)(\\w[\\w.-]+)", name, snaps);
     return (flatpaks->len && read_flatpak(flatpaks->pdata[0], system, user, sandbox)) ||
            (snaps->len && read_snap(snaps->pdata[0], sandbox));
+}
+
+GPtrArray *ocs_os_enter_flatpak(const char *id, const GPtrArray *adjustments)
+{
+    char *tool = ocs_find_tool("flatpak");
+    if (!tool)
+        return NULL;
+    GPtrArray *words = ocs_strings_new();
+    g_ptr_array_add(words, tool);
+    ocs_strings_add(words, "run");
+    ocs_strings_add(words, "--die-with-parent");
+    OCS_EACH (const OcsAdjustment, adjustment, adjustments) {
+        if (adjustment->kind == OCS_ADJUST_SET)
+            ocs_strings_add_printf(words, "--env=%s=%s", adjustment->name, adjustment->value);
+        else
+            ocs_strings_add_printf(words, adjustment->kind == OCS_ADJUST_UNSET ? "--unset-env=%s" : "--device=%s",
+                                   adjustment->name);
+    }
+    /* Every runtime has env(1), which then takes the place of any command. */
+    ocs_strings_add(words, "--command=env");
+    g_ptr_array_add(words, g_strdup(id));
+    return words;
 }

@@ -46,20 +46,22 @@ static gboolean has_group(const char *process, guint group)
 OcsUser *ocs_os_read_service(OcsService *service, const OcsFacts *facts)
 {
     g_autofree struct passwd *entry = g_unix_get_passwd_entry(service->account, NULL);
-    /* systemd makes up a dynamic user only while it runs. */
-    const guint nobody = 65534;
     g_autoptr(OcsUser) account = g_new0(OcsUser, 1);
     *account = (OcsUser){g_strdup(service->account),
                          g_strdup(entry ? entry->pw_dir : ""),
                          TRUE,
-                         entry ? entry->pw_uid : nobody,
-                         entry ? entry->pw_gid : nobody,
+                         entry ? entry->pw_uid : OCS_NOBODY,
+                         entry ? entry->pw_gid : OCS_NOBODY,
                          service->groups,
                          NULL};
     OcsIdentity identity;
     ocs_identity_init(&identity, account);
     g_autofree char *process = entry ? find_process(service, account->uid) : NULL;
     service->started = process ? ocs_process_start_time(process) / G_USEC_PER_SEC : 0;
+    /* A policy that goes by the program's file does not hold for our probe. */
+    g_autofree char *label = process ? ocs_read_line(process, "attr/current") : g_strdup("");
+    if (*label && !ocs_text_matches(label, "unconfined|^kernel$|^_$|\\(complain\\)"))
+        ocs_strings_add(service->unchecked, label);
     service->restartable = ocs_systemd_runs();
     g_ptr_array_set_size(service->denied, 0);
     OCS_EACH (const OcsNode, node, facts->nodes) {

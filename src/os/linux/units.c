@@ -1,30 +1,23 @@
-/* systemd's unit files. */
+/* What a unit's properties mean for OpenCL. */
 #include "os/services.h"
-
-#include "formats/settings.h"
 
 #include "base/files.h"
 #include "base/text.h"
+#include "formats/settings.h"
 #include "model/known-program.h"
 #include "os/images.h"
+#include "os/linux/command.h"
+#include "os/linux/unit-properties.h"
+
 #include <string.h>
 
-#define UNIT_LIMIT ((gsize)1 << 20)
+#define FILE_LIMIT ((gsize)1 << 20)
+#define LONGEST_LIMIT 80
 /* A unit's other variables may be passwords. */
-#define STEERS_OPENCL                                                                                                \
-    "^(OCL_|OPENCL_|RUSTICL_|POCL_|HSA_|ROCR?_|GPU_(DEVICE_ORDINAL|MAX_|FORCE_|USE_)|(CUDA|HIP)_VISIBLE|LD_LIBRARY_" \
-    "PATH$)"
-
-/* The first has the last word. */
-static const char *const unit_folders[] = {"/etc/systemd/system", "/run/systemd/system",
-                                           "/usr/local/lib/systemd/system", "/usr/lib/systemd/system",
-                                           "/lib/systemd/system"};
-
-static GPtrArray *read_entries(const char *path, OcsSyntax syntax)
-{
-    g_autoptr(GBytes) text = ocs_file_read(path, UNIT_LIMIT, NULL);
-    return text ? ocs_settings_list(text, syntax) : g_ptr_array_new();
-}
+#define STEERS_OPENCL                                                                                                 \
+    "^(OCL_|OPENCL_|RUSTICL_|POCL_|HSA_|ROCR?_|GPU_(DEVICE_ORDINAL|MAX_|FORCE_|USE_)|(CUDA|HIP)_VISIBLE|(LD_LIBRARY_" \
+    "PATH|XDG_CACHE_HOME|HOME)$)"
+#define GPU_NODES "/dev/(dri|nvidia|kfd|mali)|char-(drm|nvidia|kfd|\\*)"
 
 static void set_variable(const OcsService *service, const char *name, const char *value, const char *path)
 {
@@ -36,123 +29,142 @@ static void set_variable(const OcsService *service, const char *name, const char
     variable->present = TRUE;
     ocs_set(&variable->name, name);
     ocs_set(&variable->value, value);
+    g_ptr_array_set_size(variable->set_in, 0);
     ocs_strings_add(variable->set_in, path);
 }
 
-/* An empty value takes back the earlier ones. */
-static void read_list(GPtrArray *list, const char *value)
+static void read_environment_file(const OcsService *service, const char *path)
 {
-    g_auto(GStrv) words = NULL;
-    if (!g_shell_parse_argv(value, NULL, &words, NULL))
-        g_ptr_array_set_size(list, 0);
-    for (guint i = 0; words && words[i]; i++)
-        ocs_strings_add(list, words[i]);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GBytes) text = ocs_file_read(path, FILE_LIMIT, &error);
+    g_autoptr(GPtrArray) entries = text ? ocs_settings_list(text, OCS_SYNTAX_LINES) : g_ptr_array_new();
+    if (!text && !g_error_matches(error, G_FILE_ERROR, G_FILE_ERROR_NOENT))
+        ocs_strings_add_printf(service->unchecked, "EnvironmentFile=%s", path);
+    OCS_EACH (const OcsEntry, entry, entries) {
+        g_autofree char *value = g_shell_unquote(entry->value, NULL);
+        set_variable(service, entry->key, value ? value : entry->value, path);
+    }
 }
 
-static void read_environment(const OcsService *service, const char *value, const char *path)
+/* A file beats Environment=, and UnsetEnvironment= beats both. */
+static void read_variables(const OcsService *service, const GPtrArray *properties)
 {
-    g_autoptr(GPtrArray) assignments = ocs_strings_new();
-    read_list(assignments, value);
-    if (!*value)
-        g_ptr_array_set_size(service->variables, 0);
+    g_autoptr(GPtrArray) assignments = ocs_property_words(properties, "Environment");
+    g_autoptr(GPtrArray) files = ocs_property_words(properties, "EnvironmentFile");
+    g_autoptr(GPtrArray) unset = ocs_property_words(properties, "UnsetEnvironment");
     OCS_EACH (const char, assignment, assignments) {
         g_auto(GStrv) halves = g_strsplit(assignment, "=", 2);
         if (halves[0] && halves[1])
-            set_variable(service, halves[0], halves[1], path);
+            set_variable(service, halves[0], halves[1], service->unit);
     }
+    OCS_EACH (const char, file, files)
+        read_environment_file(service, file + (*file == '-'));
+    OCS_EACH (const char, name, unset)
+        g_ptr_array_remove(service->variables, ocs_variables_find(service->variables, name));
 }
 
-static void read_unit_file(OcsService *service, const char *path, GPtrArray *environment_files)
+static gboolean has_line(const GPtrArray *lines, const char *pattern)
 {
-    g_autoptr(GPtrArray) entries = read_entries(path, OCS_SYNTAX_SECTIONS);
-    OCS_EACH (const OcsEntry, entry, entries) {
-        if (g_str_equal(entry->key, "Service/User"))
-            ocs_set(&service->account, entry->value);
-        else if (g_str_equal(entry->key, "Service/Group") && *entry->value)
-            ocs_strings_add(service->groups, entry->value);
-        else if (g_str_equal(entry->key, "Service/SupplementaryGroups"))
-            read_list(service->groups, entry->value);
-        else if (g_str_equal(entry->key, "Service/Environment"))
-            read_environment(service, entry->value, path);
-        else if (g_str_equal(entry->key, "Service/EnvironmentFile"))
-            read_list(environment_files, entry->value);
-        else if (g_str_equal(entry->key, "Service/PrivateDevices"))
-            service->hides_devices = ocs_text_matches(entry->value, "^(yes|true|on|1)$");
+    OCS_EACH (const char, line, lines) {
+        if (ocs_text_matches(line, pattern))
+            return TRUE;
     }
+    return FALSE;
 }
 
-static int compare_names(const void *first, const void *second)
+static void read_limits(OcsService *service, const GPtrArray *properties)
 {
-    return strcmp(ocs_base_name(*(const char *const *)first), ocs_base_name(*(const char *const *)second));
+    OCS_EACH (const char, line, properties) {
+        if (ocs_property_is_limit(line))
+            ocs_strings_add_printf(service->limits, "%.*s",
+                                   strlen(line) > LONGEST_LIMIT ? (int)strcspn(line, "=") : LONGEST_LIMIT, line);
+    }
+    /* Any DeviceAllow= closes all other devices. */
+    const gboolean is_closed = has_line(service->limits, "^(PrivateDevices|DevicePolicy|DeviceAllow)\\b") &&
+                               !has_line(properties, "^DeviceAllow=(" GPU_NODES ")");
+    const gboolean is_absent =
+        has_line(service->limits, "^PrivateDevices=") && !has_line(properties, "^BindPaths=.*(" GPU_NODES ")");
+    service->hides_devices = is_closed || is_absent;
 }
 
-static GPtrArray *list_drop_ins(const char *unit)
+/* Returns its properties, or NULL. */
+static GPtrArray *describe(const char *unit, OcsService *service)
 {
-    GPtrArray *files = ocs_strings_new();
-    for (gsize i = 0; i < G_N_ELEMENTS(unit_folders); i++) {
-        g_autofree char *pattern = g_strdup_printf("%s/%s.d/*.conf", unit_folders[i], unit);
-        g_ptr_array_extend_and_steal(files, ocs_paths_matching(pattern));
-    }
-    g_ptr_array_sort(files, compare_names);
-    for (guint i = files->len; i-- > 1;) {
-        if (compare_names(&files->pdata[i], &files->pdata[i - 1]) == 0)
-            g_ptr_array_remove_index(files, i);
-    }
-    return files;
+    if (!ocs_text_matches(unit, "^\\w[\\w.@-]*\\.service\\z"))
+        return NULL;
+    GPtrArray *properties = ocs_ask_unit_properties(unit);
+    service->from_systemd = properties != NULL;
+    if (!properties && !(properties = ocs_read_unit_properties(unit)))
+        return NULL;
+    ocs_set(&service->unit, unit);
+    ocs_set(&service->file, ocs_property_value(properties, "FragmentPath"));
+    ocs_set(&service->account, ocs_property_value(properties, "User"));
+    service->is_dynamic = has_line(properties, "^DynamicUser=(yes|true|on|1)$");
+    if (!*service->account)
+        ocs_take(&service->account, service->is_dynamic ? g_strndup(unit, strcspn(unit, ".@")) : g_strdup("root"));
+    if (*ocs_property_value(properties, "Group"))
+        ocs_strings_add(service->groups, ocs_property_value(properties, "Group"));
+    g_ptr_array_extend_and_steal(service->groups, ocs_property_words(properties, "SupplementaryGroups"));
+    read_variables(service, properties);
+    read_limits(service, properties);
+    return properties;
 }
 
 gboolean ocs_os_read_unit(const char *unit, OcsService *service)
 {
-    g_autofree char *file = NULL;
-    for (gsize i = 0; i < G_N_ELEMENTS(unit_folders) && !(file && g_file_test(file, G_FILE_TEST_EXISTS)); i++)
-        ocs_take(&file, g_build_filename(unit_folders[i], unit, NULL));
-    /* A masked one leads to /dev/null. */
-    if (!ocs_text_matches(unit, "^\\w[\\w.-]*\\.service\\z") || !g_file_test(file, G_FILE_TEST_IS_REGULAR))
-        return FALSE;
-    ocs_set(&service->unit, unit);
-    ocs_set(&service->file, file);
-    g_autoptr(GPtrArray) environment_files = ocs_strings_new();
-    g_autoptr(GPtrArray) drop_ins = list_drop_ins(unit);
-    read_unit_file(service, file, environment_files);
-    OCS_EACH (const char, drop_in, drop_ins)
-        read_unit_file(service, drop_in, environment_files);
-    OCS_EACH (const char, listed, environment_files) {
-        const char *path = listed + (*listed == '-');
-        g_autoptr(GPtrArray) entries = read_entries(path, OCS_SYNTAX_LINES);
-        OCS_EACH (const OcsEntry, entry, entries) {
-            g_autofree char *value = g_shell_unquote(entry->value, NULL);
-            set_variable(service, entry->key, value ? value : entry->value, path);
-        }
-    }
-    if (!*service->account)
-        ocs_set(&service->account, "root");
-    return TRUE;
+    g_autoptr(GPtrArray) properties = describe(unit, service);
+    return properties != NULL;
+}
+
+static gboolean is_in_use(const OcsService *service, const GPtrArray *properties)
+{
+    return has_line(properties, "^(UnitFileState=enabled|ActiveState=activ)") &&
+           !g_str_has_prefix(service->unit, "systemd-");
 }
 
 gboolean ocs_os_read_program_unit(const char *unit, OcsService *service)
 {
-    if (!ocs_os_read_unit(unit, service))
-        return FALSE;
-    OCS_EACH (const OcsKnownProgram, program, ocs_known_programs()) {
-        if (ocs_strings_contain(program->units, unit))
-            return TRUE;
+    g_autoptr(GPtrArray) properties = describe(unit, service);
+    return properties && ocs_service_may_be_repaired(service) &&
+           (ocs_known_programs_have_unit(unit) || is_in_use(service, properties));
+}
+
+/* Each as "unit program". */
+static GPtrArray *list_commands(void)
+{
+    GPtrArray *commands = ocs_strings_new();
+    g_autofree char *answer = NULL;
+    if (ocs_systemd_runs())
+        ocs_run_tool("systemctl show --all --property=Id,ExecStart *.service", NULL, NULL, &answer);
+    g_auto(GStrv) blocks = g_strsplit(answer ? answer : "", "\n\n", -1);
+    for (guint i = 0; blocks[i]; i++) {
+        g_autofree char *unit = ocs_first_match(blocks[i], "^Id=(.*)");
+        g_autofree char *program = ocs_first_match(blocks[i], "^ExecStart=\\{ path=(.*?) ;");
+        if (*unit && *program)
+            ocs_strings_add_printf(commands, "%s %s", unit, program);
     }
-    g_autofree char *pattern = g_strconcat("/etc/systemd/system/*.wants/", unit, NULL);
-    g_autoptr(GPtrArray) links = ocs_paths_matching(pattern);
-    return links->len && !g_str_has_prefix(unit, "systemd-") &&
-           !ocs_text_matches(service->account, "^(root|0+|nobody)$");
+    g_autoptr(GPtrArray) enabled =
+        commands->len ? ocs_strings_new() : ocs_paths_matching("/etc/systemd/system/*.wants/*.service");
+    OCS_EACH (const char, link, enabled) {
+        g_autofree char *text = ocs_file_read_text(link, FILE_LIMIT, NULL);
+        g_autofree char *program = ocs_first_match(text ? text : "", "^ExecStart *= *[-@:]*\"?(/[^\\s\"]+)");
+        ocs_strings_add_printf(commands, "%s %s", ocs_base_name(link), program);
+    }
+    return commands;
 }
 
 char *ocs_os_find_unit(const char *program)
 {
-    g_autoptr(GPtrArray) enabled = ocs_paths_matching("/etc/systemd/system/*.wants/*.service");
+    g_autoptr(GPtrArray) commands = list_commands();
     g_autofree char *wanted = ocs_real_path(program);
-    OCS_EACH (const char, link, enabled) {
-        g_autofree char *text = ocs_file_read_text(link, UNIT_LIMIT, NULL);
-        g_autofree char *command = ocs_first_match(text ? text : "", "^ExecStart *= *[-@:]*\"?(/[^\\s\"]+)");
-        g_autofree char *real = *command ? ocs_real_path(command) : NULL;
+    OCS_EACH (const char, command, commands) {
+        g_auto(GStrv) halves = g_strsplit(command, " ", 2);
+        g_autofree char *real = *halves[1] == '/' ? ocs_real_path(halves[1]) : NULL;
         g_autoptr(OcsService) service = ocs_service_new();
-        if (real && g_strcmp0(real, wanted) == 0 && ocs_os_read_program_unit(ocs_base_name(link), service))
+        g_autoptr(GPtrArray) properties = real && g_strcmp0(real, wanted) == 0 ? describe(halves[0], service) : NULL;
+        /* One of root's without limits or variables gets what any program does. */
+        if (properties && is_in_use(service, properties) &&
+            (!g_str_equal(service->account, "root") || service->limits->len || service->variables->len))
             return g_strdup(service->unit);
     }
     return NULL;

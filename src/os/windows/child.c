@@ -125,6 +125,12 @@ OcsChild *ocs_child_start(const char *program, const GPtrArray *arguments, char 
     return start(program, PROBE, arguments, environment, NULL, error);
 }
 
+OcsChild *ocs_child_start_behind(const GPtrArray *launcher G_GNUC_UNUSED, const char *program,
+                                 const GPtrArray *arguments, char **environment, const OcsUser *user, GError **error)
+{
+    return ocs_child_start(program, arguments, environment, user, error);
+}
+
 OcsChild *ocs_child_start_tool(const char *program, const GPtrArray *arguments, char **environment, const char *folder,
                                const OcsUser *user G_GNUC_UNUSED, GError **error)
 {

@@ -14,3 +14,18 @@ OcsUser *ocs_os_read_service(OcsService *service G_GNUC_UNUSED, const OcsFacts *
 {
     return NULL;
 }
+
+GPtrArray *ocs_os_enter_unit(const OcsService *service G_GNUC_UNUSED, const GPtrArray *adjustments G_GNUC_UNUSED,
+                             const char *folder G_GNUC_UNUSED, int seconds G_GNUC_UNUSED)
+{
+    return NULL;
+}
+
+void ocs_os_leave_units(void)
+{
+}
+
+GPtrArray *ocs_os_enter_flatpak(const char *id G_GNUC_UNUSED, const GPtrArray *adjustments G_GNUC_UNUSED)
+{
+    return NULL;
+}

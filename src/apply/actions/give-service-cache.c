@@ -1,0 +1,41 @@
+/* Gives the unit `product` a cache folder, which the variable `target` names. */
+#include "apply/drop-ins.h"
+#include "apply/edits.h"
+#include "base/text.h"
+
+#include <glib/gi18n.h>
+
+static void describe(OcsStep *step, const OcsFacts *facts G_GNUC_UNUSED, const OcsCatalog *catalog G_GNUC_UNUSED)
+{
+    ocs_step_summarize(step, _("Give %s a cache folder that it can write, through %s"), step->product, step->target);
+    g_ptr_array_add(step->details, ocs_drop_in_path(step));
+    ocs_strings_add(step->details, _("It takes effect when the service starts again"));
+}
+
+#ifndef G_OS_WIN32
+static gboolean expand(const OcsStep *step, const OcsActor *actor, GPtrArray *changes, GError **error)
+{
+    gboolean names_cache = g_str_equal(step->target, "XDG_CACHE_HOME");
+    OCS_EACH (const OcsKnownRuntime, known, actor->catalog->known_runtimes)
+        names_cache |= *known->cache_variable && g_str_equal(step->target, known->cache_variable);
+    if (!names_cache)
+        return ocs_refuse_step(error);
+    g_autoptr(OcsService) service = ocs_drop_in_read_unit(step, error);
+    if (!service)
+        return FALSE;
+    g_autofree char *folder = g_strconcat("/var/cache/opencl-", step->product, NULL);
+    g_autofree char *line = g_strconcat("CacheDirectory=", ocs_base_name(folder), "\n", NULL);
+    if (!g_file_test(folder, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK))
+        ocs_changes_add(changes, &ocs_change_service_cache, folder);
+    ocs_add_variable_drop_in(changes, step, service, line, folder);
+    return TRUE;
+}
+#endif
+
+const OcsActionClass ocs_action_give_service_cache = {
+    .name = "give-service-cache",
+    .phase = OCS_PHASE_ENVIRONMENT,
+    .scopes = OCS_FOR_SYSTEM,
+    .describe = describe,
+    .expand = OCS_ON_LINUX(expand),
+};

@@ -1,0 +1,61 @@
+#include "apply/drop-ins.h"
+
+#include "apply/edits.h"
+#include "os/services.h"
+#ifndef G_OS_WIN32
+#include "os/linux/command.h"
+#endif
+
+char *ocs_drop_in_path(const OcsStep *step)
+{
+    return g_strdup_printf(OCS_DROP_INS "%s.d/opencl-setup-%s.conf", step->product, step->target);
+}
+
+OcsService *ocs_drop_in_read_unit(const OcsStep *step, GError **error)
+{
+    g_autoptr(OcsService) service = ocs_service_new();
+    return ocs_os_read_program_unit(step->product, service) || ocs_refuse_step(error) ? g_steal_pointer(&service)
+                                                                                      : NULL;
+}
+
+void ocs_add_drop_in(GPtrArray *changes, const OcsStep *step, const char *lines)
+{
+    g_autofree char *path = ocs_drop_in_path(step);
+    g_autofree char *text = g_strconcat(OCS_OUR_MARK "\n[Service]\n", lines, "\n", NULL);
+    ocs_add_folders_for(changes, path);
+    ocs_add_text_file(changes, path, text, NULL);
+}
+
+void ocs_add_variable_drop_in(GPtrArray *changes, const OcsStep *step, const OcsService *service, const char *lines,
+                              const char *value)
+{
+    /* A file of the unit's beats any Environment=, and only a later file beats that. */
+    const OcsVariable *present = ocs_variables_find(service->variables, step->target);
+    g_autofree char *path = ocs_drop_in_path(step);
+    g_autofree char *file =
+        present && *(const char *)present->set_in->pdata[0] == '/' ? g_strconcat(path, ".env", NULL) : NULL;
+    g_autofree char *assignment = g_strconcat(step->target, "=", value, NULL);
+    g_autofree char *all =
+        g_strconcat(lines, file ? "EnvironmentFile=-" : "Environment=", file ? file : assignment, NULL);
+    g_autofree char *text = g_strconcat(OCS_OUR_MARK "\n", assignment, "\n", NULL);
+    ocs_add_drop_in(changes, step, all);
+    if (file)
+        ocs_add_text_file(changes, file, text, NULL);
+}
+
+#ifdef G_OS_WIN32
+gboolean ocs_reload_drop_ins(const GPtrArray *changes G_GNUC_UNUSED, GError **error G_GNUC_UNUSED)
+{
+    return TRUE;
+}
+#else
+gboolean ocs_reload_drop_ins(const GPtrArray *changes, GError **error)
+{
+    gboolean has_drop_in = FALSE;
+    OCS_EACH (const OcsChange, change, changes)
+        has_drop_in |= g_str_has_prefix(change->target, OCS_DROP_INS);
+    g_autofree char *output = NULL;
+    return !has_drop_in || !ocs_systemd_runs() || ocs_run_tool("systemctl daemon-reload", NULL, NULL, &output) == 0 ||
+           ocs_tool_failed("systemctl", output, error);
+}
+#endif
