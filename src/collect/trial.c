@@ -12,6 +12,8 @@ OcsQuestion *ocs_trial_add(const OcsTrials *trials, OcsTrialKind kind, const cha
     ocs_set(&trial->subject, subject);
     ocs_set(&trial->value, value);
     OcsQuestion *question = ocs_batch_add(trials->batch, trial->probe, ocs_facts_bits(facts));
+    /* On a slow machine a trial that is cut short would seem to show something. */
+    question->patient = !ocs_probe_went_down(facts->probe) || facts->probe->outcome != OCS_PROBE_HUNG;
     if (kind == OCS_TRIAL_WITH_VARIABLE)
         question->environment = g_environ_setenv(question->environment, subject, value, TRUE);
     return question;

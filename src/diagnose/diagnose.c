@@ -7,6 +7,20 @@
 #define RULE(name) ocs_check_##name,
 static void (*const rules[])(OcsDiagnosis *diagnosis) = {OCS_EACH_RULE(RULE)};
 
+static gboolean needs_no_probe(void (*rule)(OcsDiagnosis *diagnosis))
+{
+    return rule == ocs_check_search_paths || rule == ocs_check_registrations || rule == ocs_check_own_files ||
+           rule == ocs_check_app || rule == ocs_check_programs || rule == ocs_check_watch;
+}
+
+static OcsFacts *copy_without_trials(const OcsFacts *facts)
+{
+    g_autoptr(json_t) json = ocs_record_to_json(facts);
+    json_object_del(json, "trials");
+    json_object_del(json, "login");
+    return ocs_record_from_json(&ocs_facts_type, json, NULL);
+}
+
 static gboolean is_ignored(const OcsFacts *facts, const OcsFinding *finding, const GPtrArray *ignored)
 {
     OCS_EACH (const OcsGpu, gpu, facts->gpus) {
@@ -73,7 +87,8 @@ OcsReport *ocs_diagnose(OcsFacts *facts, const OcsCatalog *catalog, const GPtrAr
     g_autoptr(GPtrArray) blamed = ocs_strings_new();
     g_autoptr(GPtrArray) explained = ocs_strings_new();
     OcsDiagnosis diagnosis = {
-        facts, catalog, report->findings, {promised, promised_32}, mended, blamed, report, explained, cured, FALSE};
+        facts, catalog, report->findings, {promised, promised_32}, mended, blamed, report, explained, cured,
+        FALSE, FALSE};
     OCS_EACH (const OcsRuntime, runtime, facts->runtimes) {
         const OcsRegistration *registration = ocs_facts_find_registration(facts, runtime);
         if (registration && registration->source != OCS_SOURCE_VARIABLE)
@@ -81,9 +96,11 @@ OcsReport *ocs_diagnose(OcsFacts *facts, const OcsCatalog *catalog, const GPtrAr
     }
     /* The machine is not looked at for a command that was served. */
     const gboolean was_served = ocs_watch_was_served(facts->watch);
-    for (gsize i = 0; i < G_N_ELEMENTS(rules) && !diagnosis.is_blind; i++) {
-        if (was_served && rules[i] != ocs_check_watch)
+    g_autoptr(OcsFacts) without_trials = facts->unsteady->len ? copy_without_trials(facts) : NULL;
+    for (gsize i = 0; i < G_N_ELEMENTS(rules); i++) {
+        if ((was_served && rules[i] != ocs_check_watch) || (diagnosis.is_blind && !needs_no_probe(rules[i])))
             continue;
+        diagnosis.facts = diagnosis.doubts_trials ? without_trials : facts;
         rules[i](&diagnosis);
         apply_ignores(&diagnosis, ignored);
     }

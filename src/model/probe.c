@@ -63,6 +63,15 @@ gboolean ocs_probe_went_down(const OcsProbe *probe)
            (probe->outcome == OCS_PROBE_HUNG && !ocs_stage_is_test(probe->stage));
 }
 
+gboolean ocs_probe_was_cut_short(const OcsProbe *probe)
+{
+    OCS_EACH (const OcsDevice, device, probe->devices) {
+        if (device->test == OCS_TEST_UNCHECKED)
+            return TRUE;
+    }
+    return probe->outcome == OCS_PROBE_HUNG;
+}
+
 /* Names change with a runtime's version, so they decide only where nothing better is known. */
 static gboolean same_hardware(const OcsDevice *first, const OcsDevice *second)
 {

@@ -96,6 +96,8 @@ guint ocs_probe_count_passed(const OcsProbe *probe);
 gboolean ocs_probe_passed_on_gpu(const OcsProbe *probe);
 /* Crashed, or hung before any kernel. A slow kernel alone condemns nothing. */
 gboolean ocs_probe_went_down(const OcsProbe *probe);
+/* It, or one of its devices, lacked time or memory. That shows nothing. */
+gboolean ocs_probe_was_cut_short(const OcsProbe *probe);
 /* Windows' errors for a file that application control, or a software restriction, has refused. */
 #define OCS_BLOCKED_BY_APP_CONTROL 4551
 #define OCS_BLOCKED_BY_RESTRICTION 1260

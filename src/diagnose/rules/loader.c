@@ -97,7 +97,7 @@ static const OcsLoader *find_better(const OcsDiagnosis *diagnosis, const OcsLoad
 {
     const OcsFacts *facts = diagnosis->facts;
     OCS_EACH (const OcsLoader, other, facts->loaders) {
-        if (other->in_use || other->bits != used->bits || other->foreign)
+        if (other->in_use || other->bits != used->bits || other->foreign || diagnosis->doubts_trials)
             continue;
         if (ocs_loader_loses_device(diagnosis) && !has_nearer_cause(facts, used) &&
             ocs_probe_has_more(other->probe, ocs_facts_probe(facts, used->bits)))

@@ -15,14 +15,29 @@ static const char *find_name(const OcsFacts *facts, const OcsProbe *repeat)
     return "OpenCL";
 }
 
-static void cite_failures(OcsFinding *finding, const OcsProbe *probe)
+/* A device that passes here and not there gets no other finding. */
+static void note_doubts(const OcsDiagnosis *diagnosis, const OcsProbe *probe)
 {
-    ocs_finding_cite_probe(finding, probe);
+    const OcsFacts *facts = diagnosis->facts;
     OCS_EACH (const OcsDevice, device, probe->devices) {
-        if (device->test != OCS_TEST_PASSED && *device->error)
-            ocs_strings_add_printf(finding->evidence, _("Stopped while %s: %s"), ocs_stage_describe(device->stage),
-                                   device->error);
+        gboolean is_steady = device->test != OCS_TEST_PASSED || ocs_probe_serves(facts->probe, device);
+        OCS_EACH (const OcsProbe, repeat, facts->unsteady)
+            is_steady &= device->test != OCS_TEST_PASSED || ocs_probe_serves(repeat, device);
+        if (is_steady)
+            continue;
+        g_ptr_array_add(diagnosis->cured->devices, ocs_record_ref(device));
+        ocs_strings_add(diagnosis->blamed, device->gpu);
+        ocs_strings_add(diagnosis->explained, device->library);
     }
+}
+
+static gboolean was_only_cut_short(const OcsFacts *facts)
+{
+    OCS_EACH (const OcsProbe, repeat, facts->unsteady) {
+        if (!ocs_probe_was_cut_short(ocs_probe_has_more(repeat, facts->probe) ? facts->probe : repeat))
+            return FALSE;
+    }
+    return TRUE;
 }
 
 void ocs_check_steadiness(OcsDiagnosis *diagnosis)
@@ -31,14 +46,33 @@ void ocs_check_steadiness(OcsDiagnosis *diagnosis)
     if (facts->unsteady->len == 0)
         return;
     const OcsProbe *repeat = facts->unsteady->pdata[0];
-    OcsFinding *finding =
-        ocs_find(diagnosis, OCS_FINDING_DEVICE_UNSTEADY, OCS_PROBLEM, _("%s is unsteady"), find_name(facts, repeat));
-    ocs_set(&finding->consequence,
-            _("The same test sometimes passes and sometimes fails, so programs may fail or get wrong answers."));
-    cite_failures(finding, facts->probe);
-    cite_failures(finding, repeat);
-    ocs_finding_remedy(
-        finding, _("Close the programs that use it, and check again. If nothing changes, take back any overclocking, "
-                   "look at its cooling and power, and update its driver."));
-    diagnosis->is_blind = TRUE;
+    const char *name = find_name(facts, repeat);
+    OcsFinding *finding = NULL;
+    if (was_only_cut_short(facts)) {
+        finding = ocs_find(diagnosis, OCS_FINDING_DEVICE_UNCHECKED, OCS_PROBLEM, _("%s could not be checked"), name);
+        finding->unchecked = TRUE;
+        ocs_set(&finding->consequence, _("The same test passed at one time, and lacked time or memory at another."));
+        ocs_finding_remedy(finding, _("Check again when the computer is less busy."));
+    } else {
+        finding = ocs_find(diagnosis, OCS_FINDING_DEVICE_UNSTEADY, OCS_PROBLEM, _("%s is unsteady"), name);
+        ocs_set(&finding->consequence,
+                _("The same test sometimes passes and sometimes fails, so programs may fail or get wrong answers."));
+        ocs_finding_remedy(
+            finding,
+            _("Close the programs that use it, and check again. If nothing changes, take back any overclocking, "
+              "look at its cooling and power, and update its driver."));
+    }
+    ocs_finding_cite_failures(finding, facts->probe);
+    ocs_finding_cite_failures(finding, repeat);
+
+    note_doubts(diagnosis, facts->probe);
+    OCS_EACH (const OcsProbe, other, facts->unsteady)
+        note_doubts(diagnosis, other);
+    OCS_EACH (const OcsTrial, trial, facts->trials)
+        note_doubts(diagnosis, trial->probe);
+    OCS_EACH (const OcsRuntime, runtime, facts->runtimes) {
+        if (ocs_facts_find_registration(facts, runtime))
+            note_doubts(diagnosis, runtime->probe);
+    }
+    diagnosis->doubts_trials = TRUE;
 }
