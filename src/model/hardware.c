@@ -78,7 +78,8 @@ gboolean ocs_gpu_is_console(const OcsGpu *gpu)
         if (gpu->vendor_id == console_vendors[i])
             return TRUE;
     }
-    return g_str_equal(gpu->generation, "virtual") || g_str_equal(gpu->generation, "bmc");
+    return g_str_equal(gpu->generation, "virtual") || g_str_equal(gpu->generation, "bmc") ||
+           g_str_equal(gpu->generation, "console");
 }
 
 gboolean ocs_gpu_is_reserved(const OcsGpu *gpu)

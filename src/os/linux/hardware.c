@@ -26,6 +26,9 @@ static char *link_name(const char *folder, const char *name)
     return g_strdup(target ? ocs_base_name(target) : "");
 }
 
+/* A company's name without its legal form and trade. */
+#define MAKER "^(.*?)(?:,| \\(| (?:Corp|Inc|Ltd|Limited|Co\\b|GmbH|Technolog|Electronics|Systems|Semiconductor)|$)"
+
 /* pci.ids lists each vendor at the start of a line, and its devices below it after one tab. */
 static char *look_up_name(const char *ids, const OcsGpu *gpu)
 {
@@ -40,8 +43,8 @@ static char *look_up_name(const char *ids, const OcsGpu *gpu)
         if (strncmp(line, device_start, strlen(device_start)) != 0)
             continue;
         const char *device = line + strlen(device_start);
-        g_autofree char *maker =
-            gpu->vendor_id == OCS_VENDOR_AMD ? g_strdup("AMD") : g_strndup(vendor, strcspn(vendor, " ,\n"));
+        g_autofree char *company = g_strndup(vendor, strcspn(vendor, "\n"));
+        g_autofree char *maker = gpu->vendor_id == OCS_VENDOR_AMD ? g_strdup("AMD") : ocs_first_match(company, MAKER);
         return g_strdup_printf("%s %.*s", maker, (int)strcspn(device, "\n"), device);
     }
     return NULL;
