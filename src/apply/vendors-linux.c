@@ -32,13 +32,12 @@ gboolean ocs_check_library(const char *name, GError **error)
 {
     g_autoptr(OcsLinker) linker = ocs_linker_new();
     g_autofree char *path = ocs_linker_find_for_everyone(linker, name);
+    g_autofree char *replaceable = path ? ocs_find_replaceable(linker, path) : NULL;
+    if (replaceable)
+        return ocs_fail_untrusted(replaceable, error);
     g_autoptr(OcsImage) elf = path ? ocs_elf_read(path) : NULL;
-    if (!elf || strpbrk(name, "\r\n$"))
-        return ocs_fail(error, OCS_ERROR_REFUSED, _("%s is not a library that this system can load."), name);
-    const OcsReach reach = ocs_find_reach(linker, path);
-    g_autofree char *replaceable = reach.replaceable;
-    g_free(reach.private_import);
-    return !replaceable || ocs_fail_untrusted(replaceable, error);
+    return (elf && !strpbrk(name, "\r\n$")) ||
+           ocs_fail(error, OCS_ERROR_REFUSED, _("%s is not a library that this system can load."), name);
 }
 
 static char *icd_path(const char *name, GError **error)
@@ -70,7 +69,7 @@ gboolean ocs_vendors_are_in_reserve(void)
     g_autoptr(OcsLinker) linker = ocs_linker_new();
     g_autoptr(GPtrArray) folders = ocs_strings_new();
     g_autofree char *path = ocs_linker_find_for_everyone(linker, ocs_os_loader_name());
-    g_autoptr(GBytes) loader = path ? ocs_file_map(path) : NULL;
+    g_autoptr(GBytes) loader = path && ocs_os_is_admin_only(path, OCS_GUARD_LIBRARY) ? ocs_file_map(path) : NULL;
     ocs_read_distribution(system);
     if (loader)
         ocs_list_named_vendors(loader, folders);
@@ -119,21 +118,27 @@ gboolean ocs_vendors_enable(GPtrArray *changes, const char *entry, const char *n
     if (!path)
         return FALSE;
     g_autofree char *aside = g_build_filename(OCS_VENDORS_FOLDER, ocs_base_name(entry), NULL);
-    g_autofree char *library = ocs_read_line(aside, NULL);
     /* Taking back an interrupted attempt to switch it off has done it already. */
     if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(aside, G_FILE_TEST_EXISTS))
         return TRUE;
     if (g_file_test(path, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK))
         return ocs_fail(error, OCS_ERROR_REFUSED, _("%s exists already."), path);
+    /* It keeps its owner and mode, and whoever can write it chooses the library. */
+    if (g_file_test(aside, G_FILE_TEST_EXISTS) && !ocs_os_check_admin_only(aside, OCS_GUARD_FILE, error))
+        return FALSE;
+    g_autofree char *library = ocs_read_line(aside, NULL);
     /* The message would quote a file that whoever asked may not be able to read. */
     if (g_file_test(aside, G_FILE_TEST_EXISTS) && !ocs_is_readable_by_all(aside) && !ocs_check_library(library, NULL))
         return ocs_fail(error, OCS_ERROR_REFUSED, _("%s does not name an OpenCL runtime"), aside);
-    /* It keeps its owner and mode, and whoever can write it chooses the library. */
-    return ocs_check_library(library, error) && ocs_os_check_admin_only(aside, OCS_GUARD_FILE, error) &&
-           ocs_add_move(changes, aside, path, error);
+    return ocs_check_library(library, error) && ocs_add_move(changes, aside, path, error);
 }
 
 gboolean ocs_vendors_add_loader(GPtrArray *changes G_GNUC_UNUSED, const char *path G_GNUC_UNUSED, GError **error)
 {
     return ocs_fail(error, OCS_ERROR_REFUSED, _("This download is for Windows."));
+}
+
+char *ocs_vendors_find_dependant(const OcsRun *run G_GNUC_UNUSED, const OcsChange *change G_GNUC_UNUSED)
+{
+    return NULL;
 }

@@ -80,6 +80,13 @@ def declared_findings():
     return [line.split("\t")[0] for line in (SOURCE / "data/findings.tsv").read_text().splitlines()[1:]]
 
 
+def helper_steps(system):
+    """The kinds of step that run with administrator rights there."""
+    rows = [line.split() for line in (SOURCE / "src/apply/kinds.txt").read_text().splitlines()]
+    wanted = [row for row in rows if row[1:] in ([system, "helper"], ["both", "helper"])]
+    return [row[0].removeprefix("actions/") for row in wanted if row[0].startswith("actions/")]
+
+
 def sample(items, count, purpose=""):
     """All of them with --long. Otherwise that many, the same for one test, purpose and seed."""
     items = list(items)

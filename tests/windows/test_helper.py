@@ -6,7 +6,7 @@ import shutil
 import subprocess
 
 import pytest
-from support import wine_scenes
+from support import helper_steps, wine_scenes
 from support.scenes import RUN, applying
 from support.wine import VENDORS
 from support.wine_scenes import ACME, HELPER, STATE, Scene, zipped
@@ -38,7 +38,7 @@ def test_request_that_is_out_of_bounds(wine):
     wine.path(writable).parent.chmod(0o777)
     for loader in (r"C:\Program Files\Acme\open\OpenCL.dll", r"C:\windows\temp\OpenCL.dll"):
         wine.path(loader).write_bytes(b"MZ")
-    for request, reason in [
+    refusals = [
         (applying("move-loader", target=ACME), "not a program's own"),
         (applying("move-loader", target=r"C:\windows\system32\OpenCL.dll"), "not a program's own"),
         (applying("move-loader", target=r"C:\users\..\WINDOWS\System32\OpenCL.dll"), "not a program's own"),
@@ -63,7 +63,19 @@ def test_request_that_is_out_of_bounds(wine):
         (applying("append-path", value=r"C:\windows", scope="user"), "user's own settings"),
         (applying("install-download", product="acme-cpu", files=[r"C:\stick\loader.zip"]), "hash differs"),
         (applying("install-download", product="acme-loader", files=[r"C:\stick\loader.zip"]), "exists already"),
-    ]:
+        (applying("disable", target=ACME), "does not apply"),
+        (applying("disable-layer", target=ACME), "does not apply"),
+        (applying("drop-entry", target="Path", product=r"C:\windows"), "does not apply"),
+        (applying("unset-variable", target="Path"), "does not apply"),
+        (applying("enable-device", target="0000:01:00.0"), "does not apply"),
+        (applying("expand-path", scope="user"), "user's own settings"),
+        (applying("restore-system-path", scope="user"), "user's own settings"),
+        (applying("point-runtime", target=ACME, product="tbb12.dll", value=wine.profile), "does not apply"),
+        (applying("set-loader-aside", target=r"C:\windows\temp\OpenCL.dll"), "does not apply"),
+        (applying("switch-on", product="darktable", target="opencl"), "does not apply"),
+    ]
+    assert set(helper_steps("windows")) <= {request["step"]["kind"] for request, _ in refusals if isinstance(request, dict)}
+    for request, reason in refusals:
         assert_refused(scene, request, reason)
 
 

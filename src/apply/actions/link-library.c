@@ -31,7 +31,11 @@ static gboolean expand(const OcsStep *step, const OcsActor *actor G_GNUC_UNUSED,
     g_autofree char *c_library = ocs_linker_find_for_everyone(linker, "libc.so.6");
     g_autofree char *folder = g_path_get_dirname(is_new && c_library ? c_library : step->target);
     g_autofree char *link = g_build_filename(folder, name, NULL);
-    g_autoptr(OcsImage) elf = *step->value == '/' ? ocs_elf_read(step->value) : NULL;
+    if (*step->value != '/')
+        return ocs_refuse_step(error);
+    if (!ocs_check_library(step->value, error))
+        return FALSE;
+    g_autoptr(OcsImage) elf = ocs_elf_read(step->value);
     if (!elf || !(g_str_equal(elf->soname, name) || g_str_equal(ocs_base_name(step->value), name)) ||
         (is_new ? present || g_file_test(link, G_FILE_TEST_EXISTS) : !g_file_test(link, G_FILE_TEST_IS_SYMLINK)))
         return ocs_refuse_step(error);
@@ -41,7 +45,7 @@ static gboolean expand(const OcsStep *step, const OcsActor *actor G_GNUC_UNUSED,
     g_autofree char *beside = real ? g_build_filename(home, ocs_base_name(step->value), NULL) : NULL;
     if (real && !g_str_equal(beside, step->value))
         return ocs_refuse_step(error);
-    if (!ocs_check_library(step->value, error) || !ocs_os_check_admin_only(folder, OCS_GUARD_FOLDER, error))
+    if (!ocs_os_check_admin_only(folder, OCS_GUARD_FOLDER, error))
         return FALSE;
     OcsState *after = ocs_changes_add(changes, &ocs_change_file, link)->after;
     ocs_state_set_contents(after, step->value, strlen(step->value));

@@ -21,11 +21,13 @@ static void describe(OcsStep *step, const OcsFacts *facts G_GNUC_UNUSED, const O
 static gboolean expand(const OcsStep *step, const OcsActor *actor G_GNUC_UNUSED, GPtrArray *changes, GError **error)
 {
     g_autofree char *path = ocs_real_path(step->target);
-    g_autoptr(OcsImage) elf = path ? ocs_elf_read(path) : NULL;
-    if (!elf || elf->executable || !ocs_text_matches(path, OCS_SHARED_PLACES))
+    if (!path || !ocs_text_matches(path, OCS_SHARED_PLACES))
         return ocs_refuse_step(error);
     if (!ocs_os_check_admin_only(path, OCS_GUARD_LIBRARY, error))
         return FALSE;
+    g_autoptr(OcsImage) elf = ocs_elf_read(path);
+    if (!elf || elf->executable)
+        return ocs_refuse_step(error);
     for (gint64 right = S_IROTH; path[1]; right = S_IXOTH, ocs_take(&path, g_path_get_dirname(path))) {
         const OcsChange *change = ocs_add_edit(changes, &ocs_change_permissions, path, "", 0, error);
         if (!change)

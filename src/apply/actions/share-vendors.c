@@ -2,9 +2,11 @@
 #include "apply/action.h"
 #include "apply/edits.h"
 
+#include "base/text.h"
 #include "os/paths.h"
 #include <glib/gi18n.h>
 #ifndef G_OS_WIN32
+#include "apply/vendors-linux.h"
 #include "apply/vendors.h"
 #endif
 
@@ -17,10 +19,13 @@ static void describe(OcsStep *step, const OcsFacts *facts G_GNUC_UNUSED, const O
 static gboolean expand(const OcsStep *step, const OcsActor *actor G_GNUC_UNUSED, GPtrArray *changes, GError **error)
 {
     g_autofree char *plain = g_canonicalize_filename(step->target, "/");
-    if (!g_str_equal(plain, step->target) || !g_str_has_suffix(plain, "/OpenCL/vendors"))
+    if (!g_str_equal(plain, step->target) || !g_str_has_suffix(plain, "/OpenCL/vendors") ||
+        !ocs_text_matches(plain, OCS_SHARED_PLACES))
         return ocs_refuse_step(error);
     if (!ocs_os_is_closed_to_users(plain))
         return ocs_fail_untrusted(plain, error);
+    if (!ocs_check_vendors_folder(error))
+        return FALSE;
     if (g_file_test(plain, G_FILE_TEST_IS_DIR))
         return ocs_link_icd_files(changes, OCS_VENDORS_FOLDER, plain, error);
     ocs_add_folders_for(changes, plain);

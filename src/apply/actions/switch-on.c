@@ -57,6 +57,14 @@ static void add_empty_profile(GPtrArray *changes, const char *path, const OcsUse
         ->incidental = TRUE;
 }
 
+/* Packages let the program's own group write its settings, so only the owner and everyone's rights count. */
+static gboolean check_owners(const char *folder, const char *file, GError **error)
+{
+    g_autoptr(OcsState) state = ocs_state_new();
+    return ocs_os_check_admin_only(folder, OCS_GUARD_FOLDER, error) && ocs_os_read_folder(file, state, error) &&
+           (!state->exists || (state->owner == 0 && !(state->mode & 02)) || ocs_fail_untrusted(file, error));
+}
+
 static gboolean expand(const OcsStep *step, const OcsActor *actor, GPtrArray *changes, GError **error)
 {
     const OcsKnownProgram *program = ocs_known_program(step->product);
@@ -68,8 +76,7 @@ static gboolean expand(const OcsStep *step, const OcsActor *actor, GPtrArray *ch
     g_autofree char *real = ocs_os_follow_links(path);
     g_autofree char *folder = g_path_get_dirname(real);
     g_autoptr(OcsState) file = ocs_state_new();
-    if ((!actor->user && !ocs_os_check_admin_only(folder, OCS_GUARD_FOLDER, error)) ||
-        !ocs_os_read_file(real, file, error))
+    if ((!actor->user && !check_owners(folder, real, error)) || !ocs_os_read_file(real, file, error))
         return FALSE;
     g_autoptr(GPtrArray) entries = ocs_settings_list(file->contents, syntax);
     const OcsEntry *entry = ocs_settings_find(entries, step->target);

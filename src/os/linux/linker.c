@@ -5,6 +5,7 @@
 #include "formats/elf-file.h"
 #include "os/linux/command.h"
 #include "os/machine.h"
+#include "os/paths.h"
 
 #include <string.h>
 
@@ -129,12 +130,17 @@ gboolean ocs_os_provides_import(const char *name)
     return g_str_has_prefix(name, "ld-linux");
 }
 
+/* A damaged file is not passed over: the linker stops at it. */
+static gboolean is_taken_by_linker(const char *path)
+{
+    g_autoptr(OcsImage) elf = ocs_elf_read(path);
+    return !elf || ocs_elf_is_native(elf);
+}
+
 const char *ocs_linker_choose(const GPtrArray *copies)
 {
     OCS_EACH (const char, path, copies) {
-        /* A damaged file is not passed over: the linker stops at it. */
-        g_autoptr(OcsImage) elf = ocs_elf_read(path);
-        if (!elf || ocs_elf_is_native(elf))
+        if (is_taken_by_linker(path))
             return path;
     }
     return NULL;
@@ -144,7 +150,12 @@ char *ocs_linker_find_for_everyone(const OcsLinker *linker, const char *name)
 {
     const OcsLinker everyones = {NULL, linker->cache, linker->last_folders};
     g_autoptr(GPtrArray) copies = ocs_linker_find_all(&everyones, name, NULL, NULL);
-    return g_strdup(ocs_linker_choose(copies));
+    /* The helper asks this too, and must not parse a file that a user can write. */
+    OCS_EACH (const char, path, copies) {
+        if (!ocs_os_is_admin_only(path, OCS_GUARD_LIBRARY) || is_taken_by_linker(path))
+            return g_strdup(path);
+    }
+    return NULL;
 }
 
 gboolean ocs_os_is_system_library(const char *path)

@@ -12,6 +12,7 @@ typedef struct {
     GPtrArray *images;
     GPtrArray *names;
     GPtrArray *inherited; /* the RPATH of all so far */
+    gboolean is_wary;     /* it parses no file that a user can write */
     OcsReach reach;
 } Walk;
 
@@ -45,6 +46,12 @@ static void follow_import(Walk *walk, const OcsImage *importer, const char *name
 {
     g_autoptr(GPtrArray) copies =
         ocs_linker_find_all(&walk->linker, name, importer->runpath->len ? NULL : walk->inherited, importer->runpath);
+    OCS_EACH (const char, copy, copies) {
+        if (walk->is_wary && !ocs_os_is_admin_only(copy, OCS_GUARD_LIBRARY)) {
+            note_replaceable(walk, copy);
+            return;
+        }
+    }
     OcsImage *image = read_first_public(copies);
     const char *first = image && copies->len == 1 ? image->path : ocs_linker_choose(copies);
     if (first && !image && !walk->reach.private_import && !ocs_is_readable_by_all(first))
@@ -61,17 +68,17 @@ static void follow_import(Walk *walk, const OcsImage *importer, const char *name
         g_ptr_array_add(walk->images, image);
 }
 
-OcsReach ocs_find_reach(const OcsLinker *linker, const char *path)
+static OcsReach walk_imports(const OcsLinker *linker, const char *path, gboolean is_wary)
 {
     g_autoptr(GPtrArray) images = g_ptr_array_new_with_free_func((GDestroyNotify)ocs_image_free);
     g_autoptr(GPtrArray) names = ocs_strings_new();
     g_autoptr(GPtrArray) inherited = ocs_strings_new();
-    Walk walk = {{NULL, linker->cache, linker->last_folders}, images, names, inherited, {0}};
-    OcsImage *own = ocs_elf_read(path);
-    if (own)
-        g_ptr_array_add(images, own);
+    Walk walk = {{NULL, linker->cache, linker->last_folders}, images, names, inherited, is_wary, {0}};
     if (!ocs_os_is_admin_only(path, OCS_GUARD_LIBRARY))
         note_replaceable(&walk, path);
+    OcsImage *own = is_wary && walk.reach.replaceable ? NULL : ocs_elf_read(path);
+    if (own)
+        g_ptr_array_add(images, own);
     OCS_EACH (const OcsImage, elf, images) {
         if (elf->runpath->len == 0)
             ocs_strings_add_all(inherited, elf->rpath);
@@ -84,4 +91,16 @@ OcsReach ocs_find_reach(const OcsLinker *linker, const char *path)
         }
     }
     return walk.reach;
+}
+
+OcsReach ocs_find_reach(const OcsLinker *linker, const char *path)
+{
+    return walk_imports(linker, path, FALSE);
+}
+
+char *ocs_find_replaceable(const OcsLinker *linker, const char *path)
+{
+    const OcsReach reach = walk_imports(linker, path, TRUE);
+    g_free(reach.private_import);
+    return reach.replaceable;
 }
