@@ -1,6 +1,7 @@
 #include "apply/revert.h"
 
 #include "apply/change-table.h"
+#include "apply/vendors.h"
 #include "base/error.h"
 #include "base/text.h"
 
@@ -73,6 +74,12 @@ static OcsReverted restore_state(const OcsReverting *reverting, guint position, 
         return OCS_RESTORED;
     if (!untouched && !(class->take_out && class->take_out(change, now)))
         return leave(change, reverting);
+    g_autofree char *dependant = reverting->at_once ? NULL : ocs_vendors_find_dependant(reverting->run, change);
+    if (dependant) {
+        ocs_strings_add_printf(reverting->remarks, _("%s was kept, because the runtime %s needs it."), change->target,
+                               dependant);
+        return OCS_SUPERSEDED;
+    }
     if (is_held_by_next(reverting->run, position)) {
         ocs_strings_add_printf(reverting->remarks, _("%s is now needed by something else, and was kept."),
                                change->target);

@@ -6,6 +6,7 @@
 #include "os/state.h"
 #include "os/windows/folders.h"
 #include "os/windows/reach.h"
+#include "os/windows/registrations.h"
 #include "os/windows/registry.h"
 
 #include <glib/gi18n.h>
@@ -27,11 +28,12 @@ static gboolean check_library(const char *name, gint64 bits, GError **error)
 {
     g_autofree char *full = ocs_os_is_local(name) ? ocs_full_path(name) : g_strdup("");
     g_autofree char *path = ocs_redirect(full, bits);
+    g_autofree char *replaceable = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? ocs_find_replaceable(path) : NULL;
+    if (replaceable)
+        return ocs_fail_untrusted(replaceable, error);
     g_autoptr(OcsImage) pe = ocs_pe_read(path);
-    if (!pe || pe->bits != bits || !ocs_image_exports(pe, "clGetExtensionFunctionAddress"))
-        return ocs_fail(error, OCS_ERROR_REFUSED, _("%s is not a %d-bit OpenCL runtime."), name, (int)bits);
-    g_autofree char *replaceable = ocs_find_replaceable(path);
-    return !replaceable || ocs_fail_untrusted(replaceable, error);
+    return (pe && pe->bits == bits && ocs_image_exports(pe, "clGetExtensionFunctionAddress")) ||
+           ocs_fail(error, OCS_ERROR_REFUSED, _("%s is not a %d-bit OpenCL runtime."), name, (int)bits);
 }
 
 /* A value that could work is only switched off. One that never could is removed; the journal keeps it. */
@@ -100,6 +102,7 @@ gboolean ocs_vendors_add_loader(GPtrArray *changes, const char *path, GError **e
     ocs_changes_add(changes, &ocs_change_registry_key, SHARED_DLLS)->after->exists = TRUE;
     OcsChange *file = ocs_changes_add(changes, &ocs_change_file, target);
     file->tied_to_next = TRUE;
+    g_ptr_array_extend_and_steal(file->runtimes, ocs_list_registered_runtimes());
     const OcsChange *count = ocs_os_read_file(path, file->after, error)
                                  ? ocs_add_edit(changes, &ocs_change_registry_value, SHARED_DLLS, target, 0, error)
                                  : NULL;
@@ -116,4 +119,27 @@ gboolean ocs_vendors_are_in_reserve(void)
 gboolean ocs_vendors_carry_over(GPtrArray *changes G_GNUC_UNUSED, GError **error G_GNUC_UNUSED)
 {
     return TRUE;
+}
+
+static gboolean is_registered_by(const OcsRun *run, const char *runtime)
+{
+    OCS_EACH (const OcsChange, change, run->changes) {
+        if (g_str_equal(change->target, OCS_MACHINE_VENDORS) && ocs_same_path(change->name, runtime))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* A driver from Windows Update neither counts the file in SharedDLLs, nor replaces a newer one. */
+char *ocs_vendors_find_dependant(const OcsRun *run, const OcsChange *change)
+{
+    if (!change->tied_to_next || change->before->exists ||
+        !ocs_same_path(ocs_base_name(change->target), ocs_os_loader_name()))
+        return NULL;
+    g_autoptr(GPtrArray) runtimes = ocs_list_registered_runtimes();
+    OCS_EACH (const char, runtime, runtimes) {
+        if (!ocs_paths_contain(change->runtimes, runtime) && !is_registered_by(run, runtime))
+            return g_strdup(runtime);
+    }
+    return NULL;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "apply/edits.h"
+#include "model/run.h"
 
 /* `entry` is the one to write, or on Windows one to retire. */
 gboolean ocs_vendors_register(GPtrArray *changes, const char *entry, const char *library, gint64 bits, GError **error);
@@ -23,3 +24,5 @@ gboolean ocs_link_icd_files(GPtrArray *changes, const char *from, const char *in
 gboolean ocs_vendors_are_in_reserve(void);
 /* For when a package has since made that folder. */
 gboolean ocs_vendors_carry_over(GPtrArray *changes, GError **error);
+/* Where the change added the system's loader: a runtime that has come since, and needs it. Otherwise NULL. */
+char *ocs_vendors_find_dependant(const OcsRun *run, const OcsChange *change);

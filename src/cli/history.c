@@ -14,7 +14,8 @@ static void print_run(FILE *stream, const OcsRun *run)
     cli_line(stream, 2, "%s", title);
     OCS_EACH (const OcsStep, step, run->steps)
         cli_line(stream, 2, "- %s", step->summary);
-    OCS_EACH (const char, line, run->kept)
+    g_autoptr(GPtrArray) remarks = ocs_run_list_remarks(run);
+    OCS_EACH (const char, line, remarks)
         cli_line(stream, 2, "! %s", line);
     if (*run->unreadable)
         cli_line(stream, 2, "! %s", run->unreadable);

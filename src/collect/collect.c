@@ -150,12 +150,16 @@ static gboolean probe_runtimes(OcsBatch *batch, const OcsFacts *facts, GError **
 /* Where the loader was late but no runtime is when given longer, the machine may only be slow. */
 static gboolean retry_if_slow(OcsBatch *batch, OcsFacts *facts, GError **error)
 {
-    if (facts->probe->outcome != OCS_PROBE_HUNG || !ocs_probe_went_down(facts->probe))
+    if (facts->probe->outcome != OCS_PROBE_HUNG)
         return TRUE;
+    gboolean is_worth_it = ocs_probe_went_down(facts->probe);
     OCS_EACH (const OcsRuntime, runtime, facts->runtimes) {
         if (runtime->probe->outcome == OCS_PROBE_HUNG && ocs_facts_find_registration(facts, runtime))
             return TRUE;
+        is_worth_it |= ocs_probe_has_more(runtime->probe, facts->probe);
     }
+    if (!is_worth_it)
+        return TRUE;
     ocs_record_unref(facts->probe);
     facts->probe = ocs_probe_new();
     ask_in_depth(batch, facts->probe, ocs_facts_bits(facts))->patient = TRUE;
@@ -377,4 +381,18 @@ OcsFacts *ocs_collect_device(const OcsCollector *collector, gint64 device, GErro
     /* The other GPUs were not asked, so nothing may be said of them. */
     g_ptr_array_set_size(facts->gpus, 0);
     return g_steal_pointer(&facts);
+}
+
+OcsProbe *ocs_collect_devices(const OcsCollector *collector)
+{
+    g_autoptr(OcsFacts) facts = ocs_facts_new();
+    g_autoptr(OcsBatch) batch = ocs_batch_new(collector);
+    g_autoptr(OcsLogins) logins = ocs_logins_new(collector, facts);
+    ocs_os_read_hardware(facts, collector->user);
+    OcsQuestion *question = ask_loader(batch, facts->probe, ocs_facts_bits(facts));
+    if (collector->asks_login)
+        question->environment = ocs_logins_renew(logins, question->environment);
+    ocs_batch_run(batch, NULL);
+    ocs_facts_link(facts);
+    return ocs_record_ref(facts->probe);
 }

@@ -17,3 +17,5 @@ typedef struct {
 OcsFacts *ocs_collect(const OcsCollector *collector, GError **error);
 /* Tests one device, by its number, and leaves the others alone. */
 OcsFacts *ocs_collect_device(const OcsCollector *collector, gint64 device, GError **error);
+/* Only what the loader gives: here, or with `asks_login` after a new login. Not run where that cannot be told. */
+OcsProbe *ocs_collect_devices(const OcsCollector *collector);

@@ -204,21 +204,30 @@ gboolean ocs_logins_is_users_own(const OcsLogins *logins, const OcsVariable *var
     return is_own;
 }
 
+char **ocs_logins_renew(OcsLogins *logins, char **environment)
+{
+    if (!ocs_logins_ask(logins))
+        return environment;
+    g_autoptr(GPtrArray) present = ocs_logins_pick_variables(logins, environment);
+    g_autoptr(GPtrArray) schedulers = ocs_catalog_scheduler_variables(logins->collector->catalog);
+    OCS_EACH (const OcsVariable, variable, present) {
+        if (!ocs_strings_contain(schedulers, variable->name))
+            environment = g_environ_unsetenv(environment, variable->name);
+    }
+    OCS_EACH (const OcsVariable, variable, ocs_login_find_start(logins->facts->login, OCS_START_TERMINAL)->variables)
+        environment = g_environ_setenv(environment, variable->name, variable->value, FALSE);
+    return environment;
+}
+
 void ocs_logins_stand_in(const OcsCollector *collector)
 {
     if (!collector->user->is_other || ocs_session_is_adopted())
         return;
     g_autoptr(OcsFacts) facts = ocs_facts_new();
     g_autoptr(OcsLogins) logins = ocs_logins_new(collector, facts);
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    const OcsStart *terminal =
-        is_named(logins) && ocs_logins_ask(logins) ? ocs_login_find_start(facts->login, OCS_START_TERMINAL) : NULL;
-    for (guint i = 0; terminal && i < terminal->variables->len; i++) {
-        const OcsVariable *variable = terminal->variables->pdata[i];
-        g_autofree char *assignment = g_strconcat(variable->name, "=", variable->value, NULL);
-        g_strv_builder_add(builder, assignment);
-    }
-    g_auto(GStrv) variables = g_strv_builder_end(builder);
+    g_auto(GStrv) variables = g_new0(char *, 1);
+    if (is_named(logins))
+        variables = ocs_logins_renew(logins, variables);
     ocs_session_adopt(variables);
 }
 

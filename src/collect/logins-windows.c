@@ -33,6 +33,13 @@ gboolean ocs_logins_is_users_own(const OcsLogins *logins G_GNUC_UNUSED, const Oc
     return variable->set_in->len == 1 && g_str_has_prefix(variable->set_in->pdata[0], "HKCU");
 }
 
+char **ocs_logins_renew(OcsLogins *logins G_GNUC_UNUSED, char **environment)
+{
+    char **login = ocs_os_login_environment();
+    g_strfreev(login ? environment : NULL);
+    return login ? login : environment;
+}
+
 void ocs_logins_stand_in(const OcsCollector *collector G_GNUC_UNUSED)
 {
 }

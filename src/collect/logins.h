@@ -18,6 +18,9 @@ void ocs_logins_ask_if_named(OcsLogins *logins);
 /* Whether the user's own login sets it, or did until a repair. */
 gboolean ocs_logins_is_users_own(const OcsLogins *logins, const OcsVariable *variable);
 
+/* Takes an environment, and returns it with the variables that a terminal would have after a new login. */
+char **ocs_logins_renew(OcsLogins *logins, char **environment);
+
 /* Lets a new login stand in for the session of another user, where that is not to be seen. Once for each process. */
 void ocs_logins_stand_in(const OcsCollector *collector);
 /* Completes the programs' variables, and tries switching off each that a login sets. */

@@ -1,5 +1,7 @@
 /* Choosing the run to take back, and having both scopes do it. */
+#include "apply/action.h"
 #include "base/error.h"
+#include "base/text.h"
 #include "engine/changer.h"
 #include "engine/engine.h"
 #include "engine/runs.h"
@@ -38,12 +40,35 @@ static OcsRun *fail_undoable(const char *id, const char *reason, OcsError code, 
     return NULL;
 }
 
+/* With the built-in catalog, since no bad file may stop an undo. A variable shows only in a new login. */
+static OcsProbe *look(const OcsEngine *engine, const OcsRun *run)
+{
+    g_autoptr(OcsCatalog) catalog = ocs_catalog_new_builtin();
+    OcsCollector collector = {.catalog = catalog, .user = engine->user, .progress = engine->progress};
+    OCS_EACH (const OcsStep, step, run->steps)
+        collector.asks_login |= ocs_action_of(step) && ocs_action_of(step)->phase == OCS_PHASE_ENVIRONMENT;
+    return ocs_collect_devices(&collector);
+}
+
+static void note_lost(const OcsEngine *engine, const OcsRun *undone, const OcsProbe *before)
+{
+    g_autoptr(OcsProbe) after = ocs_probe_count_passed(before) ? look(engine, undone) : NULL;
+    if (!after || after->outcome == OCS_PROBE_NOT_RUN || ocs_progress_is_cancelled(engine->progress) ||
+        (ocs_probe_was_cut_short(after) && !ocs_probe_went_down(after)))
+        return;
+    OCS_EACH (const OcsDevice, device, before->devices) {
+        if (device->test == OCS_TEST_PASSED && !ocs_probe_serves(after, device))
+            ocs_strings_add(undone->lost, device->name);
+    }
+}
+
 OcsRun *ocs_engine_undo(const OcsEngine *engine, const OcsRun *run, GError **error)
 {
     g_autoptr(OcsChanger) changer = ocs_changer_new(engine);
     g_autoptr(GError) obstacle = NULL;
     if (!ocs_changer_open_run(changer, run->id, error))
         return NULL;
+    g_autoptr(OcsProbe) before = look(engine, run);
     ocs_progress_activity(engine->progress, _("Undoing the changes"));
     if (!ocs_changer_conclude(changer, OCS_REQUEST_UNDO, &obstacle))
         return fail_undoable(run->id, obstacle->message,
@@ -54,8 +79,10 @@ OcsRun *ocs_engine_undo(const OcsEngine *engine, const OcsRun *run, GError **err
     const OcsRun *doubtful = undone && *undone->unreadable ? undone : ocs_runs_find(runs, "");
     if (doubtful)
         return fail_undoable(run->id, doubtful->unreadable, OCS_ERROR_FAILED, error);
-    if (undone)
+    if (undone) {
+        note_lost(engine, undone, before);
         return ocs_record_ref(undone);
+    }
     /* It was interrupted in its very first write, and nothing is left of it. */
     OcsRun *trace = ocs_run_new();
     ocs_set(&trace->id, run->id);

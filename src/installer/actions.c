@@ -78,7 +78,7 @@ static gboolean undo_all(gboolean asking, GError **error)
         g_autoptr(OcsRun) undone = ocs_engine_undo(engine, run, error);
         if (!undone)
             return FALSE;
-        ocs_strings_add_all(kept, undone->kept);
+        g_ptr_array_extend_and_steal(kept, ocs_run_list_remarks(undone));
     }
     g_autofree char *remarks = ocs_strings_join(kept, "\n");
     if (asking && *remarks)

@@ -1,5 +1,7 @@
 #include "model/run.h"
 
+#include "base/text.h"
+
 #include <glib/gi18n.h>
 #include <string.h>
 
@@ -14,13 +16,15 @@ OCS_DEFINE_RECORD(OcsChange, ocs_change, OCS_STRING(OcsChange, kind), OCS_STRING
                   OCS_STRINGS(OcsChange, sources), OCS_STRINGS(OcsChange, chosen), OCS_BOOLEAN(OcsChange, chosen_known),
                   OCS_BOOLEAN(OcsChange, incidental), OCS_ENUM(OcsChange, remains, remains_names),
                   OCS_STRINGS(OcsChange, remarks), OCS_ENUM(OcsChange, syntax, ocs_syntax_names),
-                  OCS_STRING(OcsChange, made_by), OCS_INTEGER(OcsChange, twins), OCS_INTEGER(OcsChange, twin));
+                  OCS_STRING(OcsChange, made_by), OCS_INTEGER(OcsChange, twins), OCS_INTEGER(OcsChange, twin),
+                  OCS_STRINGS(OcsChange, runtimes));
 
 OCS_DEFINE_RECORD(OcsRun, ocs_run, OCS_STRING(OcsRun, id), OCS_STRING(OcsRun, started),
                   OCS_ENUM(OcsRun, status, ocs_run_status_names), OCS_RECORDS(OcsRun, steps, ocs_step),
                   OCS_RECORDS(OcsRun, changes, ocs_change), OCS_STRINGS(OcsRun, kept),
                   OCS_STRING(OcsRun, restart_since), OCS_RECORDS(OcsRun, working, ocs_device),
-                  OCS_STRING(OcsRun, unreadable), OCS_STRING(OcsRun, drivers_since), OCS_STRINGS(OcsRun, useless));
+                  OCS_STRING(OcsRun, unreadable), OCS_STRING(OcsRun, drivers_since), OCS_STRINGS(OcsRun, useless),
+                  OCS_STRINGS(OcsRun, lost));
 
 gboolean ocs_change_is_in_force(const OcsChange *change)
 {
@@ -118,4 +122,13 @@ static int compare_ids(const void *first, const void *second)
 void ocs_runs_sort(GPtrArray *runs)
 {
     g_ptr_array_sort(runs, compare_ids);
+}
+
+GPtrArray *ocs_run_list_remarks(const OcsRun *run)
+{
+    GPtrArray *remarks = ocs_strings_new();
+    ocs_strings_add_all(remarks, run->kept);
+    OCS_EACH (const char, device, run->lost)
+        ocs_strings_add_printf(remarks, _("Without this repair, %s no longer works."), device);
+    return remarks;
 }

@@ -37,6 +37,7 @@ typedef struct {
     char *made_by;      /* the key of its step */
     gint64 twins; /* how many lines of the file read as a reworded one does, before or after. 0 means all of them */
     gint64 twin;  /* which of those it is, from 0 */
+    GPtrArray *runtimes; /* for an added loader, those that were registered before it */
 } OcsChange;
 OCS_DECLARE_RECORD(OcsChange, ocs_change)
 
@@ -62,6 +63,7 @@ typedef struct {
     char *unreadable;    /* why its journal, or that of one scope, cannot be read */
     char *drivers_since; /* the boot during which a driver's installer ran */
     GPtrArray *useless;  /* "product version", for what it installed in vain and took back */
+    GPtrArray *lost;     /* the devices that worked before an undo, and not after it. Never stored */
 } OcsRun;
 OCS_DECLARE_RECORD(OcsRun, ocs_run)
 
@@ -83,3 +85,5 @@ OcsRun *ocs_runs_find(const GPtrArray *runs, const char *id);
 
 /* Oldest first. */
 void ocs_runs_sort(GPtrArray *runs);
+/* After an undo: what was kept, and which devices no longer work. */
+GPtrArray *ocs_run_list_remarks(const OcsRun *run);

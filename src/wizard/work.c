@@ -121,7 +121,8 @@ static void adopt_results(WizardWindow *self, const WizardJob *job)
 
 static char *word_notice(const WizardJob *job)
 {
-    g_autofree char *kept = job->run ? ocs_strings_join(job->run->kept, " ") : NULL;
+    g_autoptr(GPtrArray) remarks = job->run ? ocs_run_list_remarks(job->run) : NULL;
+    g_autofree char *kept = remarks ? ocs_strings_join(remarks, " ") : NULL;
     if (job->run)
         return g_strjoin(" ", _("Undo has taken the changes back."), kept, NULL);
     if (job->fix && job->fix->dropped->len && !job->fix->began)

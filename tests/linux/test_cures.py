@@ -25,6 +25,7 @@ def test_cure_and_undo(machine, fault):
 
     undone = scene.setup(*UNDO)
     assert (undone.code, undone.json["run"]["kept"], scene.state()) == (0, [], first), undone
+    assert undone.json["run"]["lost"] == ["Acme Device"], undone
     assert not works_after_login(machine)
 
 
@@ -36,6 +37,7 @@ def test_rest_of_the_line_and_of_the_list_stays(machine):
 
 def test_computed_value_gets_its_line_named(machine):
     faults.entry_of_a_list(machine)
+    machine.write("/etc/folders", "/opt/kept:/opt/old:/opt/too\n")
     machine.write("/home/tester/.profile", "umask 022\nexport LD_LIBRARY_PATH=$(cat /etc/folders)\n")
     assert ".profile:2" in machine.assert_explains("variable-hides-devices")
 
@@ -103,6 +105,22 @@ def test_runtime_that_fails_now_and_then_gets_no_cause(machine, period):
     machine.environment["POCL_DEBUG"] = "0"
     fixed = scene.setup("fix", "--yes", "--json")
     assert (fixed.ids(), fixed.json["changed"]) == (["device-unsteady"], False), fixed
+
+
+def test_unsteady_device_hides_no_other_finding(machine):
+    counts = '({ FILE *f = fopen("/tmp/count", "a"); fputc(1, f); long n = ftell(f); fclose(f); n; })'
+    scene = faults.with_mock(machine, CONTEXT_ERROR=f"({counts} % 2 == 1 ? CL_INVALID_DEVICE : CL_SUCCESS)")
+    machine.plug_gpu("8086", "9a49", "i915")
+    machine.write("/etc/OpenCL/vendors/old.icd", "/opt/gone.so\n")
+    found = scene.setup("check", "--json")
+    assert found.ids() == ["device-unsteady", "gpu-no-runtime"] and "registration-dead" in found.ids("warning"), found
+
+
+def test_device_that_was_late_once_is_checked_again(machine):
+    first = '({ FILE *f = fopen("/tmp/count", "a"); fputc(1, f); long n = ftell(f); fclose(f); n == 1; })'
+    faults.with_mock(machine, ON_RUN=f"if ({first}) sleep(600)")
+    found = machine.check(OPENCL_SETUP_DEADLINE="5")
+    assert (found.code, found.json["findings"]) == (0, []), found
 
 
 def test_cure_that_is_slow_to_start_once_is_still_the_cure(machine):

@@ -4,7 +4,7 @@ import shutil
 import subprocess
 
 import pytest
-from support import vendors
+from support import vendors, wine_scenes
 from support.wine import INSTALLED, INTEL, VENDORS, WINE, installer
 from support.wine_scenes import RUNTIMES, SHARED_DLLS
 
@@ -51,6 +51,19 @@ def test_installer_and_one_fix_reach_a_kernel(bare, site, screen, tmp_path):
     assert undone.code == 0 and "Visual C++" in kept and not bare.path(RUNTIMES).exists()
     assert bare.registry(SHARED_DLLS) == before[0]
     assert sorted(path.name for path in set(bare.path(SYSTEM32).iterdir()) ^ before[1]) == vendors.VISUAL_C
+
+
+def test_loader_stays_for_a_runtime_that_came_later(wine):
+    scene = wine_scenes.downloads(wine)
+    loader = wine.path(rf"{SYSTEM32}\OpenCL.dll")
+    run = scene.setup("fix", "--yes", "--json").json["run"]
+    driver = wine.library(r"C:\Program Files\Later\later.dll", PLATFORM='"Later"', TYPE="CL_DEVICE_TYPE_GPU")
+    wine.set(VENDORS, {driver: 0})
+    undone = scene.setup("undo", "--yes", "--json")
+    assert undone.code == 0 and driver in undone.json["run"]["kept"][-1] and wine.platforms() == ["Later"], undone
+    assert undone.json["run"]["lost"] == ["Acme Device"]
+    wine.path(driver).unlink()
+    assert scene.setup("undo", "--yes", run).code == 0 and not loader.exists()
 
 
 def test_script_of_the_workflow(bare, site, tmp_path):

@@ -7,6 +7,7 @@
 #include "os/windows/runtimes.h"
 
 #include "os/windows/components.h"
+#include "os/windows/registrations.h"
 #include <cfgmgr32.h>
 #include <string.h>
 
@@ -49,7 +50,7 @@ static void note_flaw(OcsRegistration *registration, gboolean has_it, OcsFlaw fl
         registration->flaw = flaw;
 }
 
-static void resolve(OcsFacts *facts, OcsRegistration *registration, const char *written)
+static void resolve(OcsRegistration *registration, const char *written)
 {
     g_autofree char *bare = g_strdelimit(g_strdup(written), "\"", ' ');
     ocs_take(&registration->library, ocs_expand(g_strstrip(bare)));
@@ -58,10 +59,7 @@ static void resolve(OcsFacts *facts, OcsRegistration *registration, const char *
     note_flaw(registration, !g_str_equal(bare, registration->library), OCS_FLAW_UNEXPANDED);
     note_flaw(registration, !ocs_fits_code_page(written), OCS_FLAW_CODE_PAGE);
     g_autofree char *path = locate(registration->library, registration->bits);
-    if (path && registration->source == OCS_SOURCE_LAYER)
-        ocs_set(&registration->runtime, path);
-    else if (path)
-        ocs_set(&registration->runtime, ocs_add_runtime(facts, path, registration->bits)->path);
+    ocs_set(&registration->runtime, path);
 }
 
 static void read_list_variable(OcsFacts *facts, OcsSource source, const char *name)
@@ -73,7 +71,7 @@ static void read_list_variable(OcsFacts *facts, OcsSource source, const char *na
             continue;
         /* Programs of both word sizes read the one variable, and each skips what is not for it. */
         g_autoptr(OcsImage) pe = ocs_pe_read(libraries[i]);
-        resolve(facts, add_registration(facts, source, name, libraries[i], pe ? pe->bits : 64), libraries[i]);
+        resolve(add_registration(facts, source, name, libraries[i], pe ? pe->bits : 64), libraries[i]);
     }
 }
 
@@ -88,7 +86,7 @@ static gboolean read_driver_name(OcsFacts *facts, const OcsGpu *gpu, HKEY key, c
     ocs_set(&registration->gpu, gpu->address);
     registration->unreached = gpu->restart_pending;
     note_flaw(registration, value->mode != REG_SZ && value->mode != REG_MULTI_SZ, OCS_FLAW_WRONG_TYPE);
-    resolve(facts, registration, library);
+    resolve(registration, library);
     return registration->flaw != OCS_FLAW_WRONG_TYPE;
 }
 
@@ -141,7 +139,7 @@ static void read_compatibility_pack(OcsFacts *facts)
     for (gint64 bits = 64; bits >= 32; bits -= 32) {
         g_autofree char *path = g_build_filename(root, bits == 32 ? "x86" : "x64", "OpenCLOn12.dll", NULL);
         if (g_file_test(path, G_FILE_TEST_EXISTS))
-            resolve(facts, add_registration(facts, OCS_SOURCE_PACKAGE, package, "", bits), path);
+            resolve(add_registration(facts, OCS_SOURCE_PACKAGE, package, "", bits), path);
     }
 }
 
@@ -180,21 +178,42 @@ static void read_key(OcsFacts *facts, OcsSource source, const char *path, gint64
             source != OCS_SOURCE_LAYER && registration->flaw == OCS_FLAW_NONE && ocs_state_to_number(value) != 0;
         /* People put the path into the data, where it seems to belong. */
         g_autofree char *data = ocs_state_to_text(value);
-        resolve(facts, registration, !strchr(name, '\\') && strchr(data, '\\') ? data : name);
+        resolve(registration, !strchr(name, '\\') && strchr(data, '\\') ? data : name);
     }
 }
 
-void ocs_os_read_registrations(OcsFacts *facts, const OcsUser *user G_GNUC_UNUSED)
+static void read_machine(OcsFacts *facts)
 {
-    read_list_variable(facts, OCS_SOURCE_VARIABLE, "OCL_ICD_FILENAMES");
     ocs_visit_adapters(read_adapter, facts);
     read_compatibility_pack(facts);
     for (gint64 bits = 64; bits >= 32; bits -= 32) {
         read_key(facts, OCS_SOURCE_VENDORS, OCS_MACHINE_VENDORS, bits);
         read_key(facts, OCS_SOURCE_LAYER, "HKLM\\SOFTWARE\\Khronos\\OpenCL\\Layers", bits);
     }
+}
+
+void ocs_os_read_registrations(OcsFacts *facts, const OcsUser *user G_GNUC_UNUSED)
+{
+    read_list_variable(facts, OCS_SOURCE_VARIABLE, "OCL_ICD_FILENAMES");
+    read_machine(facts);
     read_key(facts, OCS_SOURCE_ELSEWHERE, "HKCU\\" OCS_VENDORS_KEY, 64);
     read_list_variable(facts, OCS_SOURCE_LAYER, "OPENCL_LAYERS");
+    OCS_EACH (OcsRegistration, registration, facts->registrations) {
+        if (*registration->runtime && registration->source != OCS_SOURCE_LAYER)
+            ocs_set(&registration->runtime, ocs_add_runtime(facts, registration->runtime, registration->bits)->path);
+    }
+}
+
+GPtrArray *ocs_list_registered_runtimes(void)
+{
+    g_autoptr(OcsFacts) facts = ocs_facts_new();
+    GPtrArray *runtimes = ocs_strings_new();
+    read_machine(facts);
+    OCS_EACH (const OcsRegistration, registration, facts->registrations) {
+        if (ocs_registration_is_active(registration) && registration->bits == 64 && *registration->runtime)
+            ocs_strings_add(runtimes, registration->runtime);
+    }
+    return runtimes;
 }
 
 guint ocs_os_count_registrations(const char **place)

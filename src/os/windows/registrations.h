@@ -1,0 +1,6 @@
+#pragma once
+
+#include <glib.h>
+
+/* The files of the 64-bit runtimes that adapters, the Compatibility Pack and the Vendors key name. None is opened. */
+GPtrArray *ocs_list_registered_runtimes(void);
