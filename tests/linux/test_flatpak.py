@@ -29,7 +29,14 @@ def install(machine, condition):
     machine.runtime("host", DEVICE='"Mock Radeon"', **AMD)
     has_device = f'(close(open("/dev/dri/renderD128", O_RDWR)) == 0 && {condition})'
     library = "/opt/inside/libRusticlOpenCL.so.1"
-    machine.library(library, PLATFORM='"rusticl"', DEVICE='"Mock Radeon"', HAS_DEVICE=has_device, flags=["-include", "fcntl.h"], **AMD)
+    machine.library(
+        library,
+        PLATFORM='"rusticl"',
+        DEVICE='"Mock Radeon"',
+        HAS_DEVICE=has_device,
+        flags=["-include", "fcntl.h"],
+        **AMD,
+    )
     machine.sh(BUILD)
     machine.sh("rm -r /opt/inside")
 
@@ -54,7 +61,9 @@ def test_what_a_trial_inside_found_is_offered_proved_and_undone(machine):
     assert known.files(machine, "/root/home/.local/share/flatpak/overrides") == before
 
 
-@pytest.mark.parametrize("condition, advice", [("0", "ordinary package"), ('!access("/dev/kfd", W_OK)', "--device=all")])
+@pytest.mark.parametrize(
+    "condition, advice", [("0", "ordinary package"), ('!access("/dev/kfd", W_OK)', "--device=all")]
+)
 def test_files_that_look_right_do_not_pass_for_a_gpu(machine, condition, advice):
     install(machine, condition)
     machine.add_node("/dev/kfd")

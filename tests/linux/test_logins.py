@@ -244,7 +244,9 @@ def test_gpu_that_only_terminals_get_is_a_warning_with_a_repair(logins, line):
 def test_read_only_profile_makes_that_step_by_hand(logins):
     with_rusticl(logins)
     logins.machine.sh("mkdir /opt/store; mount -t tmpfs none /opt/store; echo : >/opt/store/profile")
-    logins.machine.sh(f"chown -R tester /opt/store; mount -o remount,ro /opt/store; ln -s /opt/store/profile {HOME}/.profile")
+    logins.machine.sh(
+        f"chown -R tester /opt/store; mount -o remount,ro /opt/store; ln -s /opt/store/profile {HOME}/.profile"
+    )
     assert "export RUSTICL_ENABLE=radeonsi" in assert_left_alone(logins).says("rusticl-not-enabled")
 
 
@@ -312,6 +314,8 @@ def test_mistyped_opt_out_gets_a_remark(logins):
 def test_next_check_removes_what_a_killed_one_left(logins):
     left = [f"{HOME}/.opencl-setup-AbC123", "/tmp/.opencl-setup-XyZ789"]
     kept = ["/tmp/.opencl-setup-InUse1", "/tmp/.opencl-setup-notes"]
-    logins.machine.sh(f"for folder in {' '.join(left + kept)}; do mkdir -m 700 $folder; touch $folder/file; done", user="tester")
+    logins.machine.sh(
+        f"for folder in {' '.join(left + kept)}; do mkdir -m 700 $folder; touch $folder/file; done", user="tester"
+    )
     assert logins.machine.run("flock", kept[0], "opencl-setup", "check", user="tester").returncode == 0
     assert [logins.machine.path(folder).exists() for folder in left + kept] == [False, False, True, True]

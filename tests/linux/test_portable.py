@@ -6,7 +6,7 @@ import tarfile
 import pytest
 from support import SOURCE
 from support.machine import VENDORS
-from support.packages import PORTABLE, assert_lists_and_watches, tarball, unpack_portable
+from support.packages import PORTABLE, assert_lists_and_watches, unpack_portable
 
 GLIBC = re.compile(r"(libc|libm|libresolv|ld-linux[-\w]*|linux-vdso)\.so")
 HELPER = f"{PORTABLE}/libexec/opencl-setup/opencl-setup-helper"

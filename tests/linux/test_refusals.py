@@ -30,14 +30,34 @@ REFUSALS = {
     "disable-layer": [
         ("", {"target": "/etc/passwd"}, NOT_HERE),
         ("", {"target": "/etc/OpenCL/layers/../../a.lay"}, NOT_HERE),
-        ("install -D /dev/null /etc/OpenCL/layers/a.lay; chown tester /etc/OpenCL/layers", {"target": "/etc/OpenCL/layers/a.lay"}, UNTRUSTED),
+        (
+            "install -D /dev/null /etc/OpenCL/layers/a.lay; chown tester /etc/OpenCL/layers",
+            {"target": "/etc/OpenCL/layers/a.lay"},
+            UNTRUSTED,
+        ),
     ],
     "drop-entry": [
         ("", {"target": "PATH", "product": "/a", **line("/etc/profile.d/a.sh", 3, "cut", piece="/a")}, NOT_HERE),
-        ("", {"target": "OCL_ICD_VENDORS", "product": "/a", **line("/etc/profile.d/a.sh", 1, "cut", piece="/a")}, NOT_HERE),
-        ("", {"target": "LD_PRELOAD", "product": "/c", **line("/etc/profile.d/a.sh", 2, "cut", piece="/c")}, "edited safely"),
-        ("", {"target": "LD_PRELOAD", "product": "/a", **line("/etc/profile.d/a.sh", 2, "cut", piece="a:/")}, "edited safely"),
-        ("", {"target": "LD_PRELOAD", "product": "/a", **line("/home/tester/.profile", 2, "cut", piece="/a")}, NOT_HERE),
+        (
+            "",
+            {"target": "OCL_ICD_VENDORS", "product": "/a", **line("/etc/profile.d/a.sh", 1, "cut", piece="/a")},
+            NOT_HERE,
+        ),
+        (
+            "",
+            {"target": "LD_PRELOAD", "product": "/c", **line("/etc/profile.d/a.sh", 2, "cut", piece="/c")},
+            "edited safely",
+        ),
+        (
+            "",
+            {"target": "LD_PRELOAD", "product": "/a", **line("/etc/profile.d/a.sh", 2, "cut", piece="a:/")},
+            "edited safely",
+        ),
+        (
+            "",
+            {"target": "LD_PRELOAD", "product": "/a", **line("/home/tester/.profile", 2, "cut", piece="/a")},
+            NOT_HERE,
+        ),
     ],
     "enable": [(f"echo {USERS} >{VENDORS}/a.icd.disabled", {"target": "a.icd.disabled", "value": "a.icd"}, UNTRUSTED)],
     "give-service-cache": [
@@ -74,7 +94,11 @@ REFUSALS = {
         ("", {"target": "/etc", "value": "tester"}, NOT_HERE),
         ("", {"target": "/home/tester/.cache", "value": "nobody"}, NOT_HERE),
         ("chown daemon /home/tester/.cache", {"target": "/home/tester/.cache", "value": "tester"}, NOT_HERE),
-        ("rm -r /home/tester/.cache; ln -s /etc /home/tester/.cache", {"target": "/home/tester/.cache", "value": "tester"}, NOT_HERE),
+        (
+            "rm -r /home/tester/.cache; ln -s /etc /home/tester/.cache",
+            {"target": "/home/tester/.cache", "value": "tester"},
+            NOT_HERE,
+        ),
     ],
     "set-loader-aside": [
         ("", {"target": f"{LIBRARIES}/libOpenCL.so.1"}, NOT_HERE),
@@ -110,7 +134,11 @@ REFUSALS = {
         ("", {"target": "OCL_ICD_VENDORS", **line("/etc/passwd")}, NOT_HERE),
         ("", {"target": "OCL_ICD_VENDORS", **line("/etc/profile.d/a.sh", 3)}, "edited safely"),
         ("", {"target": "OCL_ICD_VENDORS", **line("/etc/profile.d/a.sh", -1)}, "edited safely"),
-        ("ln -s /home/tester/.profile /etc/profile.d/b.sh", {"target": "OCL_ICD_VENDORS", **line("/etc/profile.d/b.sh")}, NOT_HERE),
+        (
+            "ln -s /home/tester/.profile /etc/profile.d/b.sh",
+            {"target": "OCL_ICD_VENDORS", **line("/etc/profile.d/b.sh")},
+            NOT_HERE,
+        ),
         ("chown tester /etc/profile.d/a.sh", {"target": "OCL_ICD_VENDORS", **line("/etc/profile.d/a.sh")}, UNTRUSTED),
     ],
 }
@@ -153,7 +181,10 @@ def test_bad_request_is_refused_and_changes_nothing(scene, kind):
     ],
 )
 def test_file_of_a_user_is_not_even_opened(scene, machine, step):
-    machine.library("/opt/acme/libimports.so", flags=["-Wl,--no-as-needed", machine.library("/tmp/x.so", flags=[f"-Wl,-soname,{USERS}"])])
+    machine.library(
+        "/opt/acme/libimports.so",
+        flags=["-Wl,--no-as-needed", machine.library("/tmp/x.so", flags=[f"-Wl,-soname,{USERS}"])],
+    )
     machine.sh(f"echo {ACME} >{VENDORS}/users.icd.disabled; chown tester {VENDORS}/users.*")
     words = ["strace", "-f", "-e", "trace=open,openat", HELPER]
     traced = machine.run(*words, stdin=json.dumps(step) + "\n", ASAN_OPTIONS="detect_leaks=0")
