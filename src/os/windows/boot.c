@@ -2,6 +2,8 @@
 
 #include <winternl.h>
 
+#include <windows.h>
+
 char *ocs_os_boot_id(void)
 {
     /* Setting the clock moves the boot time, and the bias by as much. */

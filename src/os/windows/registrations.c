@@ -6,6 +6,7 @@
 #include "os/windows/registry.h"
 #include "os/windows/runtimes.h"
 
+#include "base/text.h"
 #include "os/windows/components.h"
 #include "os/windows/registrations.h"
 #include <cfgmgr32.h>
