@@ -6,6 +6,7 @@
 
 #include "apply/drop-ins.h"
 #include "base/text.h"
+#include "packages/packages.h"
 #include <glib/gi18n.h>
 
 static const OcsActionClass *check_step(const OcsActor *actor, const OcsStep *step, GError **error)
@@ -84,8 +85,12 @@ static gboolean conclude(const OcsActor *actor, OcsRequestKind kind, GError **er
 
 gboolean ocs_serve(const OcsActor *idle, const OcsRequest *request, GError **error)
 {
-    if (request->kind == OCS_REQUEST_HELLO)
+    if (request->kind == OCS_REQUEST_HELLO) {
+        /* Before the front end looks at the machine again, and plans on what it sees. */
+        if (!idle->user)
+            ocs_packages_recover(idle->progress);
         return TRUE;
+    }
     g_autoptr(OcsRun) run = ocs_journal_load(idle->journal, request->run, error);
     if (!run)
         return FALSE;

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "engine/runs.h"
 
+#include "base/text.h"
 #include "formats/package-progress.h"
 #include <glib/gi18n.h>
 
@@ -37,7 +38,7 @@ static void pass_on(const OcsProgress *progress, const char *line)
     OcsTransfer transfer;
     if (ocs_package_progress_read(line, &transfer) && progress && progress->transfer)
         progress->transfer(&transfer, progress->data);
-    if (!g_str_has_prefix(line, "dlstatus:") && !g_str_has_prefix(line, "pmstatus:"))
+    if (!ocs_text_matches(line, "^(dlstatus|pm(status|error|conffile)):"))
         ocs_progress_log(progress, line);
 }
 

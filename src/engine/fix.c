@@ -296,6 +296,8 @@ static gboolean apply_round(Fix *fix, const GPtrArray *steps, GError **error)
     if (!apply_steps(fix, steps, before, error) || !look_again(fix, error) ||
         !take_back_useless(fix, steps, planned, error))
         return FALSE;
+    /* An interrupted run has to be judged and closed, even where all its new steps were dropped. */
+    fix->result->began |= fix->resumed;
     return !fix->result->began || (check_nothing_lost(fix, fix->working, error) &&
                                    check_nothing_lost(fix, before, error) && check_logins(fix, planned, error));
 }
@@ -326,7 +328,8 @@ static gboolean take_up(Fix *fix, GError **error)
     if (!ocs_changer_open_run(fix->changer, fix->run, error))
         return FALSE;
     fix->result->began = TRUE;
-    return check_nothing_lost(fix, fix->working, error);
+    /* The helper may have finished what the package manager had begun. */
+    return look_again(fix, error) && check_nothing_lost(fix, fix->working, error);
 }
 
 static gboolean run_rounds(Fix *fix, GError **error)
@@ -340,10 +343,12 @@ static gboolean run_rounds(Fix *fix, GError **error)
             g_ptr_array_add(fix->spent, ocs_step_key(step));
         if (steps->len && !confirm(fix, steps, round))
             return round > 1 || fail_unconfirmed(error);
-        if (steps->len == 0)
-            return round > 1 || take_up(fix, error);
-        if (!apply_round(fix, steps, error))
+        if (steps->len == 0 && round > 1)
+            return TRUE;
+        if (!(steps->len ? apply_round(fix, steps, error) : take_up(fix, error)))
             return FALSE;
+        if (steps->len == 0 && !fix->resumed)
+            return TRUE;
     }
 }
 

@@ -73,8 +73,9 @@ const OcsManager ocs_apt = {
     .edited = OCS_CHECKSUM_DIFFERS,
     .needed = "held packages|essential packages",
     .try_removal = APT "--simulate purge --",
-    .remove = APT "-o APT::Status-Fd=1 purge --",
+    .remove = APT "-o APT::Status-Fd=1 -o Dpkg::Options::=--force-remove-reinstreq purge --",
     .remove_keeping_settings = APT "remove --",
     .recover = "dpkg --force-confold --configure --pending",
+    .finish_install = APT "--fix-broken --reinstall --no-remove --no-install-recommends install --",
     .locked = "Could not get lock|Unable to acquire the dpkg|lock was locked by another",
 };

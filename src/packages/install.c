@@ -4,6 +4,7 @@
 #include "os/linux/command.h"
 #include "packages/manager.h"
 #include "packages/packages.h"
+#include "packages/recovery.h"
 
 #include <glib/gi18n.h>
 
@@ -59,8 +60,14 @@ gboolean ocs_packages_plan(OcsChange *change, gboolean again, GError **error)
     return TRUE;
 }
 
-gboolean ocs_packages_install(const GPtrArray *wanted, gboolean again, const OcsProgress *progress, GError **error)
+gboolean ocs_packages_install(const OcsChange *change, gboolean again, const OcsProgress *progress, GError **error)
 {
     const OcsManager *manager = ocs_manager_require(error);
-    return manager && ocs_manager_run(manager, again ? manager->reinstall : manager->install, wanted, progress, error);
+    if (!manager)
+        return FALSE;
+    ocs_transaction_begin(manager, change->sources, again, change->packages, change->configured);
+    const gboolean installed =
+        ocs_manager_run(manager, again ? manager->reinstall : manager->install, change->sources, progress, error);
+    ocs_transaction_end(manager);
+    return installed;
 }

@@ -90,3 +90,11 @@ GHashTable *ocs_manager_list_installed(const OcsManager *manager, GPtrArray *con
     manager->read_installed(output, versions, configured ? configured : unwanted);
     return versions;
 }
+
+GPtrArray *ocs_manager_name_exactly(const OcsManager *manager, const GPtrArray *packages)
+{
+    GPtrArray *names = ocs_strings_new();
+    for (guint i = 0; packages && i < packages->len; i++)
+        g_ptr_array_add(names, (manager->name_exactly ? manager->name_exactly : g_strdup)(packages->pdata[i]));
+    return names;
+}

@@ -36,14 +36,15 @@ typedef struct {
 
     const char *remove; /* with their settings */
     const char *remove_keeping_settings;
-    const char *recover;       /* finishes an interrupted transaction; may be NULL */
-    const char *locked;        /* a pattern for its words when another program holds the lock */
-    const char *conflict;      /* a pattern whose group is the package that a failed installation wanted to remove */
-    int informational[4];      /* exit statuses that are no failure */
-    int script_failed;         /* the one of them that says that only a package's script failed */
-    const char *waiting;       /* its words as it begins to wait for the lock without limit; may be NULL */
-    const char *find_lists;    /* prints the folder that holds sync/, where that can be another; may be NULL */
-    const char *list_outdated; /* where installing beside outdated packages breaks the system; may be NULL */
+    const char *recover;        /* finishes an interrupted transaction; may be NULL */
+    const char *finish_install; /* the same for one that has left packages half unpacked */
+    const char *locked;         /* a pattern for its words when another program holds the lock */
+    const char *conflict;       /* a pattern whose group is the package that a failed installation wanted to remove */
+    int informational[4];       /* exit statuses that are no failure */
+    int script_failed;          /* the one of them that says that only a package's script failed */
+    const char *waiting;        /* its words as it begins to wait for the lock without limit; may be NULL */
+    const char *find_lists;     /* prints the folder that holds sync/, where that can be another; may be NULL */
+    const char *list_outdated;  /* where installing beside outdated packages breaks the system; may be NULL */
 } OcsManager;
 
 /* As dpkg and rpm both say it. */
@@ -73,3 +74,5 @@ GHashTable *ocs_versions_new(void);
 
 /* Adds every match of a pattern with two groups: a name and its version. The highest version stays. */
 void ocs_collect_versions(const char *pattern, const char *text, GHashTable *versions);
+/* The names as its lower tools take them. `packages` may be NULL. */
+GPtrArray *ocs_manager_name_exactly(const OcsManager *manager, const GPtrArray *packages);

@@ -7,6 +7,7 @@ if os == 'linux'
     'managers.c',
     'pacman.c',
     'query.c',
+    'recovery.c',
     'removal.c',
     'rpm.c',
     'size.c',

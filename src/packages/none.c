@@ -48,7 +48,11 @@ gboolean ocs_packages_plan(OcsChange *change G_GNUC_UNUSED, gboolean again G_GNU
     return refuse(error);
 }
 
-gboolean ocs_packages_install(const GPtrArray *wanted G_GNUC_UNUSED, gboolean again G_GNUC_UNUSED,
+void ocs_packages_recover(const OcsProgress *progress G_GNUC_UNUSED)
+{
+}
+
+gboolean ocs_packages_install(const OcsChange *change G_GNUC_UNUSED, gboolean again G_GNUC_UNUSED,
                               const OcsProgress *progress G_GNUC_UNUSED, GError **error)
 {
     return refuse(error);

@@ -3,6 +3,7 @@
 #include "os/linux/command.h"
 #include "packages/manager.h"
 #include "packages/packages.h"
+#include "packages/recovery.h"
 
 GPtrArray *ocs_packages_find_present(const OcsChange *change, const OcsProgress *progress, GError **error)
 {
@@ -27,9 +28,7 @@ GPtrArray *ocs_packages_find_present(const OcsChange *change, const OcsProgress 
 static gboolean collect(const OcsManager *manager, const char *command, const GPtrArray *packages, const char *pattern,
                         GPtrArray *found, GError **error)
 {
-    g_autoptr(GPtrArray) names = ocs_strings_new();
-    for (guint i = 0; packages && i < packages->len; i++)
-        g_ptr_array_add(names, (manager->name_exactly ? manager->name_exactly : g_strdup)(packages->pdata[i]));
+    g_autoptr(GPtrArray) names = ocs_manager_name_exactly(manager, packages);
     g_autofree char *output = ocs_manager_ask(manager, command, names, command == manager->verify, error);
     if (output)
         ocs_collect_matches(pattern, output, found);
@@ -114,9 +113,18 @@ gboolean ocs_packages_remove(const GPtrArray *names, const GPtrArray *configured
         if (!ocs_strings_contain(configured, name))
             ocs_strings_add(with_settings, name);
     }
+    if (!manager || names->len == 0)
+        return manager != NULL;
+    g_autoptr(GPtrArray) nothing = ocs_strings_new();
+    ocs_transaction_begin(manager, nothing, FALSE, names, configured);
     /* Settings that were there before the package came back are not ours to delete. */
-    if (!manager || (with_settings->len < names->len &&
-                     !ocs_manager_run(manager, manager->remove_keeping_settings, names, progress, error)))
-        return FALSE;
-    return with_settings->len == 0 || ocs_manager_run(manager, manager->remove, with_settings, progress, error);
+    const gboolean removed =
+        (with_settings->len == names->len ||
+         ocs_manager_run(manager, manager->remove_keeping_settings, names, progress, error)) &&
+        (with_settings->len == 0 || ocs_manager_run(manager, manager->remove, with_settings, progress, error));
+    if (removed)
+        ocs_transaction_end(manager);
+    else
+        ocs_transaction_fail(progress);
+    return removed;
 }

@@ -99,3 +99,32 @@ def test_earlier_run_is_not_undone_in_place_of_one_that_cannot_be_read(machine):
     machine.write(f"{STATE}/journal/20990101-000000-000.json", "{")
     assert scene.setup(*UNDO).code == 1 and scene.state() == fixed
     assert scene.setup("undo", run, "--yes").code == 0 and scene.state() == first
+
+
+def cut_off(machine, script):
+    """Everything dies at once inside dpkg, as in a power cut."""
+    die = "[ -e /tmp/cut ] || { touch /tmp/cut; pkill -KILL '^(opencl-setup.*|apt-get|dpkg)$'; }"
+    return scenes.package(machine, **{script: die})
+
+
+@pytest.mark.parametrize("script", ["preinst", "postinst", "prerm", "postrm"])
+def test_undo_after_everything_died_inside_dpkg(machine, script):
+    scene = cut_off(machine, script)
+    first = machine.packages()
+    scene.setup(*FIX)
+    if script.endswith("rm"):
+        scene.setup(*UNDO)
+    assert "acme-opencl" in machine.sh("dpkg --audit || true")
+    undone = scene.setup(*UNDO)
+    assert (undone.code, undone.json["run"]["kept"], machine.packages()) == (0, [], first), undone
+
+
+def test_old_interruption_does_not_cost_a_package_that_works_by_now(machine):
+    scene = cut_off(machine, "postinst")
+    scene.setup(*FIX)
+    machine.write("/tmp/other/DEBIAN/control", "Package: other\nVersion: 1\nArchitecture: all\n")
+    machine.write("/tmp/other/DEBIAN/postinst", "#!/bin/sh\nexit 1\n", 0o755)
+    machine.sh("dpkg --configure -a; dpkg-deb -b /tmp/other /tmp/other.deb; ! dpkg -i /tmp/other.deb")
+    machine.write(f"{VENDORS}/dead.icd", "/opt/gone.so\n")
+    assert scene.setup(*FIX, "--all").json["verdict"] == "cpu-only"
+    assert machine.sh("dpkg-query -W -f '${db:Status-Abbrev}' acme-opencl") == "ii "

@@ -11,7 +11,7 @@
 
 static gboolean install(OcsChange *change, const OcsProgress *progress, GError **error)
 {
-    const gboolean installed = ocs_packages_install(change->sources, *change->name != '\0', progress, error);
+    const gboolean installed = ocs_packages_install(change, *change->name != '\0', progress, error);
     /* Also after a failure, which can leave packages that are marked wrongly. */
     g_autoptr(GPtrArray) chosen = change->packages->len ? ocs_packages_list_chosen(NULL) : NULL;
     change->chosen_known = chosen != NULL;

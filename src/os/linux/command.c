@@ -127,7 +127,8 @@ int ocs_run_tool_until(const char *words, const GPtrArray *operands, const char 
 
 gboolean ocs_tool_failed(const char *tool, const char *output, GError **error)
 {
-    g_autoptr(GRegex) status = g_regex_new("^(dl|pm)status:.*\\n", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) status =
+        g_regex_new("^(dlstatus|pm(status|error|conffile)):.*\\n", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
     g_autofree char *trimmed = g_strstrip(g_regex_replace_literal(status, output, -1, 0, "", 0, NULL));
     g_auto(GStrv) lines = g_strsplit(trimmed, "\n", -1);
     const guint count = g_strv_length(lines);
