@@ -8,7 +8,8 @@
 
 char *ocs_drop_in_path(const OcsStep *step)
 {
-    return g_strdup_printf(OCS_DROP_INS "%s.d/opencl-setup-%s.conf", step->product, step->target);
+    /* The last by name wins, and "systemctl edit" writes override.conf. */
+    return g_strdup_printf(OCS_DROP_INS "%s.d/zz-opencl-setup-%s.conf", step->product, step->target);
 }
 
 OcsService *ocs_drop_in_read_unit(const OcsStep *step, GError **error)

@@ -16,7 +16,7 @@ OCS_DEFINE_RECORD(OcsService, ocs_service, OCS_STRING(OcsService, unit), OCS_STR
                   OCS_BOOLEAN(OcsService, restartable), OCS_INTEGER(OcsService, repaired),
                   OCS_BOOLEAN(OcsService, from_systemd), OCS_BOOLEAN(OcsService, is_dynamic),
                   OCS_BOOLEAN(OcsService, entered), OCS_STRINGS(OcsService, limits), OCS_STRINGS(OcsService, unchecked),
-                  OCS_RECORD(OcsService, cure, ocs_cure));
+                  OCS_RECORD(OcsService, cure, ocs_cure), OCS_STRINGS(OcsService, caches));
 
 OCS_DEFINE_RECORD(OcsSelfTest, ocs_self_test, OCS_ENUM(OcsSelfTest, result, ocs_test_names),
                   OCS_STRING(OcsSelfTest, device), OCS_STRING(OcsSelfTest, output), OCS_STRINGS(OcsSelfTest, caches));

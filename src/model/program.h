@@ -34,6 +34,7 @@ typedef struct {
     gboolean from_systemd; /* which gave the properties. Otherwise they were read from files */
     gboolean is_dynamic;   /* systemd makes up its account */
     gboolean entered;      /* the probe ran in a transient unit with those properties */
+    GPtrArray *caches;     /* its CacheDirectory= */
     GPtrArray *limits;     /* "Property=value" */
     GPtrArray *unchecked;  /* what the probe did not have as the service has it */
     OcsCure *cure;

@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "base/text.h"
+#include "os/paths.h"
 #include "os/scratch.h"
 #include "os/services.h"
 #include "programs/python.h"
@@ -25,6 +26,7 @@ typedef struct {
     const OcsFacts *facts;
     const OcsProgress *progress;
     const OcsUser *user;
+    gboolean in_unit;
 } Test;
 
 static char *make_room(const char *temp, const char *name)
@@ -180,7 +182,7 @@ static OcsChild *start(const Test *test, const char *temp, GError **error)
         for (gsize i = 0; i < G_N_ELEMENTS(leading); i++)
             g_ptr_array_insert(words, (int)i, leading[i]);
     }
-    if (test->program->service->entered)
+    if (test->in_unit)
         return start_in_unit(test, path, words, settings, temp, error);
     g_auto(GStrv) environment = make_environment(test, settings);
     return ocs_child_start_unelevated(path, words, environment, temp, test->user, error);
@@ -275,7 +277,11 @@ void ocs_self_test_run(const OcsProgram *program, const OcsFacts *facts, const O
     }
     g_autofree char *activity = g_strdup_printf(_("Running the test of %s. This can take minutes"), known->name);
     ocs_progress_activity(collector->progress, activity);
-    const Test test = {program, known->self_test, facts, collector->progress, account ? account : collector->user};
+    /* A unit of root's must not run a user's copy of the program, nor work in a user's folder. */
+    const gboolean in_unit =
+        program->service->entered && (account || ocs_os_is_admin_only(program->path, OCS_GUARD_FILE));
+    const OcsUser *user = account ? account : in_unit ? ocs_service_launching_user() : collector->user;
+    const Test test = {program, known->self_test, facts, collector->progress, user, in_unit};
     ocs_os_act_as(test.user);
     g_autoptr(GPtrArray) caches =
         ocs_places_find_caches(&(OcsPlaces){test.user, ocs_program_flatpak(program), NULL}, known);

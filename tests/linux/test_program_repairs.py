@@ -210,6 +210,7 @@ def test_unit_files_are_read_where_systemd_does_not_run(machine, lines, ids):
 
 def test_drop_in_beats_the_units_environment_file(machine):
     add_service(machine, '*(getenv("RUSTICL_ENABLE") ?: "")', "Group=render\nEnvironmentFile=/etc/default/solver\n")
+    machine.write("/etc/systemd/system/solver.service.d/override.conf", "[Service]\nEnvironmentFile=/etc/default/solver\n")
     machine.write("/etc/default/solver", "RUSTICL_ENABLE=\nOCL_ICD_VENDORS=/opt/gone\n")
     fixed = machine.setup("fix --yes --json --app /opt/solver/solver", RUSTICL_ENABLE="radeonsi")
     assert (fixed.code, [step["kind"] for step in fixed.json["steps"]]) == (0, ["set-service-variable", "unset-service-variable"])

@@ -1,6 +1,7 @@
 /* Gives the unit `product` a cache folder, which the variable `target` names. */
 #include "apply/drop-ins.h"
 #include "apply/edits.h"
+#include "base/files.h"
 #include "base/text.h"
 
 #include <glib/gi18n.h>
@@ -13,6 +14,19 @@ static void describe(OcsStep *step, const OcsFacts *facts G_GNUC_UNUSED, const O
 }
 
 #ifndef G_OS_WIN32
+/* systemd lists all of a unit's cache folders in one variable. The program must find there what it found before. */
+static char *word_lines(const OcsService *service, const char *folder)
+{
+    g_autoptr(GPtrArray) own = ocs_strings_new();
+    OCS_EACH (const char, cache, service->caches) {
+        if (!g_str_equal(cache, ocs_base_name(folder)))
+            ocs_strings_add_printf(own, "/var/cache/%s", cache);
+    }
+    g_autofree char *list = ocs_strings_join(own, ":");
+    return g_strdup_printf("CacheDirectory=%s\n%sEnvironment=\"CACHE_DIRECTORY=%s\"\n", ocs_base_name(folder),
+                           own->len ? "" : "Unset", own->len ? list : folder);
+}
+
 static gboolean expand(const OcsStep *step, const OcsActor *actor, GPtrArray *changes, GError **error)
 {
     gboolean names_cache = g_str_equal(step->target, "XDG_CACHE_HOME");
@@ -24,10 +38,10 @@ static gboolean expand(const OcsStep *step, const OcsActor *actor, GPtrArray *ch
     if (!service)
         return FALSE;
     g_autofree char *folder = g_strconcat("/var/cache/opencl-", step->product, NULL);
-    g_autofree char *line = g_strconcat("CacheDirectory=", ocs_base_name(folder), "\n", NULL);
+    g_autofree char *lines = word_lines(service, folder);
     if (!g_file_test(folder, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK))
         ocs_changes_add(changes, &ocs_change_service_cache, folder);
-    ocs_add_variable_drop_in(changes, step, service, line, folder);
+    ocs_add_variable_drop_in(changes, step, service, lines, folder);
     return TRUE;
 }
 #endif

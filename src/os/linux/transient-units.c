@@ -12,35 +12,43 @@
 #include <unistd.h>
 
 #define TRIAL "opencl-setup-trial-"
-/* Not RuntimeDirectory=, which the end of a trial would take away from the running service. */
-#define COPIED                                                                                                       \
-    "^(User|Group|SupplementaryGroups|DynamicUser|EnvironmentFile|(Unset|Pass)Environment|UMask|Slice|TasksMax|"     \
-    "LimitMEMLOCK|(State|Cache|Logs)Directory(Mode)?|(ReadWrite|Exec|Bind|BindReadOnly)Paths|CapabilityBoundingSet|" \
+#define COPIED                                                                                                   \
+    "^(User|Group|SupplementaryGroups|DynamicUser|EnvironmentFile|(Unset|Pass)Environment|UMask|Slice|TasksMax|" \
+    "LimitMEMLOCK|(State|Cache|Logs|Runtime)Directory(Mode)?|(ReadWrite|Exec|Bind|BindReadOnly)Paths|"           \
+    "CapabilityBoundingSet|"                                                                                     \
     "AmbientCapabilities|SELinuxContext|AppArmorProfile|SystemCallErrorNumber(?==\\d{1,4}$))=(?=.|(?<=Set=))"
 
 static gint trials_started;
+static GPtrArray *mount_points; /* that systemd makes for the trials, the deepest first */
+G_LOCK_DEFINE_STATIC(mount_points);
 
 static void add_property(GPtrArray *words, const char *name, const char *value)
 {
     g_ptr_array_add(words, g_strdup_printf("--property=%s=%s", name, value));
 }
 
-/* A trial must not make the folders of a service that has never run. */
-static void copy_folders(GPtrArray *words, const OcsService *service, const char *name, const char *value)
+/* A trial must not make the folders of a service that has never run, and its end would take a RuntimeDirectory= away
+ * from the running one. For those it gets an empty folder in memory. */
+static void copy_folders(GPtrArray *words, const char *name, const char *value)
 {
-    const char *parent = *name == 'S' ? "/var/lib" : *name == 'C' ? "/var/cache" : "/var/log";
+    const char *parent = *name == 'S' ? "/var/lib" : *name == 'C' ? "/var/cache" : *name == 'L' ? "/var/log" : "/run";
     g_auto(GStrv) folders = g_strsplit(value, " ", -1);
     for (guint i = 0; folders[i]; i++) {
         g_autofree char *path = g_build_filename(parent, folders[i], NULL);
-        if (g_file_test(path, G_FILE_TEST_EXISTS))
+        G_LOCK(mount_points);
+        mount_points = mount_points ? mount_points : ocs_strings_new();
+        for (g_autofree char *made = g_strdup(path); !g_file_test(made, G_FILE_TEST_EXISTS);
+             ocs_take(&made, g_path_get_dirname(made)))
+            ocs_strings_add(mount_points, made);
+        if (*name == 'R' || ocs_strings_contain(mount_points, path))
+            g_ptr_array_add(words, g_strdup_printf("--property=TemporaryFileSystem=%s:mode=1777", path));
+        else
             add_property(words, name, folders[i]);
-        else if (*name != 'L')
-            ocs_strings_add_printf(service->unchecked, "%s=%s", name, folders[i]);
+        G_UNLOCK(mount_points);
     }
 }
 
-static void copy_properties(GPtrArray *words, const OcsService *service, const GPtrArray *properties,
-                            const GPtrArray *adjustments)
+static void copy_properties(GPtrArray *words, const GPtrArray *properties, const GPtrArray *adjustments)
 {
     OCS_EACH (const char, line, properties) {
         g_auto(GStrv) halves = g_strsplit(line, "=", 2);
@@ -48,8 +56,8 @@ static void copy_properties(GPtrArray *words, const OcsService *service, const G
         if (is_limit ? ocs_adjustments_find(adjustments, OCS_ADJUST_LIFT, halves[0]) != NULL
                      : !ocs_text_matches(line, COPIED))
             continue;
-        if (ocs_text_matches(halves[0], "^(State|Cache|Logs)Directory$"))
-            copy_folders(words, service, halves[0], halves[1]);
+        if (ocs_text_matches(halves[0], "^(State|Cache|Logs|Runtime)Directory$"))
+            copy_folders(words, halves[0], halves[1]);
         else
             add_property(words, halves[0], halves[1]);
     }
@@ -112,11 +120,24 @@ GPtrArray *ocs_os_enter_unit(const OcsService *service, const GPtrArray *adjustm
     ocs_strings_add_printf(words, "--unit=%s", trial);
     ocs_strings_add_printf(words, "--property=RuntimeMaxSec=%d", seconds);
     add_property(words, "TimeoutStopSec", "5");
-    copy_properties(words, service, properties, adjustments);
+    copy_properties(words, properties, adjustments);
     if (folder)
         share_folder(words, service, folder);
     adjust(words, adjustments, trial);
     return g_steal_pointer(&words);
+}
+
+/* Not one that the service has started to use meanwhile. */
+static void remove_mount_points(void)
+{
+    G_LOCK(mount_points);
+    for (guint i = 0; mount_points && i < mount_points->len; i++) {
+        struct stat status;
+        if (lstat(mount_points->pdata[i], &status) == 0 && status.st_uid == 0)
+            rmdir(mount_points->pdata[i]);
+    }
+    g_clear_pointer(&mount_points, g_ptr_array_unref);
+    G_UNLOCK(mount_points);
 }
 
 void ocs_os_leave_units(void)
@@ -126,6 +147,7 @@ void ocs_os_leave_units(void)
     g_autofree char *stop = g_strdup_printf("systemctl stop " TRIAL "%d-*", getpid());
     g_autofree char *stopping = NULL;
     ocs_run_tool(stop, NULL, NULL, &stopping);
+    remove_mount_points();
     /* Also those of a check that was killed. */
     g_autoptr(GPtrArray) caches = ocs_glob("/var/cache/" TRIAL "*");
     g_ptr_array_extend_and_steal(caches, ocs_glob("/var/cache/private/" TRIAL "*"));

@@ -105,6 +105,7 @@ static GPtrArray *describe(const char *unit, OcsService *service)
     if (*ocs_property_value(properties, "Group"))
         ocs_strings_add(service->groups, ocs_property_value(properties, "Group"));
     g_ptr_array_extend_and_steal(service->groups, ocs_property_words(properties, "SupplementaryGroups"));
+    g_ptr_array_extend_and_steal(service->caches, ocs_property_words(properties, "CacheDirectory"));
     read_variables(service, properties);
     read_limits(service, properties);
     return properties;

@@ -10,6 +10,11 @@ char *ocs_os_find_unit(const char *program G_GNUC_UNUSED)
     return NULL;
 }
 
+gboolean ocs_os_read_program_unit(const char *unit G_GNUC_UNUSED, OcsService *service G_GNUC_UNUSED)
+{
+    return FALSE;
+}
+
 OcsUser *ocs_os_read_service(OcsService *service G_GNUC_UNUSED, const OcsFacts *facts G_GNUC_UNUSED)
 {
     return NULL;
