@@ -109,6 +109,9 @@ void ocs_describe_variable_edit(OcsStep *step)
                         _("Other programs may need the libraries there, and may stop working without them"));
     if (step->edits->len && step->scope == OCS_SCOPE_SYSTEM)
         ocs_strings_add(step->details, _("This changes the logins of all users"));
+    if (step->edits->len && step->scope == OCS_SCOPE_SYSTEM && g_str_has_prefix(step->target, "LD_"))
+        ocs_strings_add(step->details, _("Only your own login was tried. Where another user's files add to this list, "
+                                         "it can get an empty entry, which means the working folder"));
     ocs_strings_add(step->details, _("It takes effect at the next login"));
 }
 

@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "formats/assignment.h"
+#include "formats/lines.h"
 #include "model/known-program.h"
 #include "os/images.h"
 #include "os/linux/login-files.h"
@@ -43,18 +44,23 @@ static char *draft_file(const Search *search, const GPtrArray *edits, const char
     const OcsRehearsal *rehearsal = search->rehearsal;
     g_autofree char *text = read_file(search->logins, file);
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-    g_autofree char *appended = g_strdup("");
+    g_autofree char *added = NULL;
     OCS_EACH (const OcsLineEdit, edit, edits) {
         if (!g_str_equal(edit->file, file))
             continue;
         char *line = ocs_line_edits_apply(edits, file, text, edit->line, rehearsal->name);
         if (edit->kind == OCS_EDIT_APPEND)
-            ocs_take(&appended, g_strdup_printf("\nexport %s=%s\n", rehearsal->name, rehearsal->value));
+            ocs_take(&added, g_strdup_printf("export %s=%s", rehearsal->name, rehearsal->value));
         else if (line)
             ocs_take(&lines[edit->line - 1], line);
     }
     g_autofree char *joined = g_strjoinv("\n", lines);
-    return g_strconcat(joined, appended, NULL);
+    if (!added)
+        return g_steal_pointer(&joined);
+    g_autoptr(GBytes) script = g_bytes_new(joined, strlen(joined));
+    g_autoptr(GBytes) line = g_bytes_new(added, strlen(added));
+    g_autoptr(GBytes) longer = ocs_lines_add_to_script(script, line);
+    return g_strndup(g_bytes_get_data(longer, NULL), g_bytes_get_size(longer));
 }
 
 static GHashTable *make_drafts(const Search *search, const GPtrArray *edits)
@@ -168,7 +174,7 @@ static GPtrArray *list_candidates(const Search *search, OcsEditKind kind)
     return candidates;
 }
 
-/* Whether the list has kept its other entries, and has got no empty one. */
+/* Whether the list has kept its other entries, and has got none that depends on the working folder. */
 static gboolean keeps_the_rest(const Search *search)
 {
     const OcsRehearsal *rehearsal = search->rehearsal;
@@ -180,8 +186,11 @@ static gboolean keeps_the_rest(const Search *search)
             if (*entries[i] && !g_str_equal(entries[i], rehearsal->entry) && !has_entry(after, entries[i]))
                 return FALSE;
         }
-        if (has_entry(after, "") && !has_entry(before, ""))
-            return FALSE;
+        g_auto(GStrv) now = g_strsplit(after ? after : "", ":", -1);
+        for (guint i = 0; now[i]; i++) {
+            if (*now[i] != '/' && !has_entry(before, now[i]))
+                return FALSE;
+        }
     }
     return TRUE;
 }
@@ -264,10 +273,32 @@ static void trace(const Search *search)
         ocs_strings_add(search->rehearsal->places, places->pdata[i]);
 }
 
+/* The call of a function, the head of a loop or an array tells more than the assignment that they feed. */
+static void find_sole_mention(const Search *search)
+{
+    const OcsRehearsal *rehearsal = search->rehearsal;
+    const char *value = *rehearsal->entry ? rehearsal->entry : rehearsal->value;
+    g_autofree char *spelt = g_regex_escape_string(value, -1);
+    g_autofree char *pattern = g_strdup_printf("^[^#]*(?<![-\\w./])%s(?![-\\w./])", spelt);
+    g_autoptr(GPtrArray) places = ocs_strings_new();
+    OCS_EACH (const char, file, search->logins->answer->files) {
+        g_autofree char *text = *value == '/' ? read_file(search->logins, file) : NULL;
+        g_auto(GStrv) lines = g_strsplit(text && strstr(text, value) ? text : "", "\n", -1);
+        for (guint i = 0; lines[i]; i++) {
+            if (g_regex_match_simple(pattern, lines[i], G_REGEX_RAW, 0))
+                ocs_strings_add_printf(places, "%s:%u", file, i + 1);
+        }
+    }
+    if (places->len == 1)
+        ocs_strings_add_all(rehearsal->places, places);
+}
+
 static void name_source(const Search *search)
 {
     const OcsRehearsal *rehearsal = search->rehearsal;
     const OcsVariable *variable = ocs_login_find_variable(search->logins->facts->login, rehearsal->name);
+    if (rehearsal->goal == OCS_GOAL_REMOVE && rehearsal->places->len == 0)
+        find_sole_mention(search);
     if (variable && rehearsal->places->len == 0)
         trace(search);
     if (variable && rehearsal->places->len == 0)

@@ -327,12 +327,17 @@ gboolean ocs_try_setting_cures(const OcsTrials *trials, GError **error)
         const OcsKnownRuntime *known = ocs_catalog_recognize(trials->batch->collector->catalog, trial->subject);
         const gboolean replaces_clover =
             g_str_equal(trial->subject, "RUSTICL_ENABLE") && ocs_probe_passed_on_gpu(trial->probe);
-        if (trial->kind == OCS_TRIAL_WITH_VARIABLE && (ocs_trial_cures(trying.facts, trial) || replaces_clover))
+        if (trial->kind == OCS_TRIAL_WITH_VARIABLE && (ocs_trial_cures(trying.facts, trial) || replaces_clover)) {
+            /* The cure takes the place of the value that only terminals have so far. */
+            const OcsRehearsal *other = ocs_login_find_rehearsal(trying.facts->login, OCS_GOAL_SET, trial->subject);
+            if (other && g_strcmp0(other->value, ocs_os_getenv(trial->subject)) == 0)
+                g_ptr_array_remove(trying.facts->login->rehearsals, (void *)other);
             rehearse_addition(&trying, trial->subject, trial->value, TRUE);
-        /* A probe would make that folder. */
-        else if (trial->kind == OCS_TRIAL_OWN_CACHE && known && *known->cache_variable &&
-                 ocs_probe_count_passed(trial->probe))
+        } else if (trial->kind == OCS_TRIAL_OWN_CACHE && known && *known->cache_variable &&
+                   ocs_probe_count_passed(trial->probe)) {
+            /* A probe would make that folder. */
             rehearse_addition(&trying, known->cache_variable, trial->value, FALSE);
+        }
     }
     if (failure)
         g_propagate_error(error, g_error_copy(failure));

@@ -58,6 +58,16 @@ void ocs_finding_remedy(OcsFinding *finding, const char *format, ...)
                  g_strconcat(finding->remedy, *finding->remedy && *sentence ? " " : "", sentence, NULL));
 }
 
+static gboolean is_switched_off(const OcsFacts *facts, const OcsVariable *variable)
+{
+    g_autofree char *start = g_strconcat(variable->name, "=", NULL);
+    OCS_EACH (const char, assignment, facts->unset_variables) {
+        if (g_str_has_prefix(assignment, start) && strstr(variable->value, assignment + strlen(start)))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 void ocs_finding_cite_setting_of(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsVariable *variable)
 {
     const OcsLogin *login = diagnosis->facts->login;
@@ -65,12 +75,15 @@ void ocs_finding_cite_setting_of(const OcsDiagnosis *diagnosis, OcsFinding *find
     const OcsRehearsal *rehearsal = ocs_login_find_rehearsal(login, OCS_GOAL_REMOVE, name);
     const GPtrArray *places = rehearsal && rehearsal->places->len ? rehearsal->places : variable->set_in;
     ocs_strings_add_printf(finding->evidence, "%s=%s", name, ocs_variable_value(variable));
+    if (strchr(ocs_variable_value(variable), '\r'))
+        ocs_strings_add(finding->evidence,
+                        _("The value holds a carriage return, as a script with Windows line endings gives it"));
     const char *at_login = rehearsal ? rehearsal->value : variable->login_value;
     if (variable->at_login && !g_str_equal(at_login, ocs_variable_value(variable)))
         ocs_strings_add_printf(finding->evidence, _("A new login has %s=%s"), name, at_login);
     OCS_EACH (const char, place, places)
         ocs_strings_add_printf(finding->evidence, _("%s is set in %s"), name, place);
-    if (places->len == 0 && !variable->at_login && !*login->failure)
+    if (places->len == 0 && !variable->at_login && !*login->failure && !is_switched_off(diagnosis->facts, variable))
         ocs_strings_add_printf(finding->evidence,
                                _("No login setting sets %s: it comes from this shell, a launcher or a container image"),
                                name);

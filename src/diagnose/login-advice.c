@@ -141,7 +141,7 @@ static void advise_on_session(const OcsDiagnosis *diagnosis, OcsFinding *finding
     g_autofree char *command = word_command(diagnosis->facts, variable->name);
     ocs_finding_remedy(
         finding,
-        _("Your login files do not set this value, so none of them is edited. Run “%s” in this shell. If the "
+        _("A new login did not get this value, so no login file is edited. Run “%s” in this shell. If the "
           "value comes back, remove it from the launcher, script or container image that sets it."),
         command);
 }

@@ -24,6 +24,14 @@ static gboolean is_for_sh(const char *file)
     return !matches("(environment|\\.conf|\\.fish|/fish_variables|/locale)$", file, NULL);
 }
 
+/* The mark is a comment, so nothing may go on in the next line. */
+static gboolean takes_comment(const char *line)
+{
+    g_autofree char *longer = g_strconcat(line, "\n;", NULL);
+    g_autofree char *mask = ocs_shell_mask(longer);
+    return !g_str_has_suffix(line, "\\") && g_str_has_suffix(mask, ";");
+}
+
 /* Puts a command that does nothing in place of each that is only that assignment. */
 static char *replace_among_commands(const char *line, const char *sole, const char *nothing)
 {
@@ -43,10 +51,7 @@ static char *replace_among_commands(const char *line, const char *sole, const ch
         g_string_append_printf(old, " %s", command);
         copied = end;
     }
-    /* The mark is a comment, so nothing may go on in the next line. */
-    g_autofree char *probe = g_strconcat(line, "\n;", NULL);
-    g_autofree char *probe_mask = ocs_shell_mask(probe);
-    if (old->len == 0 || g_str_has_suffix(line, "\\") || !g_str_has_suffix(probe_mask, ";"))
+    if (old->len == 0 || !takes_comment(line))
         return NULL;
     return g_strconcat(rest->str, line + copied, " " OCS_SWITCHED_OFF_MARK, old->str, NULL);
 }
@@ -70,14 +75,16 @@ char *ocs_assignment_switch_off(const char *file, const char *previous, const ch
     if (matches(sole, line, NULL))
         return g_strdup_printf("%.*s%s" OCS_SWITCHED_OFF_MARK " %s", indent, line, is_sh ? ": " : "", line + indent);
 
-    g_autofree char *among =
-        g_strdup_printf("^\\s*+export(?:\\s+" OTHER ")*?(\\s+%s=" WORD ")(?:\\s+" OTHER ")*" LINE_END, name);
+    g_autofree char *among = g_strdup_printf(
+        "^\\s*+export(?:\\s+" OTHER ")*?(\\s+%s=" WORD ")(?:\\s+" OTHER ")*(?:" LINE_END "|\\s*;)", name);
     g_autoptr(GMatchInfo) match = NULL;
     int start = 0;
     int end = 0;
-    if (!matches(among, line, &match) || !g_match_info_fetch_pos(match, 1, &start, &end))
-        return is_sh || g_str_has_suffix(file, ".fish") ? replace_among_commands(line, sole, is_sh ? ":" : "true")
-                                                        : NULL;
+    char *replaced =
+        is_sh || g_str_has_suffix(file, ".fish") ? replace_among_commands(line, sole, is_sh ? ":" : "true") : NULL;
+    if (replaced || !takes_comment(line) || !matches(among, line, &match) ||
+        !g_match_info_fetch_pos(match, 1, &start, &end))
+        return replaced;
     return g_strdup_printf("%.*s%s " OCS_SWITCHED_OFF_MARK "%.*s", start, line, line + end, end - start, line + start);
 }
 
@@ -106,9 +113,16 @@ static char *replace(const char *text, const char *pattern, const char *replacem
 static GPtrArray *split_value(const char *value, const char *name)
 {
     g_autofree char *others = g_strdup_printf(GUARDED "|" OWN_VALUE "|\\\\x1e|\\\\x3a", name);
-    g_autofree char *own = replace(value, others, ":");
+    g_autofree char *mask = ocs_shell_mask(value);
+    g_autofree char *joined = g_strdup(value);
+    /* Between quotes, a space is a part of a path. */
+    for (gsize i = 0; mask[i]; i++) {
+        if (g_ascii_isspace(mask[i]))
+            joined[i] = ':';
+    }
+    g_autofree char *own = replace(joined, others, ":");
     GPtrArray *pieces = ocs_strings_new();
-    ocs_collect_matches("((?:\\$\\{[^}]*\\}|\\$\\([^)]*\\)|\"\\$\\{?\\w+\\}?\"(?=/)|[^:\\s\"'])+)", own, pieces);
+    ocs_collect_matches("((?:\\$\\{[^}]*\\}|\\$\\([^)]*\\)|\"\\$\\{?\\w+\\}?\"(?=/)|[^:\"'])+)", own, pieces);
     return pieces;
 }
 
@@ -179,4 +193,21 @@ char **ocs_assignment_mask_lines(const char *file, const char *text)
 {
     g_autofree char *mask = is_for_sh(file) || g_str_has_suffix(file, ".fish") ? ocs_shell_mask(text) : g_strdup(text);
     return g_strsplit(mask, "\n", -1);
+}
+
+gboolean ocs_assignment_serves_callers(char *const *masks, guint index, const GPtrArray *pieces)
+{
+    gboolean is_computed = FALSE;
+    OCS_EACH (const char, piece, pieces)
+        is_computed |= matches("\\$(?!\\{?HOME\\b)", piece, NULL);
+    gsize least_closed = G_MAXSIZE;
+    for (guint i = index + 1; is_computed && i-- > 0;) {
+        const gsize indent = strspn(masks[i], " \t");
+        const gboolean begins = matches("^(function\\s|[-\\w:.]+\\s*\\(\\))", masks[i] + indent, NULL);
+        if (i < index && (matches("^(\\}|end\\b)", masks[i] + indent, NULL) || (begins && strchr(masks[i], '}'))))
+            least_closed = MIN(least_closed, indent);
+        if (begins && indent < least_closed)
+            return TRUE;
+    }
+    return FALSE;
 }

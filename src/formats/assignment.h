@@ -17,3 +17,6 @@ char *ocs_assignment_shorten(const char *file, const char *previous, const char 
                              const GPtrArray *pieces);
 /* The file's lines, without what only looks like an assignment: see ocs_shell_mask(). */
 char **ocs_assignment_mask_lines(const char *file, const char *text);
+/* Whether the line at that index of those masks is in a function, and computes one of those pieces. Other calls of the
+ * function may need it, which no login would show. */
+gboolean ocs_assignment_serves_callers(char *const *masks, guint index, const GPtrArray *pieces);

@@ -118,6 +118,23 @@ GBytes *ocs_lines_append(GBytes *text, GBytes *line)
     return ocs_lines_replace(text, g_bytes_get_size(text), g_bytes_get_size(text), bytes);
 }
 
+GBytes *ocs_lines_add_to_script(GBytes *text, GBytes *line)
+{
+    gsize start = first_line_start(text);
+    gboolean starts_session = FALSE;
+    for (OcsLines each = {.next = start}; line_at(text, each.next, &each);) {
+        g_autofree char *words = ocs_lines_copy(text, &each);
+        if (each.start == 0 && g_str_has_prefix(words, "#!"))
+            start = each.next;
+        starts_session |= g_regex_match_simple("^[^#]*\\b(exec\\s+[^\\s<>\\d]|startx\\b)", words, G_REGEX_RAW, 0);
+    }
+    if (!starts_session)
+        return ocs_lines_append(text, line);
+    GString *added = g_string_new_len(g_bytes_get_data(line, NULL), (gssize)g_bytes_get_size(line));
+    g_autoptr(GBytes) bytes = g_string_free_to_bytes(g_string_append(added, ocs_lines_ending(text)));
+    return ocs_lines_replace(text, start, start, bytes);
+}
+
 GBytes *ocs_lines_remove(GBytes *text, const OcsLines *lines)
 {
     g_autoptr(GBytes) nothing = g_bytes_new(NULL, 0);

@@ -25,4 +25,6 @@ const char *ocs_lines_ending(GBytes *text);
 GBytes *ocs_lines_replace(GBytes *text, gsize start, gsize end, GBytes *replacement);
 /* Adds a line, with the file's kind of line end. */
 GBytes *ocs_lines_append(GBytes *text, GBytes *line);
+/* At its end, or at its start where it goes on to start a desktop or another shell, and so may never end. */
+GBytes *ocs_lines_add_to_script(GBytes *text, GBytes *line);
 GBytes *ocs_lines_remove(GBytes *text, const OcsLines *lines);

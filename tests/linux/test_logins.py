@@ -319,3 +319,58 @@ def test_next_check_removes_what_a_killed_one_left(logins):
     )
     assert logins.machine.run("flock", kept[0], "opencl-setup", "check", user="tester").returncode == 0
     assert [logins.machine.path(folder).exists() for folder in left + kept] == [False, False, True, True]
+
+
+def test_entry_with_a_space_goes_whole(logins):
+    logins.machine.sh("ln -s /opt/old '/opt/very old'")
+    logins.write(".profile", 'OPT=/opt\nexport LD_LIBRARY_PATH="$OPT/very old:/opt/kept too"\n')
+    assert logins.fix().json["changed"] and logins.variables()["LD_LIBRARY_PATH"] == "/opt/kept too"
+
+
+def test_export_among_others_and_before_another_command(logins):
+    logins.write(".profile", "export A=1 OCL_ICD_VENDORS=/opt/gone B=2; export C=3\n")
+    assert logins.fix().json["changed"] and logins.devices() == {CPU}
+    assert [logins.variables()[name] for name in "ABC"] == ["1", "2", "3"]
+
+
+@pytest.mark.parametrize(
+    "text, line",
+    [
+        ("use() {\n  d=$1\n  export OCL_ICD_VENDORS=$d\n}\nuse /opt/gone\n", 5),
+        ('add() { export LD_LIBRARY_PATH="$1${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"; }\nadd /opt/old\n', 2),
+        ("export A=1 \\\n  OCL_ICD_VENDORS=/opt/gone \\\n  B=2\n", 2),
+    ],
+)
+def test_line_that_spells_the_value_is_named_and_a_shared_function_stays(logins, text, line):
+    logins.write(".profile", text)
+    assert f".profile:{line}," in assert_left_alone(logins).finding(HIDES)["remedy"]
+
+
+def test_assignment_behind_a_test_for_a_display(logins):
+    logins.write(".bashrc", f'if [ -n "$DISPLAY" ]; then\n{BAD}fi\n')
+    fixed = logins.fix(DISPLAY=":0", OCL_ICD_VENDORS="/opt/gone")
+    assert fixed.code == 3 and "Switched off" in logins.read(".bashrc"), fixed
+    assert "launcher" not in fixed.says("login-needed")
+
+
+def test_windows_line_ending_is_named(logins):
+    logins.write(".profile", GOOD.replace("\n", "\r\n"))
+    assert "carriage return" in logins.setup("check --json").says(HIDES)
+
+
+def test_new_variable_comes_before_the_desktop_is_started(logins):
+    with_rusticl(logins)
+    text = '[ "$XDG_VTNR" = 1 ] && exec printenv RUSTICL_ENABLE\n'
+    logins.write(".profile", text)
+    assert logins.fix().code == 3
+    assert logins.machine.sh("XDG_VTNR=1; . ~/.profile", user="tester") == "radeonsi\n"
+    assert logins.setup("undo --yes").code == 0 and logins.read(".profile") == text
+
+
+def test_second_gpu_joins_the_driver_that_only_terminals_have(logins):
+    with_rusticl(logins)
+    iris = {"TYPE": "CL_DEVICE_TYPE_GPU", "HAS_DEVICE": 'strstr(getenv("RUSTICL_ENABLE") ?: "", "iris")'}
+    logins.machine.runtime("iris", "/opt/mesa/libiris.so", PLATFORM='"Iris"', DEVICE='"Iris"', **iris)
+    logins.write(".bashrc", "export RUSTICL_ENABLE=iris\n")
+    assert logins.fix().code == 3 and logins.read(".profile").count("RUSTICL_ENABLE") == 1
+    assert {logins.variables(start)["RUSTICL_ENABLE"] for start in STARTS} == {"iris,radeonsi"}

@@ -1,4 +1,4 @@
-/* Lines at the end of a file that others edit too. They carry our mark, and `name` is a word of theirs by which they
+/* Lines in a script that others edit too. They carry our mark, and `name` is a word of theirs by which they
  * are known when someone has altered them. */
 #include "formats/lines.h"
 #include "apply/change.h"
@@ -40,7 +40,7 @@ static gboolean write_lines(const OcsChange *change, const OcsState *state, GErr
     if (adding == find_ours(change, file->contents, &lines))
         return TRUE;
     g_autoptr(GBytes) text =
-        adding ? ocs_lines_append(file->contents, state->contents) : ocs_lines_remove(file->contents, &lines);
+        adding ? ocs_lines_add_to_script(file->contents, state->contents) : ocs_lines_remove(file->contents, &lines);
     return ocs_write_edited(path, file, text, error);
 }
 

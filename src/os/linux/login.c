@@ -156,6 +156,11 @@ static gboolean ask(const Asking *asking, GError **error)
     g_auto(GStrv) desktop = ask_pam(asking, route->desktop_pam);
     g_auto(GStrv) console =
         g_str_equal(route->console_pam, route->desktop_pam) ? g_strdupv(desktop) : ask_pam(asking, route->console_pam);
+    /* Login files test for a display. These lead nowhere. */
+    if (ocs_os_getenv("DISPLAY"))
+        desktop = g_environ_setenv(desktop, "DISPLAY", ":4095", FALSE);
+    if (ocs_os_getenv("WAYLAND_DISPLAY"))
+        desktop = g_environ_setenv(desktop, "WAYLAND_DISPLAY", "/dev/null", FALSE);
     asking->answer->before_shell = ask_generator(asking, desktop);
     starts[OCS_START_MENU] = run_scripts(asking, run_shell(asking, asking->answer->before_shell, TRUE, FALSE, error),
                                          route->desktop_scripts, error);
