@@ -85,6 +85,8 @@ static char *word_costs(const OcsStep *step)
     g_autoptr(GPtrArray) sentences = ocs_strings_new();
     if (*step->reason)
         ocs_strings_add(sentences, step->reason);
+    if (step->edits->len && g_str_has_prefix(step->target, "LD_"))
+        ocs_strings_add(sentences, _("Other programs may need that setting, and may stop working without it."));
     if (step->download_bytes)
         ocs_strings_add_printf(sentences, _("The download is %s."), size);
     ocs_strings_add(sentences, _(undos[step->undo]));

@@ -2,6 +2,7 @@
 
 import re
 
+from support import faults
 from support.machine import PASSWORD, VENDORS
 from support.polkit import start_polkit
 from support.wizard import start_wizard
@@ -99,6 +100,17 @@ def test_wizard_arranges_to_come_back_after_a_new_login(machine, screen):
     start_wizard(machine, screen)
     screen.wait("Verify: OpenCL works - ")
     assert not entry.exists()
+
+
+def test_review_says_what_the_edit_of_a_library_path_risks(machine, screen):
+    faults.entry_of_a_list(machine)
+    machine.sh("mv /home/tester/.profile /etc/profile.d/old.sh; chown root: /etc/profile.d/old.sh")
+    del machine.environment["SUDO_USER"]
+    start_wizard(machine, screen)
+    screen.photograph("Review: OpenCL does not work", "library-path")
+    screen.press("Review", "alt+f")
+    screen.photograph("Verify: Log in again to finish", "library-path-fixed")
+    assert "/opt/old" not in machine.path("/etc/profile.d/old.sh").read_text()
 
 
 def test_interrupted_run_is_finished(machine, screen):
