@@ -9,6 +9,7 @@
 #include <pwd.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #define TRIAL "opencl-setup-trial-"
@@ -32,6 +33,9 @@ static void add_property(GPtrArray *words, const char *name, const char *value)
 static void copy_folders(GPtrArray *words, const char *name, const char *value)
 {
     const char *parent = *name == 'S' ? "/var/lib" : *name == 'C' ? "/var/cache" : *name == 'L' ? "/var/log" : "/run";
+    /* PoCL loads its kernels from its cache, which Debian's /run forbids. */
+    struct statvfs disk;
+    const char *options = statvfs(parent, &disk) == 0 && (disk.f_flag & ST_NOEXEC) ? ",noexec" : "";
     g_auto(GStrv) folders = g_strsplit(value, " ", -1);
     for (guint i = 0; folders[i]; i++) {
         g_autofree char *path = g_build_filename(parent, folders[i], NULL);
@@ -41,7 +45,7 @@ static void copy_folders(GPtrArray *words, const char *name, const char *value)
              ocs_take(&made, g_path_get_dirname(made)))
             ocs_strings_add(mount_points, made);
         if (*name == 'R' || ocs_strings_contain(mount_points, path))
-            g_ptr_array_add(words, g_strdup_printf("--property=TemporaryFileSystem=%s:mode=1777", path));
+            g_ptr_array_add(words, g_strdup_printf("--property=TemporaryFileSystem=%s:mode=1777%s", path, options));
         else
             add_property(words, name, folders[i]);
         G_UNLOCK(mount_points);
