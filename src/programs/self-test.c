@@ -204,7 +204,7 @@ static char *add_outputs(const Test *test, const char *temp, const char *printed
 /* The lines that give a reason, or else the last that it printed. */
 static char *find_reasons(const Test *test, const char *printed, const char *all, const char *ending)
 {
-    g_autofree char *pattern = g_strdup_printf("^(?=.*(?:%s))\\s*(.{1,%d})", test->recipe->refusals, LONGEST_LINE);
+    g_autofree char *pattern = g_strdup_printf("^(?=[ \\t]*(.{1,%d})).*(?:%s)", LONGEST_LINE, test->recipe->refusals);
     g_autoptr(GPtrArray) lines = ocs_strings_new();
     ocs_collect_matches(pattern, all, lines);
     if (lines->len == 0)
