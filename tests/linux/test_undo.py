@@ -4,14 +4,15 @@ import json
 import os
 import re
 import subprocess
+from itertools import product
 
 import pytest
-from support import FIXTURES, SOURCE, sample, scenes
+from support import CACHE, FIXTURES, SOURCE, faults, sample, scenes
 from support.interruption import FIX, SCRATCH, UNDO, WATCH, Stop, install_journals
 from support.machine import VENDORS
 from support.scenes import STATE, USER_STATE
 
-FIRST_RELEASE = "23c7007"
+RELEASES = ["23c7007", "d3accaf"]
 TREE = "/opt/opencl-runtimes/acme-cpu"
 CONF = "/home/tester/.config/environment.d"
 
@@ -110,20 +111,21 @@ def test_version_1_lines_are_taken_out_of_an_edited_script(machine):
     assert machine.path("/home/tester/.profile").read_text() == "umask 027\nalias l=ls\n"
 
 
-@pytest.fixture(scope="module")
-def first_release(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("release")
-    steps = f"git -C '{SOURCE}' archive {FIRST_RELEASE} | tar x; meson setup build -Dwizard=false -Dtests=false; ninja -C build"
-    subprocess.run(["bash", "-ec", steps], cwd=folder, check=True)
+def build_release(commit):
+    folder = CACHE / "releases" / commit
+    folder.mkdir(parents=True, exist_ok=True)
+    steps = f"git -C '{SOURCE}' archive {commit} | tar x; meson setup build -Dwizard=false -Dtests=false"
+    subprocess.run(["flock", folder, "bash", "-ec", f"[ -e build/build.ninja ] || {{ {steps}; }}; ninja -C build"], cwd=folder, check=True)
     return folder / "build"
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("make", STORED)
-def test_run_that_the_first_release_makes_is_undone(machine, first_release, make):
+@pytest.mark.parametrize("commit, make", [*product(RELEASES, STORED), *product(RELEASES[1:], faults.FAULTS)])
+def test_run_that_a_release_makes_is_undone(machine, commit, make):
     scene = make(machine)
-    for name in ("opencl-setup", "opencl-setup-helper", "opencl-setup-probe"):
-        machine.write(f"/usr/lib/release/{name}", (first_release / name).read_bytes(), 0o755)
+    for program in build_release(commit).glob("opencl-setup*"):
+        if program.is_file():
+            machine.write(f"/usr/lib/release/{program.name}", program.read_bytes(), 0o755)
     first = scene.state(), machine.packages()
     assert json.loads(machine.run("/usr/lib/release/opencl-setup", *scene.words(FIX)[1:]).stdout)["changed"]
     undone = scene.setup(*UNDO)
