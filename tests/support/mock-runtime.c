@@ -127,8 +127,16 @@ static cl_int CL_API_CALL device_info(cl_device_id id, cl_device_info name, size
     case 0x410F:
         return answer((cl_uint[]){0, PCI_BUS, 0, 0}, 4 * sizeof(cl_uint), room, out, size_out);
 #endif
+#ifdef MAKER /* for real programs, which ask for much more */
+    case CL_DEVICE_VENDOR:
+        return TEXT_ANSWER(MAKER);
+    default:
+        return answer(&(const cl_ulong){1}, out && room < sizeof(cl_ulong) ? room : sizeof(cl_ulong), room, out,
+                      size_out);
+#else
     default:
         return CL_INVALID_VALUE;
+#endif
     }
 }
 

@@ -1,0 +1,9 @@
+import pytest
+from support.booted import Booted
+
+
+@pytest.fixture(scope="module")
+def booted(tmp_path_factory):
+    booted = Booted(tmp_path_factory.mktemp("booted"))
+    yield booted
+    booted.cut_power()
