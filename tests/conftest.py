@@ -1,3 +1,6 @@
+import os
+from pathlib import Path
+
 import pytest
 
 pytest.register_assert_rewrite("support")
@@ -5,8 +8,14 @@ pytest.register_assert_rewrite("support")
 from support import LONG  # noqa: E402
 from support.explaining import explain  # noqa: E402, F401
 from support.machine import Machine  # noqa: E402
+from support.resume import Resume  # noqa: E402
 from support.screen import Screen  # noqa: E402
 from support.server import Site  # noqa: E402
+
+
+def pytest_configure(config):
+    if LONG and (record := os.environ.get("OPENCL_SETUP_PASSED")):
+        config.pluginmanager.register(Resume(Path(record)))
 
 
 def pytest_collection_modifyitems(config, items):
@@ -18,6 +27,8 @@ def pytest_collection_modifyitems(config, items):
 def pytest_itemcollected(item):
     if item.path.parent.name == "replay":
         item.add_marker("quick")
+    if item.path.parent.name == "booted":
+        item.add_marker("long")
 
 
 @pytest.fixture
