@@ -70,8 +70,9 @@ static const OcsProbe *ask(const Trying *trying, const GPtrArray *variables, con
     OcsBatch *batch = trying->trials->batch;
     g_auto(GStrv) environment = make_environment(trying, variables, name, value);
     g_auto(GStrv) session = ocs_os_probe_environment();
-    const OcsProbe *known =
-        are_equal(environment, session) ? trying->facts->probe : recall(batch->answered, environment);
+    if (are_equal(environment, session))
+        return trying->facts->probe;
+    const OcsProbe *known = recall(batch->answered, environment);
     if (known || (known = recall(batch->questions, environment)))
         return known;
     OcsProbe *probe = ocs_probe_new();

@@ -61,7 +61,8 @@ static void become(char *const *command)
     char *preloaded = NULL;
     if (asprintf(&preloaded, "%s%s%s", OCS_LOGIN_LIBRARY, others ? ":" : "", others ? others : "") > 0)
         setenv("LD_PRELOAD", preloaded, 1);
-    if (getenv("HOME") && chdir(getenv("HOME")) != 0)
+    const char *home = getenv("HOME");
+    if (home && chdir(home) != 0)
         perror("HOME");
     execv(command[0], command);
     perror(command[0]);
