@@ -102,7 +102,7 @@ def test_tbb_that_lies_elsewhere_and_lacks_visual_c(bare, site, tmp_path):
     bare.path(rf"{SHARED}\tbb12.dll").rename(elsewhere / "tbb12.dll")
     before = bare.path(rf"{SHARED}\cl.cfg").read_bytes()
     fixed = bare.setup("fix", "--yes", "--json")
-    assert (fixed.code, [step["kind"] for step in fixed.json["steps"]]) == (0, ["install-download", "point-runtime"]), fixed
+    assert (fixed.code, [step["kind"] for step in fixed.json["steps"]]) == (0, ["install-download", "point-runtime"]), fixed.text[:3000] + str(fixed.json["error"])
     line = rb"CL_CONFIG_TBB_DLL_PATH =" + rf"{ONEAPI}\tbb\2022.3\bin".encode()
     assert bare.path(rf"{SHARED}\cl.cfg").read_bytes() == before.replace(b"CL_CONFIG_TBB_DLL_PATH =", line)
     assert bare.setup("undo", "--yes").code == 0 and bare.path(rf"{SHARED}\cl.cfg").read_bytes() == before

@@ -59,7 +59,12 @@ def test_uninstaller_lists_the_repairs_and_undoes_them(wine, screen):
     wine.start(rf"{INSTALLED}\uninstall.exe")
     screen.press("Uninstall OpenCL Setup", "alt+u")
     screen.photograph("OpenCL Setup", "windows-uninstall")
+    question = screen.wait("OpenCL Setup")
     screen.press("OpenCL Setup", "alt+y")
+    # The next box names the device that no longer works.
+    wait_for(lambda: question not in screen.titles().values(), "the answer")
+    screen.photograph("OpenCL Setup", "windows-uninstall-lost")
+    screen.press("OpenCL Setup", "Return")
     wait_for(lambda: not wine.path(INSTALLED).exists(), "the uninstaller")
     assert wine.registry() == before
     wine.restart()
