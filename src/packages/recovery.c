@@ -101,11 +101,11 @@ static GPtrArray *list_half_done(const OcsTransaction *transaction)
     return half_done;
 }
 
-/* dpkg empties this folder when it ends, and when it next starts. */
+/* That can be so while every package is whole, and apt then refuses all work. */
 static gboolean was_dpkg_cut_off(void)
 {
-    g_autoptr(GPtrArray) updates = ocs_glob("/var/lib/dpkg/updates/[0-9]*");
-    return updates->len > 0;
+    g_autofree char *output = NULL;
+    return ocs_run_tool("apt-get -qq check", NULL, NULL, &output) != 0 && strstr(output, "dpkg was interrupted");
 }
 
 /* Never one that was there before, and dpkg keeps any that another package needs. Undo sees to the whole ones. */
