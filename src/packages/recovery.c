@@ -3,6 +3,7 @@
 #include "base/document.h"
 #include "base/files.h"
 #include "base/text.h"
+#include "os/drafts.h"
 #include "os/linux/command.h"
 #include "os/paths.h"
 #include "os/state.h"
@@ -170,6 +171,7 @@ static void restore_marks(const OcsTransaction *transaction, const GPtrArray *au
 static void settle(gboolean may_finish, const OcsProgress *progress)
 {
     g_autofree char *path = note_path();
+    ocs_draft_settle(path, NULL);
     g_autoptr(OcsTransaction) transaction =
         ocs_os_is_admin_only(path, OCS_GUARD_FILE) ? ocs_document_load_record(&ocs_transaction_type, path, NULL) : NULL;
     if (!transaction)

@@ -132,13 +132,15 @@ def test_fix_takes_up_an_interrupted_undo(machine):
     scene = scenes.both_scopes(machine)
     first = scene.state()
     scene.setup(*FIX)
+    fixed = scene.state()
     boundaries = scene.trace(WATCH, *UNDO).boundaries
     for number in sample([number for number, line in enumerate(boundaries, 1) if " rename " in line], 3):
         scene.forget()
         scene.setup(*FIX)
         assert scene.trace(Stop(boundaries[number - 1].split()[0], number, 0), *UNDO).hit
         resumed = scene.setup(*FIX)
-        assert (resumed.ids(), resumed.ids("warning"), resumed.json["error"]) == (["login-needed"], [], None), resumed
+        assert (scene.state(), resumed.ids("warning"), resumed.json["error"]) == (fixed, [], None), resumed
+        assert resumed.ids() in ([], ["login-needed"]), resumed
         assert scene.setup(*UNDO).code == 0 and scene.state() == first
 
 

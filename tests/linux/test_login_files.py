@@ -31,6 +31,7 @@ class Writer:
     def __init__(self, dice, shell, name):
         self.dice, self.name, self.forms = dice, name, FISH if shell == "fish" else SH
         self.files, self.unread, self.count = {}, [], 0
+        self.function_computes_entry = False
 
     def assignment(self, value=None):
         self.count += 1
@@ -53,6 +54,7 @@ class Writer:
         text = block.format(line=self.assignment(), f=f"f{self.count}")
         if kind == "passed":
             self.unread.append(text)
+        self.function_computes_entry |= kind == "taken" and "{f}" in block and "$OLD" in text
         return text
 
     def file(self, name, depth=0, first=(), last=()):
@@ -87,10 +89,13 @@ def test_fix_changes_only_the_faulty_variable(machine, shell, name):
         fixed = logins.fix()
         story = (writer.files, {file: logins.read(file) for file in writer.files}, fixed)
         assert fixed.json["error"] is None, story
+        # Other callers may need such a function, so the entry is left to the user.
+        is_by_hand = writer.function_computes_entry and not fixed.json["changed"] and fixed.code == 1
+        assert not is_by_hand or "Take /opt/old out of" in fixed.out, story
         for start, (variables, devices) in before.items():
             now = logins.variables(start)
             assert without(now, name) == without(variables, name), story
-            assert logins.devices(start) >= devices | {CPU}, story
+            assert logins.devices(start) >= devices | (set() if is_by_hand else {CPU}), story
             if name == "LD_LIBRARY_PATH" and fixed.json["changed"]:
                 entries = now[name].split(":") if now.get(name) else []
                 assert set(entries) == set(variables.get(name, "").split(":")) - {"", "/opt/old"}, story

@@ -149,7 +149,8 @@ class Campaign:
         self.assert_told(trace.result, stop, story)
         if finish:
             finished = scene.setup(*FIX)
-            assert (finished.code, finished.json["error"]) == (self.fixed_code, None), (story, finished)
+            # The scene's user has no session, so a new login stands in for it, and may have the variable already.
+            assert finished.code in (0, self.fixed_code) and finished.json["error"] is None, (story, finished)
             assert "run-unfinished" not in finished.ids("warning"), story
             assert (scene.state(), scene.leftovers()) == (self.fixed, []), story
         undone = scene.setup(*UNDO)

@@ -12,6 +12,9 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
+/* UID_MIN in login.defs(5). */
+#define FIRST_PERSON 1000
+
 static gboolean names_key(const OcsSwitch *known, const char *key)
 {
     const gsize fixed = strcspn(known->key, "{");
@@ -57,12 +60,12 @@ static void add_empty_profile(GPtrArray *changes, const char *path, const OcsUse
         ->incidental = TRUE;
 }
 
-/* Packages let the program's own group write its settings, so only the owner and everyone's rights count. */
+/* Packages give these files to the program's own account or group. A person's file is refused. */
 static gboolean check_owners(const char *folder, const char *file, GError **error)
 {
     g_autoptr(OcsState) state = ocs_state_new();
     return ocs_os_check_admin_only(folder, OCS_GUARD_FOLDER, error) && ocs_os_read_folder(file, state, error) &&
-           (!state->exists || (state->owner == 0 && !(state->mode & 02)) || ocs_fail_untrusted(file, error));
+           (!state->exists || (state->owner < FIRST_PERSON && !(state->mode & 02)) || ocs_fail_untrusted(file, error));
 }
 
 static gboolean expand(const OcsStep *step, const OcsActor *actor, GPtrArray *changes, GError **error)
