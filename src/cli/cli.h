@@ -21,6 +21,7 @@ typedef struct {
     gboolean bench;
     gboolean markdown;
     gboolean self_test;
+    gboolean with_output;
     char *user;
     char **ignore;
     char **only;
@@ -34,7 +35,7 @@ typedef struct {
     char *gpu;
     char *os;
     char **operands;
-    char **command; /* the one to watch */
+    char **command; /* the one to watch or run */
 } CliOptions;
 
 /* Each returns its exit code. With an error, the caller reports it and picks the code. */
@@ -42,6 +43,7 @@ int cli_check(const OcsEngine *engine, const CliOptions *options, GError **error
 int cli_verify(const OcsEngine *engine, const CliOptions *options, GError **error);
 int cli_programs(const OcsEngine *engine, const CliOptions *options, GError **error);
 int cli_watch(const OcsEngine *engine, const CliOptions *options, GError **error);
+int cli_run(const OcsEngine *engine, const CliOptions *options, GError **error);
 int cli_explain(const OcsEngine *engine, const CliOptions *options, GError **error);
 int cli_report(const OcsEngine *engine, const CliOptions *options, GError **error);
 int cli_fix(const OcsEngine *engine, const CliOptions *options, GError **error);

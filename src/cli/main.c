@@ -28,14 +28,17 @@ static const Command commands[] = {
     {"check", cli_check, NEEDS_SETTINGS, " from app self-test ", NULL,
      N_("Look for problems and run a kernel; change nothing (the default)"),
      "--app darktable --self-test;--json --ignore 8086:9a49"},
-    {"fix", cli_fix, NEEDS_SETTINGS, " yes dry-run all only allow-driver from-dir file app self-test ", NULL,
-     N_("Repair the problems, after showing the plan"), "--dry-run;--yes --allow-driver"},
+    {"fix", cli_fix, NEEDS_SETTINGS, " yes dry-run all only allow-driver from-dir file app self-test device ", NULL,
+     N_("Repair the problems, after showing the plan"), "--dry-run;--yes --allow-driver;--app darktable --device gpu"},
     {"verify", cli_verify, NEEDS_SETTINGS, " device bench ", NULL, N_("Prove each device with a kernel"),
      "--bench;--device 0 --json"},
     {"programs", cli_programs, NEEDS_SETTINGS, "", NULL,
      N_("List the installed programs that use OpenCL, and how each fares"), "--json"},
-    {"watch", cli_watch, NEEDS_SETTINGS, " output ", "-- COMMAND [ARGUMENT…]",
+    {"watch", cli_watch, NEEDS_SETTINGS, " output device with-output ", "-- COMMAND [ARGUMENT…]",
      N_("Run a command, and say what it did with OpenCL"), "-- python3 train.py;-o watch.json -- ./solver"},
+    {"run", cli_run, NEEDS_CATALOG, " device ", "-- COMMAND [ARGUMENT…]",
+     N_("Run a command so that it sees only one device, by default the fastest GPU"),
+     "-- python3 train.py;--device radeon -- ./solver"},
     {"explain", cli_explain, NEEDS_SETTINGS, " app from ", "[TEXT|FILE|-]",
      N_("Say what an error message or a log means on this computer"), "\"Number of platforms 0\";-1001;error.log"},
     {"undo", cli_undo, NEEDS_NO_FILE, " yes ", "[RUN]", N_("Take back a fix, by default the last"), "--yes"},
@@ -81,7 +84,13 @@ static void add_options(GOptionContext *context, const Command *command, CliOpti
         {"for", 0, 0, G_OPTION_ARG_FILENAME, &options->gpu, N_("For this GPU, or “cpu”, not for this computer"),
          N_("VENDOR:DEVICE")},
         {"os", 0, 0, G_OPTION_ARG_FILENAME, &options->os, N_("For this system"), "linux|windows"},
-        {"device", 0, 0, G_OPTION_ARG_FILENAME, &options->device, N_("Test only the device with this number"), "N"},
+        {"device", 0, 0, G_OPTION_ARG_FILENAME, &options->device,
+         command->run == cli_verify
+             ? N_("Test only the device with this number")
+             : N_("Show the program only this device: a number, “gpu”, “cpu” or a part of a name"),
+         command->run == cli_verify ? "N" : N_("DEVICE")},
+        {"with-output", 0, 0, G_OPTION_ARG_NONE, &options->with_output,
+         N_("Put the end of the command's output into that file too"), NULL},
         {"bench", 0, 0, G_OPTION_ARG_NONE, &options->bench, N_("Measure each device's speed too"), NULL},
         {"markdown", 0, 0, G_OPTION_ARG_NONE, &options->markdown, N_("Write Markdown, for a bug tracker"), NULL},
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &options->output, N_("Write to this file"), N_("FILE")},
@@ -198,11 +207,12 @@ static int run(char ***arguments, CliOptions *options, GError **error)
     add_options(context, command, options, &version);
     if (command->run == cli_explain)
         shield_messages(*arguments);
-    if (command->run == cli_watch)
+    const gboolean takes_command = command->run == cli_watch || command->run == cli_run;
+    if (takes_command)
         options->command = take_watched(*arguments);
     if (!g_option_context_parse_strv(context, arguments, &misuse))
         return ocs_fail(error, OCS_ERROR_INPUT, _("%s. See “%s --help”."), misuse->message, program);
-    const guint allowed = command->run == cli_explain ? G_MAXUINT : command->operand && command->run != cli_watch;
+    const guint allowed = command->run == cli_explain ? G_MAXUINT : command->operand && !takes_command;
     if (options->operands && g_strv_length(options->operands) > allowed)
         return ocs_fail(error, OCS_ERROR_INPUT, _("“%s” is not understood. See “%s --help”."),
                         options->operands[allowed], program);
@@ -222,11 +232,17 @@ static int run(char ***arguments, CliOptions *options, GError **error)
         return ocs_fail(error, OCS_ERROR_INPUT, _("--from and --app cannot be used together."));
     if (options->self_test && !options->app)
         return ocs_fail(error, OCS_ERROR_INPUT, _("--self-test needs --app."));
+    if (options->device && command->run == cli_fix && !options->app)
+        return ocs_fail(error, OCS_ERROR_INPUT, _("--device needs --app."));
+    engine->device = command->run == cli_verify                    ? NULL
+                     : command->run == cli_run && !options->device ? "gpu"
+                                                                   : options->device;
+    engine->keeps_output = options->with_output;
     engine->supply_folder = options->from_dir;
     engine->own_file = options->file;
     engine->app = options->app;
     engine->self_test = options->self_test;
-    engine->survey = command->run == cli_programs || command->run == cli_check;
+    engine->survey = command->run == cli_programs || command->run == cli_check || command->run == cli_fix;
     if (command->run == cli_verify)
         engine->depth = options->bench ? OCS_DEPTH_SPEED : OCS_DEPTH_FUNCTIONS;
     return command->run(engine, options, error);

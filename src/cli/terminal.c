@@ -187,7 +187,9 @@ OcsProgress *cli_progress_start(gboolean verbose)
                              .log = verbose ? show_log : NULL,
                              .transfer = show_transfer,
                              .waiting = show_waiting};
-    signal(SIGINT, cancel);
+    /* A background job is started so that it ignores the keys. */
+    if (signal(SIGINT, cancel) == SIG_IGN)
+        signal(SIGINT, SIG_IGN);
     return &progress;
 }
 

@@ -55,26 +55,21 @@ static gboolean watch_probe(const OcsTrials *trials, const GPtrArray *links, Ocs
     ocs_os_act_as(user);
     const gboolean has_log = path && g_file_set_contents(path, "", 0, NULL);
     ocs_os_act_as(NULL);
-    char **environment = has_log ? ocs_witness_environment(user, folder, path, NULL) : NULL;
-    if (!environment)
+    g_auto(GStrv) environment = ocs_os_probe_environment();
+    if (!has_log || !ocs_witness_join(&environment, user, folder, path, NULL))
         return TRUE;
 
     OcsQuestion *question = ocs_batch_add(trials->batch, answer, ocs_facts_bits(trials->facts));
     ocs_question_add_option(question, "--loader", ocs_os_loader_name());
     g_strfreev(question->environment);
-    question->environment = environment;
+    question->environment = g_steal_pointer(&environment);
     offer_links(trials, question, links);
     if (!ocs_batch_run(trials->batch, error))
         return FALSE;
 
     ocs_os_act_as(user);
-    g_autoptr(GBytes) bytes = ocs_file_read(path, OCS_WATCH_LOG_LIMIT, NULL);
+    ocs_watch_read_log_file(watch, path);
     ocs_os_act_as(NULL);
-    g_autoptr(GString) text =
-        bytes ? g_string_new_len(g_bytes_get_data(bytes, NULL), (gssize)g_bytes_get_size(bytes)) : g_string_new(NULL);
-    OcsWatchLog *log = ocs_watch_log_new(watch);
-    ocs_watch_log_read(log, text);
-    ocs_watch_log_finish(log);
     return TRUE;
 }
 

@@ -3,6 +3,7 @@ sources = files(
   'batch.c',
   'cache-trials.c',
   'collect.c',
+  'device-choice.c',
   'imports.c',
   'libraries-@0@.c'.format(os),
   'logins-@0@.c'.format(os),

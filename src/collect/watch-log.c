@@ -2,12 +2,14 @@
 
 #include "formats/watch-protocol.h"
 
+#include "base/files.h"
 #include "base/text.h"
 #include "formats/image.h"
 #include <string.h>
 
 #define MAX_LOADS 500
 #define MAX_ITEMS 64
+#define PROPERTIES_KEPT 8
 /* A script may start a million. The oldest that has no use for OpenCL is forgotten. */
 #define MAX_PROCESSES 256
 
@@ -18,12 +20,17 @@ typedef struct {
     OcsLoad *wanted; /* until it is found */
     gboolean uses_opencl;
     gboolean crashed;
+    gboolean in_sandbox;
 } Process;
 
 struct OcsWatchLog {
     OcsWatch *watch;
     GPtrArray *processes;
     GArray *users;
+    GPtrArray *namespaces; /* the command's is the first */
+    GPtrArray *property_names;
+    GPtrArray *failed; /* the call that details are about, if any */
+    OcsBinarySample *binary;
 };
 
 static void process_free(void *data)
@@ -38,8 +45,13 @@ static void process_free(void *data)
 OcsWatchLog *ocs_watch_log_new(OcsWatch *watch)
 {
     OcsWatchLog *log = g_new0(OcsWatchLog, 1);
-    *log =
-        (OcsWatchLog){watch, g_ptr_array_new_with_free_func(process_free), g_array_new(FALSE, FALSE, sizeof(gint64))};
+    *log = (OcsWatchLog){watch,
+                         g_ptr_array_new_with_free_func(process_free),
+                         g_array_new(FALSE, FALSE, sizeof(gint64)),
+                         ocs_strings_new(),
+                         ocs_strings_new(),
+                         ocs_records_new(),
+                         g_new0(OcsBinarySample, 1)};
     return log;
 }
 
@@ -60,7 +72,7 @@ static Process *find_process(const OcsWatchLog *log, gint64 number, gboolean is_
             g_ptr_array_remove_index(log->processes, i);
     }
     Process *process = g_new0(Process, 1);
-    *process = (Process){number, g_strdup(""), ocs_records_new(), NULL, FALSE, FALSE};
+    *process = (Process){number, g_strdup(""), ocs_records_new(), NULL, FALSE, FALSE, FALSE};
     g_ptr_array_add(log->processes, process);
     return process;
 }
@@ -90,6 +102,7 @@ static void mark_user(const OcsWatchLog *log, Process *process)
     process->uses_opencl = TRUE;
     g_array_append_val(log->users, process->number);
     add_text(log->watch->programs, process->program);
+    log->watch->in_sandbox |= process->in_sandbox;
 }
 
 static void read_want(const OcsWatchLog *log, Process *process, char *const *texts)
@@ -150,18 +163,20 @@ static void read_variable(const OcsWatchLog *log, Process *process G_GNUC_UNUSED
     ocs_set(&variable->value, texts[1]);
 }
 
-static void add_call(GPtrArray *calls, const OcsCall *call)
+/* Returns the call as the list has it. */
+static OcsCall *add_call(GPtrArray *calls, OcsCall *call)
 {
     OCS_EACH (OcsCall, other, calls) {
         if (g_str_equal(other->function, call->function) && other->code == call->code &&
             g_str_equal(other->type, call->type) && g_str_equal(other->platform, call->platform)) {
             other->recovered = FALSE;
             ocs_set(&other->log, call->log);
-            return;
+            return other;
         }
     }
     if (calls->len < MAX_ITEMS)
         g_ptr_array_add(calls, ocs_record_ref(call));
+    return call;
 }
 
 static void read_request(const OcsWatchLog *log, Process *process G_GNUC_UNUSED, char *const *texts)
@@ -184,7 +199,60 @@ static void read_failed(const OcsWatchLog *log, Process *process G_GNUC_UNUSED, 
     ocs_set(&call->type, request ? request[0] : "");
     ocs_set(&call->platform, request && request[0] ? request[1] : "");
     ocs_set(&call->log, request ? "" : texts[2]);
-    add_call(log->watch->failures, call);
+    g_ptr_array_set_size(log->failed, 0);
+    g_ptr_array_add(log->failed, ocs_record_ref(add_call(log->watch->failures, call)));
+}
+
+static void read_detail(const OcsWatchLog *log, Process *process G_GNUC_UNUSED, char *const *texts)
+{
+    for (const OcsField *field = ocs_call_type.fields; log->failed->len && field->name; field++) {
+        void *member = G_STRUCT_MEMBER_P(log->failed->pdata[0], field->offset);
+        if (field->offset < offsetof(OcsCall, kernel) || !g_str_equal(field->name, texts[0]))
+            continue;
+        if (field->kind == OCS_FIELD_STRING)
+            ocs_set(member, texts[1]);
+        else
+            *(gint64 *)member = g_ascii_strtoll(texts[1], NULL, 10);
+    }
+}
+
+static void read_asked(const OcsWatchLog *log, Process *process G_GNUC_UNUSED, char *const *texts)
+{
+    GPtrArray *properties = log->watch->properties;
+    for (guint i = properties->len; i-- > 0;) {
+        const OcsProperty *earlier = properties->pdata[i];
+        if (g_str_equal(earlier->name, texts[0]) && g_str_equal(earlier->device, texts[1]))
+            g_ptr_array_remove_index(properties, i);
+    }
+    if (properties->len == PROPERTIES_KEPT)
+        g_ptr_array_remove_index(properties, 0);
+    OcsProperty *property = ocs_property_new();
+    g_ptr_array_add(properties, property);
+    ocs_set(&property->name, texts[0]);
+    ocs_set(&property->device, texts[1]);
+    ocs_set(&property->value, texts[2]);
+    add_text(log->property_names, texts[0]);
+    log->watch->property_count = log->property_names->len;
+}
+
+static void read_binary(const OcsWatchLog *log, Process *process G_GNUC_UNUSED, char *const *texts)
+{
+    log->binary->size = g_ascii_strtoll(texts[0], NULL, 10);
+    ocs_set(&log->binary->head, texts[1]);
+    ocs_set(&log->binary->tail, texts[2]);
+    log->watch->loads_binary = *texts[0] != '\0';
+}
+
+static void read_folder(const OcsWatchLog *log, Process *process G_GNUC_UNUSED, char *const *texts)
+{
+    ocs_set(&log->binary->folder, texts[0]);
+}
+
+static void read_start(const OcsWatchLog *log, Process *process, char *const *texts)
+{
+    ocs_set(&process->program, texts[0]);
+    add_text(log->namespaces, texts[1]);
+    process->in_sandbox = *texts[1] && !g_str_equal(texts[1], log->namespaces->pdata[0]);
 }
 
 static void read_passed(const OcsWatchLog *log, Process *process G_GNUC_UNUSED, char *const *texts)
@@ -198,8 +266,10 @@ static void read_passed(const OcsWatchLog *log, Process *process G_GNUC_UNUSED, 
 
 static void read_kernel(const OcsWatchLog *log, Process *process G_GNUC_UNUSED, char *const *texts)
 {
-    add_text(log->watch->kernel_devices, *texts[0] ? texts[0] : "OpenCL");
+    add_text(*texts[2] ? log->watch->other_devices : log->watch->kernel_devices, *texts[0] ? texts[0] : "OpenCL");
     log->watch->on_gpu |= *texts[1] != '\0';
+    if (*texts[2])
+        ocs_set(&log->watch->other_api, texts[2]);
     OCS_EACH (OcsCall, call, log->watch->failures)
         call->recovered |= g_str_has_prefix(call->function, "clCreateProgram") ||
                            g_str_has_prefix(call->function, "clCreateCommandQueue");
@@ -213,6 +283,7 @@ static void read_crash(const OcsWatchLog *log, Process *process, char *const *te
     process->crashed = TRUE;
     ocs_set(&log->watch->crash, texts[0]);
     ocs_set(&log->watch->crash_call, texts[1]);
+    ocs_set(&log->watch->crash_kernel, texts[2]);
 }
 
 static void read_frame(const OcsWatchLog *log, Process *process, char *const *texts)
@@ -237,7 +308,9 @@ static void read_line(const OcsWatchLog *log, const char *line)
     } readers[] = {{"want", read_want},       {"found", read_found},     {"load", read_load},
                    {"loader", read_loader},   {"runtime", read_runtime}, {"variable", read_variable},
                    {"request", read_request}, {"failed", read_failed},   {"passed", read_passed},
-                   {"kernel", read_kernel},   {"crash", read_crash},     {"frame", read_frame}};
+                   {"kernel", read_kernel},   {"crash", read_crash},     {"frame", read_frame},
+                   {"detail", read_detail},   {"asked", read_asked},     {"binary", read_binary},
+                   {"folder", read_folder},   {"start", read_start}};
     g_auto(GStrv) words = g_strsplit(line, "\t", 6);
     if (g_strv_length(words) != 5)
         return;
@@ -250,9 +323,7 @@ static void read_line(const OcsWatchLog *log, const char *line)
     /* A process that was only forked has said nothing of what it inherited. */
     if (ocs_name_index((const char *const[]){"platform", "request", "failed", "kernel", NULL}, words[1]) >= 0)
         mark_user(log, process);
-    if (g_str_equal(words[1], "start"))
-        ocs_set(&process->program, texts[0]);
-    else if (g_str_equal(words[1], "platform"))
+    if (g_str_equal(words[1], "platform"))
         add_text(log->watch->platforms, texts[0]);
     else if (g_str_equal(words[1], "blind"))
         add_text(log->watch->unseen, texts[0]);
@@ -278,24 +349,80 @@ const GArray *ocs_watch_log_users(const OcsWatchLog *log)
     return log->users;
 }
 
+const OcsBinarySample *ocs_watch_log_binary(const OcsWatchLog *log)
+{
+    return log->binary;
+}
+
+void ocs_watch_read_log_file(OcsWatch *watch, const char *path)
+{
+    g_autoptr(GBytes) bytes = ocs_file_read(path, (gsize)2 * OCS_WATCH_LOG_LIMIT, NULL);
+    g_autoptr(GString) text =
+        bytes ? g_string_new_len(g_bytes_get_data(bytes, NULL), (gssize)g_bytes_get_size(bytes)) : g_string_new(NULL);
+    OcsWatchLog *log = ocs_watch_log_new(watch);
+    ocs_watch_log_read(log, text);
+    ocs_watch_log_finish(log);
+}
+
+/* Some runtimes are built on these, so only what was loaded before any of them, or by the program's own file, counts.
+ */
+static void note_other_apis(OcsWatch *watch, const Process *process)
+{
+    static const char *const apis[][2] = {{"CUDA", "^(libcuda\\.so|nvcuda\\.dll)"},
+                                          {"HIP", "^(lib)?amdhip64"},
+                                          {"Vulkan", "^(libvulkan\\.so|vulkan-1\\.dll)"}};
+    gboolean has_runtime = FALSE;
+    OCS_EACH (const OcsLoad, load, process->loads) {
+        has_runtime |= ocs_strings_contain(watch->runtimes, load->path);
+        for (gsize i = 0; *load->path && i < G_N_ELEMENTS(apis); i++) {
+            if ((!has_runtime || g_str_equal(load->wanted_by, process->program)) &&
+                ocs_text_matches(ocs_base_name(load->path), apis[i][1]))
+                ocs_strings_add(watch->loaded_apis, apis[i][0]);
+        }
+    }
+}
+
+/* A program that demands an extension mostly says which. */
+static void note_lacked_extension(OcsWatch *watch)
+{
+    g_autoptr(GPtrArray) named = ocs_strings_new();
+    ocs_collect_matches("\\b(cl_(?:khr|ext|amd|nv|intel|arm)_\\w+)", watch->output, named);
+    OCS_EACH (const OcsProperty, property, watch->properties) {
+        g_auto(GStrv) extensions = g_strsplit(property->value, " ", -1);
+        OCS_EACH (const char, name, named) {
+            if (g_str_equal(property->name, "CL_DEVICE_EXTENSIONS") && *property->value != '?' &&
+                !g_strv_contains((const char *const *)extensions, name))
+                ocs_set(&watch->lacked_extension, name);
+        }
+    }
+}
+
 void ocs_watch_log_finish(OcsWatchLog *log)
 {
     OcsWatch *watch = log->watch;
     OCS_EACH (Process, process, log->processes) {
         settle(process);
+        note_other_apis(watch, process);
         OCS_EACH (const OcsLoad, load, process->loads) {
             if (process->uses_opencl || (log->users->len == 0 && !*load->path))
                 add_load(watch->loads, load);
         }
         /* These clear the environment, or start the program somewhere else. */
-        if (log->users->len == 0 &&
-            ocs_text_matches(
-                ocs_base_name(process->program),
-                "^(flatpak|bwrap|snap|docker|podman|apptainer|singularity|ssh|systemd-run|sudo|su|doas|pkexec)$"))
+        if (log->users->len == 0 && ocs_text_matches(ocs_base_name(process->program),
+                                                     "^(flatpak|bwrap|snap|docker|podman|apptainer|singularity|ssh|"
+                                                     "systemd-run|sudo|su|doas|pkexec|runuser|setpriv|firejail)$"))
             add_text(watch->unseen, process->program);
     }
     if (log->processes->len == 0)
         add_text(watch->unseen, watch->command);
+    note_lacked_extension(watch);
+    g_free(log->binary->head);
+    g_free(log->binary->tail);
+    g_free(log->binary->folder);
+    g_free(log->binary);
+    g_ptr_array_unref(log->failed);
+    g_ptr_array_unref(log->property_names);
+    g_ptr_array_unref(log->namespaces);
     g_ptr_array_unref(log->processes);
     g_array_unref(log->users);
     g_free(log);

@@ -10,5 +10,15 @@ OcsWatchLog *ocs_watch_log_new(OcsWatch *watch);
 void ocs_watch_log_read(OcsWatchLog *log, GString *text);
 /* The numbers of the processes that have reached for OpenCL. */
 const GArray *ocs_watch_log_users(const OcsWatchLog *log);
+/* The compiled program that was loaded last, as far as the log shows it. Its size is 0 where there is none. */
+typedef struct {
+    gint64 size;
+    char *head; /* in hexadecimal */
+    char *tail;
+    char *folder; /* that the process worked in */
+} OcsBinarySample;
+const OcsBinarySample *ocs_watch_log_binary(const OcsWatchLog *log);
+/* All of this at once, for a log that is complete. */
+void ocs_watch_read_log_file(OcsWatch *watch, const char *path);
 /* Completes the watch. */
 void ocs_watch_log_finish(OcsWatchLog *log);

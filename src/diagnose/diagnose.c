@@ -45,7 +45,7 @@ static void apply_ignores(const OcsDiagnosis *diagnosis, const GPtrArray *ignore
 
 static OcsVerdict judge(const OcsReport *report)
 {
-    if (ocs_watch_was_served(report->facts->watch))
+    if (ocs_watch_was_served(report->facts->watch) && ocs_report_works(report))
         return report->facts->watch->on_gpu                ? OCS_VERDICT_GPU
                : report->facts->watch->kernel_devices->len ? OCS_VERDICT_CPU_ONLY
                                                            : OCS_VERDICT_UNCHECKED;
@@ -94,11 +94,11 @@ OcsReport *ocs_diagnose(OcsFacts *facts, const OcsCatalog *catalog, const GPtrAr
         if (registration && registration->source != OCS_SOURCE_VARIABLE)
             ocs_promise(&diagnosis, runtime);
     }
-    /* The machine is not looked at for a command that was served. */
-    const gboolean was_served = ocs_watch_was_served(facts->watch);
+    /* The machine is not looked at for a command that got the only device. */
+    const gboolean is_unseen = ocs_watch_was_served(facts->watch) && facts->loaders->len == 0;
     g_autoptr(OcsFacts) without_trials = facts->unsteady->len ? copy_without_trials(facts) : NULL;
     for (gsize i = 0; i < G_N_ELEMENTS(rules); i++) {
-        if ((was_served && rules[i] != ocs_check_watch) || (diagnosis.is_blind && !needs_no_probe(rules[i])))
+        if ((is_unseen && rules[i] != ocs_check_watch) || (diagnosis.is_blind && !needs_no_probe(rules[i])))
             continue;
         diagnosis.facts = diagnosis.doubts_trials ? without_trials : facts;
         rules[i](&diagnosis);

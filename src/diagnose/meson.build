@@ -18,6 +18,10 @@ sources = files(
   'program-service.c',
   'proposals.c',
   'standings.c',
+  'watch-crash.c',
+  'watch-device.c',
+  'watch-evidence.c',
+  'watch-failure.c',
 )
 
 # The table of findings names the rules.

@@ -13,6 +13,7 @@
 #include "report/redact.h"
 
 #include "collect/logins.h"
+#include "engine/run.h"
 #include "engine/sources.h"
 #include "programs/flatpak.h"
 #include "programs/self-test.h"
@@ -104,6 +105,8 @@ OcsFacts *ocs_engine_collect(const OcsEngine *engine, OcsReading *program, GErro
     ocs_logins_describe_programs(&collector, facts, program != NULL);
     ocs_read_runs(engine->user, facts);
     ocs_engine_list_supplied(engine, facts->supplied);
+    if (engine->device && program && !ocs_engine_read_choice(engine, facts, error))
+        return NULL;
     return ask_programs(engine, facts, error) ? g_steal_pointer(&facts) : NULL;
 }
 
@@ -152,5 +155,7 @@ OcsReport *ocs_engine_anonymize(const OcsEngine *engine, const OcsReport *report
     const OcsPersonal personal = {homes, names, hosts};
     ocs_os_list_names(engine->user, &personal);
     g_autoptr(OcsFacts) facts = ocs_facts_redact(report->facts, &personal);
+    if (!engine->keeps_output)
+        ocs_set(&facts->watch->output, "");
     return ocs_diagnose(facts, engine->catalog, engine->ignored);
 }

@@ -23,6 +23,8 @@ typedef struct {
     const char *app;          /* the program that every check reads too, or NULL */
     gboolean self_test;       /* and whose own test it runs */
     gboolean survey;          /* without such a program, checks look for the known ones */
+    const char *device;       /* the only one that a command or the app is to see, as --device names it, or NULL */
+    gboolean keeps_output;    /* an anonymous report has the end of a watched command's output */
 } OcsEngine;
 
 /* Enough for the history and for undo, which no bad file may stop. `user` may be NULL. */
@@ -43,8 +45,17 @@ OcsReport *ocs_engine_check(const OcsEngine *engine, GError **error);
 /* With a program that has been located already, or NULL, in place of the engine's. */
 OcsReport *ocs_engine_check_with(const OcsEngine *engine, OcsReading *program, GError **error);
 OcsFacts *ocs_engine_collect(const OcsEngine *engine, OcsReading *program, GError **error);
-/* Runs a command under watch, and then checks this machine and that program. */
-OcsReport *ocs_engine_watch(const OcsEngine *engine, char *const *command, GError **error);
+/* How a window starts a command. */
+typedef struct {
+    const char *folder;
+    const char *const *own_variables; /* those that it has set for itself alone; ends with NULL */
+    gboolean may_stop;                /* cancelling ends the command */
+} OcsWindowStart;
+/* Runs a command under watch. Unless it computed on the best device, this machine and that program are then checked.
+ * `window` is NULL in a terminal. */
+OcsReport *ocs_engine_watch(const OcsEngine *engine, char *const *words, const OcsWindowStart *window, GError **error);
+/* Runs it so that it sees only the engine's device. On Linux this process becomes the command. */
+gboolean ocs_engine_run(const OcsEngine *engine, char *const *words, gint64 *status, GError **error);
 OcsReport *ocs_engine_check_device(const OcsEngine *engine, gint64 device, GError **error);
 /* Judges the facts in a saved report, and looks at nothing else. */
 OcsReport *ocs_engine_replay(const OcsEngine *engine, const char *path, GError **error);
@@ -62,9 +73,10 @@ typedef struct {
     /* Adds the caller's own findings to each new report. May be NULL. */
     void (*amend)(OcsReport *report, void *data);
     void *data;
-    const char *own_file;    /* the user's file for the first download, or NULL */
-    const char *own_product; /* for that product's instead, or NULL */
-    const gboolean *proves;  /* whether `confirm` has agreed to the program's own test, or NULL */
+    const char *own_file;        /* the user's file for the first download, or NULL */
+    const char *own_product;     /* for that product's instead, or NULL */
+    const gboolean *proves;      /* whether `confirm` has agreed to the program's own test, or NULL */
+    gboolean waits_for_programs; /* to be closed, where one was opened since the plan */
 } OcsFixOptions;
 
 typedef struct {

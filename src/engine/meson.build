@@ -6,6 +6,8 @@ sources = files(
   'fix-result.c',
   'fix.c',
   'hints.c',
+  'lasting-choice.c',
+  'run.c',
   'runs.c',
   'settings.c',
   'sources.c',

@@ -1,8 +1,13 @@
 #include "programs/watch.h"
+
 #include "base/text.h"
-#include "engine/engine.h"
+#include "collect/device-choice.h"
+#include "engine/run.h"
+#include "formats/watch-protocol.h"
 #include "model/known-program.h"
 #include "os/images.h"
+
+#include <glib/gi18n.h>
 
 static gboolean has_loaded(const OcsWatch *watch, const OcsProgram *program)
 {
@@ -33,29 +38,82 @@ static const char *choose_program(const OcsWatch *watch)
     return !user || ocs_text_matches(ocs_base_name(user), "^(python|java)") ? watch->command : user;
 }
 
-OcsReport *ocs_engine_watch(const OcsEngine *engine, char *const *command, GError **error)
+/* A command that got the only device there can be needs no check, and no second's wait for one. */
+static gboolean may_have_missed_gpu(const OcsEngine *engine, const OcsWatch *watch, OcsFacts *facts)
 {
-    OcsEngine afterwards = *engine;
-    OcsCollector collector = ocs_engine_collector(engine);
-    g_autoptr(OcsWatch) watch = ocs_watch_run(&collector, command, error);
+    ocs_os_read_hardware(facts, engine->user);
+    if (watch->kernel_devices->len == 0 || *watch->other_api ||
+        ocs_variables_find(watch->variables, OCS_CHOICE_VARIABLE))
+        return FALSE;
+    guint gpus = 0;
+    OCS_EACH (const OcsGpu, gpu, facts->gpus)
+        gpus += !ocs_gpu_is_console(gpu);
+    const char *place = NULL;
+    const guint runtimes = ocs_os_count_registrations(&place) + (ocs_os_getenv("OCL_ICD_FILENAMES") != NULL);
+    /* Some GPUs are on no bus that is read, as under WSL. */
+    return gpus > (watch->on_gpu ? 1 : 0) || (gpus == 0 && runtimes > 1);
+}
+
+static OcsFacts *look_afterwards(const OcsEngine *engine, const OcsWatch *watch, GError **error)
+{
+    const OcsCollector collector = ocs_engine_collector(engine);
+    if (!ocs_watch_was_served(watch)) {
+        g_autoptr(OcsReading) reading = ocs_app_locate(&collector, choose_program(watch), NULL);
+        return ocs_engine_collect(engine, reading, error);
+    }
+    g_autoptr(OcsFacts) facts = ocs_facts_new();
+    if (!may_have_missed_gpu(engine, watch, facts))
+        return g_steal_pointer(&facts);
+    g_autoptr(OcsFacts) checked = ocs_engine_collect(engine, NULL, error);
+    return checked && (!watch->on_gpu || ocs_measure_gpus(&collector, checked, error)) ? g_steal_pointer(&checked)
+                                                                                       : NULL;
+}
+
+/* Only a finding that has no cause of its own gets that of the message. */
+static void explain_output(const OcsReport *report)
+{
+    OcsFinding *finding = NULL;
+    OCS_EACH (OcsFinding, other, report->findings)
+        finding = other->kind == OCS_FINDING_WATCH_NOT_REACHED ? other : finding;
+    g_autoptr(OcsRecognition) recognition = finding ? ocs_recognize(report->facts->watch->output) : NULL;
+    g_autoptr(GPtrArray) development = ocs_records_new();
+    g_autoptr(OcsExplanation) explanation = finding ? ocs_explain(recognition, report, development) : NULL;
+    if (!explanation || explanation->certainty < OCS_CERTAINTY_MEDIUM || explanation->messages->len == 0)
+        return;
+    const OcsMeaning *message = explanation->messages->pdata[0];
+    const OcsSuspect *cause = explanation->causes->len ? explanation->causes->pdata[0] : NULL;
+    ocs_take(&finding->consequence, g_strdup_printf(_("It printed “%s”. %s"), message->text, message->meaning));
+    if (cause && cause->status <= OCS_CAUSE_LIKELY && *cause->advice)
+        ocs_set(&finding->remedy, cause->advice);
+}
+
+OcsReport *ocs_engine_watch(const OcsEngine *engine, char *const *words, const OcsWindowStart *window, GError **error)
+{
+    g_auto(OcsCommand) command = {
+        .words = words, .folder = window ? window->folder : NULL, .is_windowed = window != NULL};
+    gboolean needs_witness = FALSE;
+    if (!ocs_engine_prepare(engine, &command, &needs_witness, error))
+        return NULL;
+    for (guint i = 0; window && window->own_variables[i]; i++)
+        command.environment = g_environ_unsetenv(command.environment, window->own_variables[i]);
+    const OcsCollector collector = ocs_engine_collector(engine);
+    g_autoptr(OcsWatch) watch = ocs_watch_run(&collector, &command, window && window->may_stop, error);
     if (!watch)
         return NULL;
-    /* Ctrl+C was meant for the command. */
+    /* A cancel was meant for the command. */
     OcsProgress progress = *engine->progress;
     progress.cancelled = FALSE;
-    afterwards.progress = collector.progress =
-        ocs_progress_is_cancelled(engine->progress) ? &progress : engine->progress;
+    OcsEngine afterwards = *engine;
+    afterwards.progress = ocs_progress_is_cancelled(engine->progress) ? &progress : engine->progress;
     afterwards.survey = FALSE;
-    /* A command that was served needs no cause, and no second's wait for one. */
-    const gboolean was_served = ocs_watch_was_served(watch);
-    g_autoptr(OcsReading) reading = was_served ? NULL : ocs_app_locate(&collector, choose_program(watch), NULL);
-    g_autoptr(OcsFacts) facts = was_served ? ocs_facts_new() : ocs_engine_collect(&afterwards, reading, error);
+    afterwards.device = NULL;
+    g_autoptr(OcsFacts) facts = look_afterwards(&afterwards, watch, error);
     if (!facts)
         return NULL;
-    if (was_served)
-        ocs_os_read_system(facts->system);
     ocs_record_unref(facts->watch);
     facts->watch = ocs_record_ref(watch);
     keep_to_what_ran(facts);
-    return ocs_diagnose(facts, engine->catalog, engine->ignored);
+    OcsReport *report = ocs_diagnose(facts, engine->catalog, engine->ignored);
+    explain_output(report);
+    return report;
 }

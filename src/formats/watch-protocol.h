@@ -3,7 +3,7 @@
  * A line is a process's number, a kind and up to three texts, between tabs. Tabs, line ends and backslashes in a text
  * are escaped as in C.
  *
- *   start     its program. The process has begun, or has become another program
+ *   start     its program, and on Linux its mount namespace. The process has begun, or has become another program
  *   want      a library's name, and the file that asks for it. It asked in vain where a third text says so, or
  *             where neither "found" nor "load" follows
  *   found
@@ -12,17 +12,42 @@
  *   runtime   a file that is one
  *   variable  a name and its value
  *   platform  a name
- *   request   a type of device, a platform, and "" or the name of the first device that it got
+ *   request   a type of device, a platform, and "" or the name of a device that it got
+ *   asked     a property that a device can lack or fall short in, the device, and its value. Until the first kernel
  *   failed    a function, its code, and the build log or else the type and the platform, as for a request
+ *   detail    of that failure: a member of OcsCall, and its value
  *   passed    a function that had failed
- *   kernel    the device on which one was started, and "gpu" if it is one
- *   crash     the signal or exception, and the call that was under way
+ *   binary    the size, and the first and last bytes in hexadecimal, of a compiled program that it is about to load.
+ *             Without texts, it has gone on to a program's source
+ *   folder    its working folder, before "binary"
+ *   kernel    the device on which one was started, "gpu" if it is one, and the API unless that is OpenCL
+ *   crash     the signal or exception, the call that was under way, and the kernel that was started last
  *   frame     a file on the stack of that crash
  *   blind     a program that could not be looked into
  */
 #pragma once
 
+#include <stddef.h>
+
 #define OCS_WATCH_LOG "OPENCL_SETUP_WATCH"
 #define OCS_WATCH_TEXT_SIZE 4096
 /* The witness stops writing there. */
 #define OCS_WATCH_LOG_LIMIT (64 << 20)
+/* Of each end of a compiled program. */
+#define OCS_WATCH_SAMPLE_SIZE 128
+
+/* The one device that a program is to see: "PLATFORM/DEVICE/N", where N counts the platform's devices of that name. */
+#define OCS_CHOICE_VARIABLE "OPENCL_SETUP_DEVICE"
+#define OCS_CHOICE_NAME_SIZE 65
+
+/* A name as it stands there: its letters and digits, which need no quotes in any file. */
+static inline const char *ocs_choice_squeeze(const char *name, char squeezed[OCS_CHOICE_NAME_SIZE])
+{
+    size_t used = 0;
+    for (; *name && used + 1 < OCS_CHOICE_NAME_SIZE; name++) {
+        if ((*name >= '0' && *name <= '9') || ((*name | 0x20) >= 'a' && (*name | 0x20) <= 'z'))
+            squeezed[used++] = *name;
+    }
+    squeezed[used] = '\0';
+    return squeezed;
+}

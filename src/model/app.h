@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/adjustment.h"
+#include "model/device-choice.h"
 #include "model/installation.h"
 
 #define OCS_UNVERSIONED_LOADER "libOpenCL.so"
@@ -91,7 +92,9 @@ typedef struct {
     GPtrArray *loaders;
     GPtrArray *clashes;
     OcsSandbox *sandbox;
-    GPtrArray *runtimes; /* that lie among its files */
-    char *lost_python;   /* the interpreter that it needs, where that was not found */
+    GPtrArray *runtimes;     /* that lie among its files */
+    char *lost_python;       /* the interpreter that it needs, where that was not found */
+    gboolean packed;         /* an AppImage or the like, whose contents cannot be read */
+    OcsDeviceChoice *choice; /* that is to last for it */
 } OcsApp;
 OCS_DECLARE_RECORD(OcsApp, ocs_app)

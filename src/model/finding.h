@@ -53,6 +53,8 @@ typedef struct {
     gboolean on_request; /* the steps run only with --only */
     gboolean unchecked;  /* nothing is known to be broken, but nothing was proved */
     gboolean ignored;
+    gboolean stops_program; /* a warning that keeps an installed program off the GPU, so a plain fix takes it */
+    gboolean run_helps;     /* the program would get the GPU if it saw no other device */
     OcsWaits waits_for;
 } OcsFinding;
 OCS_DECLARE_RECORD(OcsFinding, ocs_finding)

@@ -3,6 +3,7 @@ sources = files(
   'app.c',
   'catalog.c',
   'choices.c',
+  'device-choice.c',
   'facts.c',
   'finding.c',
   'hardware.c',

@@ -1,4 +1,5 @@
 #include "model/watch.h"
+#include "base/text.h"
 #include "model/knowledge.h"
 
 OCS_DEFINE_RECORD(OcsLoad, ocs_load, OCS_STRING(OcsLoad, name), OCS_STRING(OcsLoad, path),
@@ -6,7 +7,13 @@ OCS_DEFINE_RECORD(OcsLoad, ocs_load, OCS_STRING(OcsLoad, name), OCS_STRING(OcsLo
 
 OCS_DEFINE_RECORD(OcsCall, ocs_call, OCS_STRING(OcsCall, function), OCS_INTEGER(OcsCall, code),
                   OCS_STRING(OcsCall, platform), OCS_STRING(OcsCall, type), OCS_STRING(OcsCall, log),
-                  OCS_BOOLEAN(OcsCall, recovered));
+                  OCS_BOOLEAN(OcsCall, recovered), OCS_STRING(OcsCall, kernel), OCS_STRING(OcsCall, last_kernel),
+                  OCS_STRING(OcsCall, global_size), OCS_STRING(OcsCall, local_size), OCS_STRING(OcsCall, local_limit),
+                  OCS_STRING(OcsCall, required_size), OCS_INTEGER(OcsCall, group_limit), OCS_INTEGER(OcsCall, argument),
+                  OCS_INTEGER(OcsCall, argument_count), OCS_INTEGER(OcsCall, bytes), OCS_INTEGER(OcsCall, byte_limit));
+
+OCS_DEFINE_RECORD(OcsProperty, ocs_property, OCS_STRING(OcsProperty, name), OCS_STRING(OcsProperty, device),
+                  OCS_STRING(OcsProperty, value));
 
 OCS_DEFINE_RECORD(OcsWatch, ocs_watch, OCS_STRING(OcsWatch, command), OCS_STRINGS(OcsWatch, programs),
                   OCS_INTEGER(OcsWatch, status), OCS_STRING(OcsWatch, crash), OCS_STRINGS(OcsWatch, crash_places),
@@ -15,7 +22,17 @@ OCS_DEFINE_RECORD(OcsWatch, ocs_watch, OCS_STRING(OcsWatch, command), OCS_STRING
                   OCS_STRINGS(OcsWatch, platforms), OCS_RECORDS(OcsWatch, requests, ocs_call),
                   OCS_STRINGS(OcsWatch, devices), OCS_RECORDS(OcsWatch, failures, ocs_call),
                   OCS_STRINGS(OcsWatch, kernel_devices), OCS_BOOLEAN(OcsWatch, sees_calls),
-                  OCS_STRINGS(OcsWatch, unseen), OCS_BOOLEAN(OcsWatch, left_running), OCS_BOOLEAN(OcsWatch, on_gpu));
+                  OCS_STRINGS(OcsWatch, unseen), OCS_BOOLEAN(OcsWatch, left_running), OCS_BOOLEAN(OcsWatch, on_gpu),
+                  OCS_RECORDS(OcsWatch, properties, ocs_property), OCS_INTEGER(OcsWatch, property_count),
+                  OCS_STRING(OcsWatch, lacked_extension), OCS_STRING(OcsWatch, crash_kernel),
+                  OCS_BOOLEAN(OcsWatch, loads_binary), OCS_STRING(OcsWatch, binary_file),
+                  OCS_STRING(OcsWatch, other_api), OCS_STRINGS(OcsWatch, other_devices),
+                  OCS_STRINGS(OcsWatch, loaded_apis), OCS_BOOLEAN(OcsWatch, in_sandbox), OCS_STRING(OcsWatch, signal),
+                  OCS_BOOLEAN(OcsWatch, was_stopped), OCS_STRING(OcsWatch, output),
+                  OCS_BOOLEAN(OcsWatch, has_terminal));
+
+/* A program that asks about more is listing the devices, and demands nothing. */
+#define MOST_PROPERTIES_DEMANDED 8
 
 gboolean ocs_call_is_search(const OcsCall *call)
 {
@@ -26,8 +43,7 @@ gboolean ocs_call_is_search(const OcsCall *call)
 static gboolean matters(const OcsWatch *watch, const OcsCall *call)
 {
     if (ocs_call_is_search(call))
-        return watch->kernel_devices->len == 0 &&
-               (watch->devices->len == 0 || (watch->status != 0 && !call->recovered));
+        return !ocs_watch_saw_kernels(watch) && (watch->devices->len == 0 || (watch->status != 0 && !call->recovered));
     return !call->recovered || (watch->status != 0 && watch->kernel_devices->len == 0);
 }
 
@@ -43,6 +59,56 @@ const OcsCall *ocs_watch_find_fault(const OcsWatch *watch)
     return search;
 }
 
+gboolean ocs_property_is_lacking(const OcsProperty *property)
+{
+    if (g_str_equal(property->name, "CL_DEVICE_IL_VERSION"))
+        return !*property->value;
+    return g_str_equal(property->value, "0") && !g_str_has_suffix(property->name, "_SIZE");
+}
+
+gboolean ocs_watch_asked_for_gpu(const OcsWatch *watch)
+{
+    OCS_EACH (const OcsCall, request, watch->requests) {
+        if (g_str_equal(request->type, "gpu"))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+gboolean ocs_watch_saw_kernels(const OcsWatch *watch)
+{
+    return watch->kernel_devices->len || watch->other_devices->len;
+}
+
+/* One that ends well has gone on without OpenCL only if it wanted a GPU, and that answer was the last. */
+const OcsProperty *ocs_watch_find_lack(const OcsWatch *watch)
+{
+    const guint depth = watch->status ? 3 : ocs_watch_asked_for_gpu(watch);
+    if (ocs_watch_saw_kernels(watch) || watch->property_count > MOST_PROPERTIES_DEMANDED || *watch->signal)
+        return NULL;
+    for (guint i = 1; i <= MIN(depth, watch->properties->len); i++) {
+        const OcsProperty *property = watch->properties->pdata[watch->properties->len - i];
+        if (ocs_property_is_lacking(property) ||
+            (*watch->lacked_extension && g_str_equal(property->name, "CL_DEVICE_EXTENSIONS")))
+            return property;
+    }
+    return NULL;
+}
+
+const char *ocs_watch_name(const OcsWatch *watch)
+{
+    return ocs_base_name(watch->programs->len ? watch->programs->pdata[0] : watch->command);
+}
+
+char *ocs_watch_list_devices(const OcsWatch *watch)
+{
+    g_autoptr(GPtrArray) names = ocs_strings_new();
+    OCS_EACH (const char, device, watch->other_devices)
+        ocs_strings_add_printf(names, "%s (%s)", device, watch->other_api);
+    ocs_strings_add_all(names, watch->kernel_devices);
+    return ocs_strings_join(names, ", ");
+}
+
 gboolean ocs_watch_reached_opencl(const OcsWatch *watch)
 {
     if (watch->sees_calls)
@@ -52,9 +118,9 @@ gboolean ocs_watch_reached_opencl(const OcsWatch *watch)
 
 gboolean ocs_watch_was_served(const OcsWatch *watch)
 {
-    if (*watch->crash || ocs_watch_find_fault(watch) || !ocs_watch_reached_opencl(watch))
+    if (*watch->crash || ocs_watch_find_fault(watch) || ocs_watch_find_lack(watch))
         return FALSE;
-    return watch->kernel_devices->len || watch->status == 0;
+    return ocs_watch_saw_kernels(watch) || (watch->status == 0 && ocs_watch_reached_opencl(watch));
 }
 
 char *ocs_call_describe(const OcsCall *call)

@@ -20,8 +20,30 @@ typedef struct {
     char *type; /* of the devices asked for: "gpu", "cpu", "other" or "any" */
     char *log;
     gboolean recovered; /* a later call of that function went well */
+
+    /* Of a launch, an argument or a buffer that failed. Each is empty or 0 where it does not apply. */
+    char *kernel;
+    char *last_kernel; /* for a call that waits, the one that was started last */
+    char *global_size; /* "1024x768" */
+    char *local_size;
+    char *local_limit;   /* the device's, in each dimension */
+    char *required_size; /* the work-group that the kernel's source demands */
+    gint64 group_limit;  /* the most work-items in a group of that kernel */
+    gint64 argument;
+    gint64 argument_count;
+    gint64 bytes; /* of the argument, the buffer, or the kernel's local memory */
+    gint64 byte_limit;
 } OcsCall;
 OCS_DECLARE_RECORD(OcsCall, ocs_call)
+
+/* What a program asked about a device, and the answer. */
+typedef struct {
+    OcsRecord record;
+    char *name; /* "CL_DEVICE_IMAGE_SUPPORT" */
+    char *device;
+    char *value;
+} OcsProperty;
+OCS_DECLARE_RECORD(OcsProperty, ocs_property)
 
 typedef struct {
     OcsRecord record;
@@ -44,11 +66,36 @@ typedef struct {
     gboolean on_gpu;   /* a kernel ran on one */
     GPtrArray *unseen; /* the programs that could not be looked into */
     gboolean left_running;
+
+    GPtrArray *properties;    /* the last that it asked about before any kernel, in that order */
+    gint64 property_count;    /* of all the different ones */
+    char *lacked_extension;   /* its output names it, and the device that it asked about has none such */
+    char *crash_kernel;       /* the one that was started last */
+    gboolean loads_binary;    /* its last program was one that had been compiled earlier */
+    char *binary_file;        /* the file that holds that program, where it failed and the file was found */
+    char *other_api;          /* "CUDA" or "HIP", where kernels were started through that */
+    GPtrArray *other_devices; /* on these */
+    GPtrArray *loaded_apis;   /* "CUDA", "HIP" or "Vulkan", where the program itself loaded that */
+    gboolean in_sandbox;      /* it saw other files than the command did */
+    char *signal;             /* the one that ended the command, other than a crash or Ctrl+C */
+    gboolean was_stopped;     /* `watch` itself was told to end, and passed that on */
+    char *output;             /* its end. Reports leave it out unless they are asked for it */
+    gboolean has_terminal;    /* so that its output could not be kept */
 } OcsWatch;
 OCS_DECLARE_RECORD(OcsWatch, ocs_watch)
 
 /* The failed call that kept OpenCL from serving it, or NULL. */
 const OcsCall *ocs_watch_find_fault(const OcsWatch *watch);
+/* Whether the answer says that the device does not have it. */
+gboolean ocs_property_is_lacking(const OcsProperty *property);
+/* What it asked for just before it gave up, and did not get. NULL where there is none. */
+const OcsProperty *ocs_watch_find_lack(const OcsWatch *watch);
+gboolean ocs_watch_asked_for_gpu(const OcsWatch *watch);
+gboolean ocs_watch_saw_kernels(const OcsWatch *watch);
+/* The program that used OpenCL, or else the command. */
+const char *ocs_watch_name(const OcsWatch *watch);
+/* Those on which kernels were started, each with its API unless that is OpenCL. */
+char *ocs_watch_list_devices(const OcsWatch *watch);
 gboolean ocs_watch_reached_opencl(const OcsWatch *watch);
 gboolean ocs_watch_was_served(const OcsWatch *watch);
 /* Whether it only asks which devices there are. */

@@ -1,5 +1,6 @@
 sources = files(
   'app.c',
+  'binary-file.c',
   'candidates.c',
   'describe.c',
   'flatpak.c',

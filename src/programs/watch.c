@@ -1,17 +1,17 @@
 #include "programs/watch.h"
 
-#include "os/watched.h"
+#include "programs/binary-file.h"
 
 #include "base/deadline.h"
-#include "base/error.h"
 #include "base/files.h"
+#include "base/text.h"
 #include "collect/watch-log.h"
 #include "os/scratch.h"
-#include <glib/gi18n.h>
 #include <glib/gstdio.h>
 
 /* For what a launcher has left running to reach OpenCL. */
 #define GRACE 10
+#define OUTPUT_KEPT 16384
 
 static void read_news(OcsWatchLog *log, FILE *file, GString *pending)
 {
@@ -31,43 +31,91 @@ static gboolean has_living_user(const OcsWatched *watched, const GArray *users)
     return FALSE;
 }
 
-static void follow(const OcsCollector *collector, OcsWatched *watched, FILE *file, OcsWatch *watch)
+/* Without colours, and without the states of a line that was written over. */
+static char *clean_output(GString *output)
+{
+    g_string_erase(output, 0, (gssize)(output->len - MIN(output->len, OUTPUT_KEPT)));
+    g_autofree char *valid = g_utf8_make_valid(output->str, (gssize)output->len);
+    g_autoptr(GRegex) noise =
+        g_regex_new("\\e\\[[0-9;?]*[A-Za-z]|(?<![^\\n\\r])[^\\n\\r]*\\r(?=[^\\n])", G_REGEX_RAW, 0, NULL);
+    g_autofree char *plain = g_regex_replace_literal(noise, valid, -1, 0, "", 0, NULL);
+    return ocs_text_printable(plain);
+}
+
+typedef struct {
+    const OcsProgress *progress;
+    gint64 due; /* a flood of output is shown only so often */
+    gboolean has_output;
+    guint device_count;
+} Display;
+
+static void display(Display *shown, const OcsWatch *watch, GString *output, gboolean is_last)
+{
+    const OcsProgress *progress = shown->progress;
+    const guint count = watch->kernel_devices->len + watch->other_devices->len;
+    if (progress->computing && count != shown->device_count) {
+        g_autofree char *devices = ocs_watch_list_devices(watch);
+        progress->computing(devices, watch->on_gpu, progress->data);
+    }
+    shown->device_count = count;
+    if (progress->printed && shown->has_output && (is_last || g_get_monotonic_time() > shown->due)) {
+        g_autofree char *text = clean_output(output);
+        progress->printed(text, progress->data);
+        *shown = (Display){progress, g_get_monotonic_time() + G_USEC_PER_SEC / 5, FALSE, count};
+    }
+    if (output->len > (gsize)16 * OUTPUT_KEPT)
+        g_string_erase(output, 0, (gssize)(output->len - OUTPUT_KEPT));
+}
+
+static void follow(const OcsCollector *collector, OcsWatched *watched, gboolean may_stop, FILE *file, OcsWatch *watch)
 {
     OcsWatchLog *log = ocs_watch_log_new(watch);
     const GArray *users = ocs_watch_log_users(log);
     g_autoptr(GString) pending = g_string_new(NULL);
+    g_autoptr(GString) output = g_string_new(NULL);
+    Display shown = {.progress = collector->progress};
     gint64 patience = 0;
+    gint64 interrupted_at = 0;
+    gboolean is_cancelled = FALSE;
     OcsWatchedState state = OCS_WATCHED_RUNS;
     for (gboolean goes_on = TRUE; goes_on;) {
-        state = ocs_watched_wait(watched);
+        const gsize printed = output->len;
+        state = ocs_watched_wait(watched, output);
         read_news(log, file, pending);
-        const gboolean stopping = ocs_progress_is_cancelled(collector->progress);
-        /* Ctrl+C has reached the command too, which may take a moment. */
-        if ((state == OCS_WATCHED_RUNS && !stopping) || !patience)
-            patience = g_get_monotonic_time() + (gint64)ocs_deadline(GRACE) * G_USEC_PER_SEC;
-        const gboolean is_patient = g_get_monotonic_time() < patience;
+        shown.has_output |= output->len != printed;
+        display(&shown, watch, output, FALSE);
+        const gint64 now = g_get_monotonic_time();
+        if (ocs_watched_was_interrupted(watched))
+            interrupted_at = now;
+        if (state == OCS_WATCHED_RUNS && !is_cancelled)
+            patience = now + (gint64)ocs_deadline(GRACE) * G_USEC_PER_SEC;
+        if (!is_cancelled && ocs_progress_is_cancelled(collector->progress) && may_stop)
+            ocs_watched_stop(watched);
+        is_cancelled = ocs_progress_is_cancelled(collector->progress);
+        /* A Ctrl+C that the command outlived long ago says nothing of what it leaves behind. */
+        const gboolean is_ending = is_cancelled || (interrupted_at && now - interrupted_at < G_USEC_PER_SEC);
         if (state == OCS_WATCHED_RUNS)
-            goes_on = is_patient;
+            goes_on = !is_cancelled || (may_stop && now < patience);
         else
-            goes_on = state == OCS_WATCHED_LEFT_CHILDREN && !stopping &&
-                      (has_living_user(watched, users) || (is_patient && !ocs_watch_reached_opencl(watch)));
+            goes_on = state == OCS_WATCHED_LEFT_CHILDREN && !is_ending &&
+                      (has_living_user(watched, users) || (now < patience && !ocs_watch_reached_opencl(watch)));
     }
     watch->left_running =
         state == OCS_WATCHED_RUNS ||
         (state == OCS_WATCHED_LEFT_CHILDREN && (!ocs_watch_reached_opencl(watch) || has_living_user(watched, users)));
+    ocs_watched_finish(watched, watch, output);
+    shown.has_output = TRUE;
+    display(&shown, watch, output, TRUE);
+    ocs_take(&watch->output, clean_output(output));
+    if (watch->loads_binary && !ocs_watch_was_served(watch))
+        ocs_take(&watch->binary_file, ocs_find_binary_file(ocs_watch_log_binary(log), watch, collector->user));
     ocs_watch_log_finish(log);
-    ocs_watched_finish(watched, watch);
 }
 
-OcsWatch *ocs_watch_run(const OcsCollector *collector, char *const *command, GError **error)
+OcsWatch *ocs_watch_run(const OcsCollector *collector, const OcsCommand *command, gboolean may_stop, GError **error)
 {
     g_autoptr(OcsWatch) watch = ocs_watch_new();
-    ocs_take(&watch->command, g_find_program_in_path(command[0]));
-    if (!*watch->command) {
-        ocs_fail(error, OCS_ERROR_INPUT, _("%s is not a program that can be started."), command[0]);
-        return NULL;
-    }
-    ocs_take(&watch->command, g_canonicalize_filename(watch->command, NULL));
+    ocs_set(&watch->command, command->program);
     g_autoptr(OcsScratch) scratch = ocs_scratch_new(collector->user, NULL, error);
     const char *folder = scratch ? scratch->path : NULL;
     ocs_os_act_as(collector->user);
@@ -75,10 +123,9 @@ OcsWatch *ocs_watch_run(const OcsCollector *collector, char *const *command, GEr
     FILE *file =
         path && g_file_set_contents(path, "", 0, error) ? g_fopen(path, G_DIR_SEPARATOR == '/' ? "rbe" : "rbN") : NULL;
     ocs_os_act_as(NULL);
-    OcsWatched *watched =
-        file ? ocs_watched_start(watch->command, command, collector->user, folder, path, error) : NULL;
+    OcsWatched *watched = file ? ocs_watched_start(command, collector->user, folder, path, error) : NULL;
     if (watched)
-        follow(collector, watched, file, watch);
+        follow(collector, watched, may_stop, file, watch);
     if (file)
         fclose(file);
     return watched ? g_steal_pointer(&watch) : NULL;

@@ -1,6 +1,8 @@
+/* Runs a command with the witness in it. */
 #pragma once
 
 #include "collect/collect.h"
+#include "os/watched.h"
 
-/* Runs the command as the user, until it has ended and so has whatever it started that uses OpenCL. */
-OcsWatch *ocs_watch_run(const OcsCollector *collector, char *const *command, GError **error);
+/* Cancelling stops the command with `may_stop`, and otherwise leaves it running. */
+OcsWatch *ocs_watch_run(const OcsCollector *collector, const OcsCommand *command, gboolean may_stop, GError **error);

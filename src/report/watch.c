@@ -36,15 +36,19 @@ GPtrArray *ocs_watch_summarize(const OcsWatch *watch)
     add_line(lines, _("Asked for"), types);
     add_line(lines, _("Got"), watch->devices);
     add_line(lines, ocs_watch_was_served(watch) ? _("Recovered from") : _("Failed calls"), failures);
+    if (watch->status && ocs_watch_was_served(watch) && !*watch->signal)
+        ocs_strings_add_printf(lines, "%s: %" G_GINT64_FORMAT, _("Exit status"), watch->status);
     return lines;
 }
 
 char *ocs_watch_headline(const OcsWatch *watch)
 {
-    const char *name = ocs_base_name(watch->command);
-    g_autofree char *devices = ocs_strings_join(watch->kernel_devices, ", ");
+    const char *name = ocs_watch_name(watch);
+    g_autofree char *devices = ocs_watch_list_devices(watch);
+    if (!ocs_watch_was_served(watch) && *devices)
+        return g_strdup_printf(_("%s failed after it had started kernels on %s"), name, devices);
     if (!ocs_watch_was_served(watch))
-        return g_strdup_printf(_("OpenCL did not serve %s"), name);
+        return g_strdup_printf(_("%s was not seen to compute with OpenCL"), name);
     if (*devices)
         return g_strdup_printf(_("%s uses %s"), name, devices);
     return g_strdup_printf(watch->sees_calls ? _("OpenCL answered %s, which started no kernel")

@@ -1,6 +1,7 @@
-/* The calls that are watched. Queries are not: programs ask for what may not be there. */
+/* The calls that are watched. A query is never a failure: programs ask for what may not be there. */
 #pragma once
 
+#include "witness/choice.h"
 #include "witness/witness.h"
 
 #include <CL/cl.h>
@@ -10,6 +11,7 @@
 #define WITNESS_CALLS(X, loader)                           \
     X(loader, clGetPlatformIDs, 3, false)                  \
     X(loader, clGetDeviceIDs, 5, false)                    \
+    X(loader, clGetDeviceInfo, 5, false)                   \
     X(loader, clCreateContextFromType, 5, true)            \
     X(loader, clCreateContext, 6, true)                    \
     X(loader, clCreateCommandQueue, 4, true)               \
@@ -51,8 +53,16 @@ typedef struct {
     __typeof__(clGetCommandQueueInfo) *queue_info;
     __typeof__(clGetProgramInfo) *program_info;
     __typeof__(clGetProgramBuildInfo) *build_info;
+    __typeof__(clGetKernelInfo) *kernel_info;
+    __typeof__(clGetKernelWorkGroupInfo) *group_info;
     WitnessFunction real[CALL_COUNT];
+    WitnessChoice *choice;
 } WitnessLoader;
+
+/* The caller clears the stack on every 64-bit system, so a function may be given more arguments than it takes. */
+#define WITNESS_PARAMETERS \
+    void *a, void *b, void *c, void *d, void *e, void *f, void *g, void *h, void *i, void *j, void *k
+typedef void *(*WitnessAnyFunction)(WITNESS_PARAMETERS);
 
 /* Every argument of these functions is an integer or a pointer. */
 typedef union {
@@ -63,3 +73,11 @@ typedef union {
 /* Says what is new about a call that has returned. */
 void witness_note_call(const WitnessLoader *loader, WitnessCall call, const char *name, const WitnessWord *arguments,
                        void *made, cl_int code);
+
+/* Before a program is created, as that call may not return. */
+void witness_note_program(WitnessCall call, const WitnessWord *arguments);
+void witness_note_property(const WitnessLoader *loader, const WitnessWord *arguments);
+/* After the line of a failure. */
+void witness_say_details(const WitnessLoader *loader, WitnessCall call, const WitnessWord *arguments, cl_int code);
+void witness_keep_kernel_name(const void *kernel, const char *name);
+void witness_keep_last_kernel(const void *kernel);

@@ -42,7 +42,7 @@ static void on_crash(int number, siginfo_t *info, void *context)
     (void)context;
     for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) {
         if (signals[i] == number)
-            witness_say("crash", signal_names[i], witness_current_call(), NULL);
+            witness_say("crash", signal_names[i], witness_current_call(), witness_last_kernel());
     }
     if (find_object)
         _Unwind_Backtrace(say_frame, &count);

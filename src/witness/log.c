@@ -30,11 +30,17 @@ void witness_say(const char *kind, const char *first, const char *second, const 
     witness_append(line, used);
 }
 
-bool witness_is_loader_name(const char *path)
+const char *witness_base_name(const char *path)
 {
     const char *name = path;
     for (const char *at = path; *at; at++)
         name = *at == '/' || *at == '\\' ? at + 1 : name;
+    return name;
+}
+
+bool witness_is_loader_name(const char *path)
+{
+    const char *name = witness_base_name(path);
     name += strncmp(name, "lib", 3) == 0 ? 3 : 0;
     return strncasecmp(name, "OpenCL", 6) == 0 &&
            (name[6] == '.' || (name[6] == '-' && strspn(name + 7, "0123456789abcdef") >= 8));

@@ -57,7 +57,7 @@ static const char *name_type(cl_device_type type)
 static void note_platforms(const WitnessLoader *loader)
 {
     cl_platform_id platforms[MAX_DEVICES] = {0};
-    ((__typeof__(clGetPlatformIDs) *)loader->real[CALL_clGetPlatformIDs])(MAX_DEVICES, platforms, NULL);
+    witness_list_platforms(loader->choice, MAX_DEVICES, platforms, NULL);
     for (int i = 0; i < MAX_DEVICES && platforms[i]; i++)
         witness_say("platform", name_platform(loader, platforms[i], (char[NAME_SIZE]){0}), NULL, NULL);
 }
@@ -68,11 +68,12 @@ static void note_request(const WitnessLoader *loader, WitnessCall call, const Wi
     cl_platform_id platform = call == CALL_clGetDeviceIDs && code != CL_INVALID_PLATFORM ? arguments[0].pointer : NULL;
     cl_device_id devices[MAX_DEVICES] = {0};
     if (code == CL_SUCCESS && call == CALL_clGetDeviceIDs)
-        ((__typeof__(clGetDeviceIDs) *)loader->real[call])(platform, arguments[1].number, 1, devices, NULL);
+        witness_list_devices(loader->choice, platform, arguments[1].number, MAX_DEVICES, devices, NULL);
     else if (code == CL_SUCCESS && loader->context_info)
         loader->context_info(made, CL_CONTEXT_DEVICES, sizeof devices, devices, NULL);
-    witness_say("request", name_type(arguments[1].number), name_platform(loader, platform, (char[NAME_SIZE]){0}),
-                name_device(loader, devices[0], (char[NAME_SIZE]){0}));
+    for (int i = 0; i < MAX_DEVICES && (i == 0 || devices[i]); i++)
+        witness_say("request", name_type(arguments[1].number), name_platform(loader, platform, (char[NAME_SIZE]){0}),
+                    name_device(loader, devices[i], (char[NAME_SIZE]){0}));
 }
 
 static void note_kernel(const WitnessLoader *loader, cl_command_queue queue)
@@ -117,6 +118,7 @@ static void note_failure(const WitnessLoader *loader, WitnessCall call, const ch
     char number[16];
     snprintf(number, sizeof number, "%d", (int)code);
     witness_say("failed", name, number, log ? log : request);
+    witness_say_details(loader, call, arguments, code);
     free(log);
 }
 
@@ -126,6 +128,11 @@ void witness_note_call(const WitnessLoader *loader, WitnessCall call, const char
     static atomic_bool failing[CALL_COUNT];
     static atomic_int turns[CALL_COUNT];
     static _Atomic(void *) last_queue;
+    if (call == CALL_clGetDeviceInfo) {
+        if (code != CL_INVALID_DEVICE)
+            witness_note_property(loader, arguments);
+        return;
+    }
     const bool is_request = call == CALL_clGetDeviceIDs || call == CALL_clCreateContextFromType;
     const void *platform = call == CALL_clGetDeviceIDs ? arguments[0].pointer : NULL;
     const bool is_new_request = is_request && is_new(call, platform, arguments[1].number);
@@ -148,6 +155,8 @@ void witness_note_call(const WitnessLoader *loader, WitnessCall call, const char
     }
     if (call == CALL_clGetPlatformIDs && is_new(call, loader, 0))
         note_platforms(loader);
+    else if (call == CALL_clCreateKernel)
+        witness_keep_kernel_name(made, arguments[1].pointer);
     /* A new queue may get an old one's address. */
     else if (call == CALL_clCreateCommandQueue || call == CALL_clCreateCommandQueueWithProperties)
         last_queue = NULL;

@@ -10,10 +10,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define EXPORTED __attribute__((visibility("default")))
-
 static char log_path[PATH_MAX];
 static char program[PATH_MAX];
+static bool has_started;
 /* The program's: an auditor has a C library of its own. */
 static char **const *environment;
 
@@ -30,6 +29,11 @@ void witness_append(const char *line, size_t size)
 unsigned long witness_process(void)
 {
     return (unsigned long)getpid();
+}
+
+void witness_say_folder(void)
+{
+    witness_say("folder", getcwd((char[PATH_MAX]){0}, PATH_MAX), NULL, NULL);
 }
 
 const char *witness_variable(const char *name)
@@ -105,13 +109,15 @@ static bool replace_function(void *library, const char *name, WitnessFunction st
     return true;
 }
 
-EXPORTED unsigned la_version(unsigned version)
+WITNESS_EXPORTED unsigned la_version(unsigned version)
 {
     const char *path = getenv(OCS_WATCH_LOG);
     if (path && strlen(path) < sizeof log_path)
         memcpy(log_path, path, strlen(path) + 1);
     (void)!readlink("/proc/self/exe", program, sizeof program - 1);
-    witness_say("start", program, NULL, NULL);
+    char namespace[64] = "";
+    (void)!readlink("/proc/self/ns/mnt", namespace, sizeof namespace - 1);
+    witness_say("start", program, namespace, NULL);
     return version < LAV_CURRENT ? version : LAV_CURRENT;
 }
 
@@ -127,7 +133,7 @@ static bool is_loadable(const char *path)
 }
 
 // NOLINTBEGIN(readability-non-const-parameter): link.h declares these
-EXPORTED char *la_objsearch(const char *name, uintptr_t *cookie, unsigned flag)
+WITNESS_EXPORTED char *la_objsearch(const char *name, uintptr_t *cookie, unsigned flag)
 {
     if (flag == LA_SER_ORIG)
         witness_say("want", name, file_of((const struct link_map *)*cookie), NULL);
@@ -137,16 +143,25 @@ EXPORTED char *la_objsearch(const char *name, uintptr_t *cookie, unsigned flag)
     return (char *)name;
 }
 
-EXPORTED unsigned la_objopen(struct link_map *library, Lmid_t namespace, uintptr_t *cookie)
+WITNESS_EXPORTED void la_activity(uintptr_t *cookie, unsigned flag)
+{
+    (void)cookie;
+    has_started |= flag == LA_ACT_CONSISTENT;
+}
+
+WITNESS_EXPORTED unsigned la_objopen(struct link_map *library, Lmid_t namespace, uintptr_t *cookie)
 {
     static bool has_loader;
     (void)namespace;
     (void)cookie;
     const char *path = file_of(library);
     const bool is_runtime = find_symbol(library, "clIcdGetPlatformIDsKHR");
+    if (!has_started)
+        witness_make_room_for(library, program);
     if (!environment)
         environment = (char **const *)find_function(library, "__environ");
     witness_say("load", path, NULL, NULL);
+    witness_adopt_other_api(library, path, &(WitnessExports){find_function, replace_function});
     /* A few programs have the loader compiled in. */
     if (witness_is_loader_name(path) || (!has_loader && !is_runtime && find_symbol(library, "clGetPlatformIDs") &&
                                          find_symbol(library, "clUnloadCompiler"))) {

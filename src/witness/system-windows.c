@@ -63,6 +63,13 @@ static const char *narrow(const wchar_t *text, char *narrowed)
     return narrowed;
 }
 
+void witness_say_folder(void)
+{
+    wchar_t wide[PATH_SIZE] = L"";
+    GetCurrentDirectoryW(PATH_SIZE, wide);
+    witness_say("folder", narrow(wide, (char[PATH_SIZE]){0}), NULL, NULL);
+}
+
 const char *witness_variable(const char *name)
 {
     static char value[PATH_SIZE];
@@ -187,6 +194,7 @@ static void adopt_exports(HMODULE module)
         witness_adopt_loader(module, path, &(WitnessExports){find_function, replace_function});
     else if (find_export(module, "clGetExtensionFunctionAddress"))
         witness_say("runtime", path, NULL, NULL);
+    witness_adopt_other_api(module, path, &(WitnessExports){find_function, replace_function});
 }
 
 static void adopt_imports(HMODULE module)

@@ -1,5 +1,5 @@
-/* The library that `watch` puts into a program. It stands between the program and its loader, passes every call on
- * unchanged, and reads no kernel argument or buffer. */
+/* The library that `watch` and `run` put into a program. It stands between the program and its loader, and reads no
+ * kernel argument or buffer. It passes every call on unchanged, but for the choice of a device. */
 #pragma once
 
 #include "formats/watch-protocol.h"
@@ -7,10 +7,17 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#ifdef _WIN32
+#define WITNESS_EXPORTED __declspec(dllexport)
+#else
+#define WITNESS_EXPORTED __attribute__((visibility("default")))
+#endif
+
 typedef void (*WitnessFunction)(void);
 
 /* Each text may be NULL. */
 void witness_say(const char *kind, const char *first, const char *second, const char *third);
+const char *witness_base_name(const char *path);
 bool witness_is_loader_name(const char *path);
 
 /* How the system finds a loader's function, and makes the program get another in its place. */
@@ -20,13 +27,23 @@ typedef struct {
 } WitnessExports;
 /* Before any other file has bound to the loader's functions. */
 void witness_adopt_loader(void *library, const char *path, const WitnessExports *exports);
+/* The same where that file is the library of CUDA or HIP. */
+void witness_adopt_other_api(void *library, const char *path, const WitnessExports *exports);
+/* The name of the kernel that was started last, or "". Safe in a signal handler. */
+const char *witness_last_kernel(void);
 /* The function that this thread is in, or "". */
 const char *witness_current_call(void);
 
 /* Of each system. */
 void witness_append(const char *line, size_t size);
 unsigned long witness_process(void);
+void witness_say_folder(void);
 /* For the signals that the program has left alone. It still dies of them. */
 void witness_catch_crashes(void);
 /* As the program has it now, or NULL. Valid until the next call. */
 const char *witness_variable(const char *name);
+
+/* Linux. With an auditor, glibc sizes the threads' static storage before it has seen the program's libraries, and a
+ * sanitizer's does not fit. This starts the program anew with more room, before any code of its own has run. */
+struct link_map;
+void witness_make_room_for(const struct link_map *library, const char *program);

@@ -181,7 +181,7 @@ static void check_or_fix(WizardJob *job, const OcsEngine *engine)
     if (job->message)
         explain(job, engine);
     else if (job->kind == WIZARD_JOB_WATCH)
-        job->report = ocs_engine_watch(engine, (char *const[]){job->app, NULL}, &job->error);
+        job->report = ocs_engine_watch(engine, (char *const[]){job->app, NULL}, NULL, &job->error);
     else if (job->kind == WIZARD_JOB_CHECK)
         job->report = ocs_engine_check(engine, &job->error);
     else

@@ -223,6 +223,15 @@ static cl_int CL_API_CALL group_info(cl_kernel kernel, cl_device_id device, cl_k
     return NUMBER_ANSWER(size_t, 64);
 }
 
+/* Every object is the same thing, so this serves for a queue's, a context's and a program's device. */
+static cl_int CL_API_CALL owner_info(void *object, cl_uint name, size_t room, void *out, size_t *size_out)
+{
+    if (name == CL_KERNEL_FUNCTION_NAME)
+        return answer(kernel_name, strlen(kernel_name) + 1, room, out, size_out);
+    const int is_device = name == CL_QUEUE_DEVICE || name == CL_CONTEXT_DEVICES || name == CL_PROGRAM_DEVICES;
+    return is_device ? NUMBER_ANSWER(void *, &thing) : CL_INVALID_VALUE;
+}
+
 static cl_int CL_API_CALL run(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *offset,
                               const size_t *global, const size_t *local, cl_uint wait_count, const cl_event *wait_for,
                               cl_event *event)
@@ -307,6 +316,10 @@ static cl_int CL_API_CALL list_platforms(cl_uint room, cl_platform_id *out, cl_u
         .clEnqueueMapBuffer = map_buffer,
         .clEnqueueUnmapMemObject = unmap,
         .clGetKernelWorkGroupInfo = group_info,
+        .clGetCommandQueueInfo = (void *)owner_info,
+        .clGetContextInfo = (void *)owner_info,
+        .clGetProgramInfo = (void *)owner_info,
+        .clGetKernelInfo = (void *)owner_info,
         .clFinish = (void *)release,
         .clReleaseContext = (void *)release,
         .clReleaseCommandQueue = (void *)release,

@@ -1,109 +1,8 @@
 /* What a watched command met, beside what a plain process gets. */
-#include "diagnose/rules.h"
-#include "formats/image.h"
-#include "model/knowledge.h"
+#include "diagnose/watch-rules.h"
 #include <glib/gi18n.h>
 
-#define MISSES_SHOWN 8
-
-static const char *name_of(const OcsWatch *watch)
-{
-    return ocs_base_name(watch->programs->len ? watch->programs->pdata[0] : watch->command);
-}
-
-/* "libLLVM" for libLLVM.so.22.1 and for libLLVM-15.so.1. */
-static char *stem_of(const char *path)
-{
-    return ocs_first_match(ocs_base_name(path), "(?i)^(.*?)(?:-[0-9][0-9.]*)?\\.(?:so|dll)");
-}
-
-static gboolean got_another(const OcsWatch *watch, const OcsLoad *miss)
-{
-    g_autofree char *stem = stem_of(miss->name);
-    OCS_EACH (const OcsLoad, load, watch->loads) {
-        g_autofree char *its_stem = *load->path ? stem_of(load->name) : NULL;
-        if (its_stem && g_ascii_strcasecmp(*stem ? stem : miss->name, its_stem) == 0)
-            return TRUE;
-    }
-    return FALSE;
-}
-
-static guint cite_misses(const OcsWatch *watch, OcsFinding *finding)
-{
-    guint count = 0;
-    for (guint i = watch->loads->len; i-- > 0 && count < MISSES_SHOWN;) {
-        const OcsLoad *load = watch->loads->pdata[i];
-        if (*load->path || got_another(watch, load))
-            continue;
-        ocs_strings_add_printf(finding->evidence, _("%s looked in vain for %s"), load->wanted_by, load->name);
-        count++;
-    }
-    return count;
-}
-
-/* A launcher's own settings. TRUE where there are any. */
-static gboolean cite_variables(const OcsFacts *facts, OcsFinding *finding)
-{
-    gboolean differs = FALSE;
-    OCS_EACH (const OcsVariable, variable, facts->watch->variables) {
-        const OcsVariable *plain = ocs_facts_find_variable(facts, variable->name);
-        if (plain && plain->present && g_str_equal(plain->value, variable->value))
-            continue;
-        ocs_strings_add_printf(finding->evidence, _("It ran with %s=%s, which other programs do not get"),
-                               variable->name, variable->value);
-        differs = TRUE;
-    }
-    return differs;
-}
-
-static void cite_load(OcsFinding *finding, const OcsLoad *load)
-{
-    ocs_strings_add_printf(finding->evidence, _("%s loads %s"), *load->wanted_by ? load->wanted_by : "?", load->path);
-}
-
-static gboolean report_clash(OcsDiagnosis *diagnosis, const OcsWatch *watch)
-{
-    const char *place = watch->crash_places->len ? watch->crash_places->pdata[0] : "";
-    g_autofree char *stem = stem_of(place);
-    g_autoptr(GPtrArray) copies = g_ptr_array_new();
-    OCS_EACH (OcsLoad, load, watch->loads) {
-        g_autofree char *its_stem = stem_of(load->path);
-        if (*stem && g_str_equal(stem, its_stem) && !ocs_is_loader_name(ocs_base_name(load->path)))
-            g_ptr_array_add(copies, load);
-    }
-    if (copies->len < 2)
-        return FALSE;
-    OcsFinding *finding = ocs_find(diagnosis, OCS_FINDING_WATCH_LIBRARY_CLASH, OCS_PROBLEM,
-                                   _("%s crashed in %s, of which it had loaded two versions"), name_of(watch), stem);
-    ocs_set(&finding->consequence, _("Programs that load only one of them work."));
-    OCS_EACH (const OcsLoad, copy, copies)
-        cite_load(finding, copy);
-    ocs_finding_remedy(
-        finding, _("Install builds of those files that use the same version, as one distribution's own packages do."));
-    return TRUE;
-}
-
-static void report_crash(OcsDiagnosis *diagnosis, const OcsWatch *watch)
-{
-    const char *place = watch->crash_places->len ? watch->crash_places->pdata[0] : watch->command;
-    OcsFinding *finding =
-        ocs_find(diagnosis, OCS_FINDING_WATCH_CRASHED, OCS_PROBLEM, _("%s crashed (%s)"), name_of(watch), watch->crash);
-    OCS_EACH (const char, file, watch->crash_places)
-        ocs_strings_add_printf(finding->evidence, file_index ? _("called from %s") : _("It was in %s"), file);
-    if (*watch->crash_call)
-        ocs_strings_add_printf(finding->evidence, _("The call under way was %s"), watch->crash_call);
-    cite_misses(watch, finding);
-    gboolean in_own_loader = FALSE;
-    OCS_EACH (const OcsOwnLoader, loader, diagnosis->facts->app->loaders) {
-        if (!ocs_facts_same_path(diagnosis->facts, loader->path, place))
-            continue;
-        in_own_loader = TRUE;
-        ocs_set(&finding->consequence, _("That is the program's own loader, which comes before the system's."));
-        ocs_finding_remedy(finding, _("Rename %s."), loader->path);
-    }
-    if (!in_own_loader)
-        ocs_finding_remedy(finding, _("Update %s, or send its makers this report."), place);
-}
+#define PROPERTIES_SHOWN 3
 
 static const OcsDevice *find_device(const OcsProbe *probe, const OcsCall *call, gboolean of_any_type)
 {
@@ -152,12 +51,11 @@ static void blame_other_platforms(const OcsDiagnosis *diagnosis, OcsFinding *fin
             ocs_finding_cite_registration(diagnosis, finding, registration);
         has_empty |= registration != NULL;
     }
+    ocs_watch_offer_run(finding, device);
     if (has_empty)
         ocs_finding_remedy(
             finding,
             _("To switch off the platforms that have no device, run “opencl-setup fix --only platform-empty”."));
-    else
-        ocs_finding_remedy(finding, _("Choose the platform %s in the program's own settings."), device->platform);
 }
 
 static void report_search(OcsDiagnosis *diagnosis, const OcsWatch *watch, const OcsCall *call)
@@ -169,20 +67,13 @@ static void report_search(OcsDiagnosis *diagnosis, const OcsWatch *watch, const 
     OcsFinding *finding = ocs_find(diagnosis, OCS_FINDING_WATCH_NO_DEVICE, OCS_PROBLEM,
                                    g_str_equal(call->type, "gpu") ? _("%s asked for a GPU, and got none")
                                                                   : _("%s asked for a device, and got none"),
-                                   name_of(watch));
+                                   ocs_watch_name(watch));
     ocs_strings_add(finding->evidence, failure);
     if (fitting && gave_up_early(facts, call, fitting)) {
         blame_other_platforms(diagnosis, finding, fitting);
     } else if (fitting) {
         ocs_take(&finding->consequence, g_strdup_printf(_("Other programs get %s."), fitting->name));
-        OCS_EACH (const char, loader, watch->loaders)
-            ocs_strings_add_printf(finding->evidence, _("Its loader is %s"), loader);
-        const gboolean differs = cite_variables(facts, finding);
-        if (cite_misses(watch, finding) || differs)
-            ocs_finding_remedy(finding, _("Correct the launcher's variables, or supply what was looked for in vain."));
-        else
-            ocs_finding_remedy(
-                finding, _("Its loader does not find the runtime. Ask the program's makers which one it should use."));
+        ocs_watch_blame_difference(facts, watch, finding);
     } else if (other) {
         ocs_take(&finding->consequence,
                  g_strdup_printf(_("This computer offers %s, which is not of that type."), other->name));
@@ -190,43 +81,89 @@ static void report_search(OcsDiagnosis *diagnosis, const OcsWatch *watch, const 
     }
 }
 
-static void report_failure(OcsDiagnosis *diagnosis, const OcsWatch *watch, const OcsCall *call)
+static void cite_properties(const OcsWatch *watch, OcsFinding *finding)
 {
-    const gboolean is_build = ocs_text_matches(call->function, "^cl(Build|Compile|Link)Program");
-    const OcsMessage *known = ocs_knowledge_find_error(call->code);
-    g_autofree char *failure = ocs_call_describe(call);
-    OcsFinding *finding = is_build ? ocs_find(diagnosis, OCS_FINDING_WATCH_BUILD_FAILED, OCS_PROBLEM,
-                                              _("A kernel of %s did not build"), name_of(watch))
-                                   : ocs_find(diagnosis, OCS_FINDING_WATCH_CALL_FAILED, OCS_PROBLEM,
-                                              _("A call of %s to OpenCL failed"), name_of(watch));
-    ocs_set(&finding->consequence, known ? ocs_catalog_text(known->meaning) : "");
-    ocs_strings_add(finding->evidence, failure);
-    if (*call->log)
-        ocs_strings_add(finding->evidence, call->log);
-    cite_variables(diagnosis->facts, finding);
-    cite_misses(watch, finding);
-    if (ocs_probe_count_passed(diagnosis->facts->probe))
-        ocs_finding_remedy(finding, _("Our own kernel builds and runs here. Send the program's makers this report."));
+    for (guint i = watch->properties->len - MIN(watch->properties->len, PROPERTIES_SHOWN); i < watch->properties->len;
+         i++) {
+        const OcsProperty *property = watch->properties->pdata[i];
+        const gboolean is_list = g_str_equal(property->name, "CL_DEVICE_EXTENSIONS");
+        ocs_strings_add_printf(finding->evidence, _("It asked %s for %s%s%s"), property->device, property->name,
+                               is_list ? "" : ": ", is_list ? "" : property->value);
+    }
+}
+
+static void report_lack(OcsDiagnosis *diagnosis, const OcsWatch *watch, const OcsProperty *lack)
+{
+    const OcsProbe *probe = diagnosis->facts->probe;
+    const OcsDevice *best = ocs_probe_find_best_gpu(probe);
+    OcsFinding *finding = ocs_find(diagnosis, OCS_FINDING_WATCH_DEVICE_LACKS, OCS_PROBLEM, _("%s gave up on %s"),
+                                   ocs_watch_name(watch), lack->device);
+    ocs_take(&finding->consequence, g_strdup_printf(_("It asked whether the device has %s, which %s lacks."),
+                                                    ocs_watch_name_lack(watch, lack), lack->device));
+    cite_properties(watch, finding);
+    ocs_watch_cite_output(watch, finding);
+    if (best && best != ocs_probe_find_named(probe, lack->device))
+        ocs_watch_offer_run(finding, best);
+    else
+        ocs_finding_remedy(
+            finding, _("See whether the program has a setting to do without that, or use another GPU or runtime."));
 }
 
 static void report_not_reached(OcsDiagnosis *diagnosis, const OcsWatch *watch)
 {
     const gboolean reached = ocs_watch_reached_opencl(watch);
+    const OcsDevice *best = ocs_probe_find_best_gpu(diagnosis->facts->probe);
     OcsFinding *finding = ocs_find(diagnosis, OCS_FINDING_WATCH_NOT_REACHED, OCS_PROBLEM,
                                    reached              ? _("%s ended with an error before any kernel")
                                    : watch->unseen->len ? _("%s was not seen to use OpenCL")
                                                         : _("%s never reached OpenCL"),
-                                   name_of(watch));
-    finding->unchecked = watch->unseen->len > 0;
+                                   ocs_watch_name(watch));
+    g_autofree char *apis = ocs_strings_join(watch->loaded_apis, ", ");
+    finding->unchecked = watch->unseen->len > 0 || (*apis && !watch->status);
     if (watch->status)
         ocs_strings_add_printf(finding->evidence,
                                watch->status > 255 ? _("exception 0x%08lX") : _("it ended the program with status %lu"),
                                (gulong)watch->status);
-    if (!cite_misses(watch, finding) && !finding->unchecked)
+    cite_properties(watch, finding);
+    const gboolean misses = ocs_watch_cite_misses(watch, finding) > 0;
+    if (watch->status)
+        ocs_watch_cite_output(watch, finding);
+    if (*apis && !reached)
+        ocs_take(
+            &finding->consequence,
+            g_strdup_printf(_("It loaded %s, and may use the GPU through that. Those calls could not be seen."), apis));
+    else if (!misses && !finding->unchecked)
         ocs_set(&finding->consequence,
                 reached ? _("No call to OpenCL failed.")
                         : _("It may have a switch for OpenCL, or use it only for some of its work."));
-    ocs_finding_remedy(finding, _("Read what the program printed, and look for OpenCL in its settings."));
+    if (reached && best && watch->devices->len && !ocs_strings_contain(watch->devices, best->own_name))
+        ocs_watch_offer_run(finding, best);
+    else if (watch->status && watch->has_terminal)
+        ocs_finding_remedy(
+            finding, _("To have its messages explained, watch it again with “>log.txt 2>&1” at the end of the line."));
+    else if (!reached && !watch->status)
+        ocs_finding_remedy(finding, _("Look for an option for OpenCL or the GPU in its settings or its help."));
+    else if (ocs_probe_count_passed(diagnosis->facts->probe))
+        ocs_finding_remedy(
+            finding,
+            _("OpenCL works on this computer. Check the program's arguments and files, or ask its developers."));
+}
+
+/* One that the user has stopped has no fault, unless that hid whether it works. */
+static void report_signal(OcsDiagnosis *diagnosis, const OcsWatch *watch)
+{
+    const gboolean is_fault = !watch->was_stopped || !ocs_watch_was_served(watch);
+    OcsFinding *finding = ocs_find(diagnosis, OCS_FINDING_WATCH_KILLED, is_fault ? OCS_PROBLEM : OCS_NOTE,
+                                   watch->was_stopped ? _("%s was stopped (%s)") : _("%s was killed (%s)"),
+                                   ocs_watch_name(watch), watch->signal);
+    finding->unchecked = watch->was_stopped;
+    if (!ocs_watch_saw_kernels(watch))
+        ocs_strings_add(finding->evidence, _("It had not started any kernel"));
+    if (watch->was_stopped || !g_str_equal(watch->signal, "SIGKILL"))
+        return;
+    ocs_set(&finding->consequence,
+            _("Linux does that when memory runs out, and a scheduler when a job passes its limits."));
+    ocs_finding_remedy(finding, _("Look for “Out of memory” with “sudo dmesg”, or read the scheduler's log."));
 }
 
 static void report_unseen(OcsDiagnosis *diagnosis, const OcsWatch *watch)
@@ -241,23 +178,51 @@ static void report_unseen(OcsDiagnosis *diagnosis, const OcsWatch *watch)
         ocs_strings_add(finding->evidence, _("Something that it started is still running"));
 }
 
+/* A rule about a device cannot explain why the program never got that device. */
+static void drop_rules_of_devices(const OcsDiagnosis *diagnosis)
+{
+    OCS_EACH (const OcsStanding, standing, diagnosis->report->programs) {
+        for (guint i = standing->findings->len; i-- > 0;) {
+            OcsFinding *finding = standing->findings->pdata[i];
+            if (finding->kind != OCS_FINDING_APP_REFUSES_DEVICE && finding->kind != OCS_FINDING_APP_SWITCHED_OFF)
+                continue;
+            g_ptr_array_remove(diagnosis->findings, finding);
+            g_ptr_array_remove_index(standing->findings, i);
+        }
+    }
+}
+
+static void check_unserved(OcsDiagnosis *diagnosis, const OcsWatch *watch)
+{
+    const OcsCall *fault = ocs_watch_find_fault(watch);
+    const OcsProperty *lack = ocs_watch_find_lack(watch);
+    if (fault && watch->devices->len == 0 && find_device(diagnosis->facts->probe, fault, FALSE))
+        drop_rules_of_devices(diagnosis);
+    if (*watch->crash)
+        ocs_report_watch_crash(diagnosis, watch);
+    else if (fault && !ocs_call_is_search(fault))
+        ocs_report_watch_failure(diagnosis, watch, fault);
+    else if (ocs_diagnosis_has_problem(diagnosis))
+        return;
+    else if (lack)
+        report_lack(diagnosis, watch, lack);
+    else if (fault)
+        report_search(diagnosis, watch, fault);
+    else if (!*watch->signal)
+        report_not_reached(diagnosis, watch);
+}
+
 void ocs_check_watch(OcsDiagnosis *diagnosis)
 {
     const OcsWatch *watch = diagnosis->facts->watch;
-    const OcsCall *fault = ocs_watch_find_fault(watch);
     if (!*watch->command)
         return;
-    if (*watch->crash) {
-        if (!report_clash(diagnosis, watch))
-            report_crash(diagnosis, watch);
-    } else if (fault && !ocs_call_is_search(fault)) {
-        report_failure(diagnosis, watch, fault);
-    } else if (!ocs_watch_was_served(watch) && !ocs_diagnosis_has_problem(diagnosis)) {
-        if (fault)
-            report_search(diagnosis, watch, fault);
-        else
-            report_not_reached(diagnosis, watch);
-    }
+    if (ocs_watch_was_served(watch))
+        ocs_check_watch_device(diagnosis, watch);
+    else
+        check_unserved(diagnosis, watch);
+    if (*watch->signal && !*watch->crash)
+        report_signal(diagnosis, watch);
     if (watch->unseen->len || watch->left_running || (watch->runtimes->len && !watch->sees_calls))
         report_unseen(diagnosis, watch);
 }

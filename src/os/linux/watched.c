@@ -3,29 +3,52 @@
 #include "formats/watch-protocol.h"
 #include "os/linux/user.h"
 
+#include "base/error.h"
 #include "base/files.h"
 #include "base/text.h"
 #include "model/state.h"
+#include "os/linux/relay.h"
+#include "os/linux/tap.h"
 #include "os/paths.h"
 #include <errno.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
-#define POLL_NS 50000000
-/* With an auditor, glibc sizes the threads' static storage before it has seen the program's libraries. */
+#define POLL_MS 50
+/* Enough for most programs; see witness_make_room_for(). */
 #define ROOM_FOR_THREADS "glibc.rtld.optional_static_tls=4096"
 
 struct OcsWatched {
     GPid pid;
     gboolean ended;
     int status;
+    gboolean relays;
+    gboolean was_stopped;
+    OcsTap *tap;
+    OcsIdentity identity;
 };
 
-static void prepare_child(void *identity)
+static void prepare_child(void *data)
 {
-    ocs_identity_assume(identity);
+    const OcsWatched *watched = data;
+    if (watched->relays)
+        ocs_relay_prepare_child();
+    else
+        setpgid(0, 0);
+    ocs_identity_assume(&watched->identity);
+}
+
+gboolean ocs_command_run(const OcsCommand *command, const OcsUser *user, gint64 *status G_GNUC_UNUSED, GError **error)
+{
+    g_auto(GStrv) environment = ocs_user_environment(user, command->environment);
+    OcsIdentity identity;
+    ocs_identity_init(&identity, user);
+    ocs_identity_assume(&identity);
+    execvpe(command->program, command->words, environment);
+    return ocs_fail(error, OCS_ERROR_INPUT, "%s: %s", command->program, g_strerror(errno));
 }
 
 static char **prepend(char **environment, const char *name, const char *entry)
@@ -42,46 +65,57 @@ static char *place_witness(const OcsUser *user, const char *folder, GError **err
     g_autoptr(GBytes) file = ocs_file_read(witness, OCS_STATE_LIMIT, error);
     ocs_os_act_as(user);
     const gboolean serves = file && !strchr(witness, ':') && g_file_test(witness, G_FILE_TEST_IS_REGULAR);
-    if (file && !serves)
+    if (file && !serves && folder)
         ocs_take(&witness, g_build_filename(folder, ocs_base_name(witness), NULL));
-    const gboolean placed = serves || (file && g_file_set_contents(witness, g_bytes_get_data(file, NULL),
-                                                                   (gssize)g_bytes_get_size(file), error));
+    const gboolean placed =
+        serves || (file && folder &&
+                   g_file_set_contents(witness, g_bytes_get_data(file, NULL), (gssize)g_bytes_get_size(file), error));
     ocs_os_act_as(NULL);
     return placed ? g_steal_pointer(&witness) : NULL;
 }
 
-char **ocs_witness_environment(const OcsUser *user, const char *folder, const char *log, GError **error)
+gboolean ocs_witness_join(char ***environment, const OcsUser *user, const char *folder, const char *log, GError **error)
 {
     g_autofree char *witness = place_witness(user, folder, error);
     if (!witness)
-        return NULL;
-    char **environment = g_environ_setenv(ocs_os_probe_environment(), OCS_WATCH_LOG, log, TRUE);
-    return prepend(prepend(environment, "LD_AUDIT", witness), "GLIBC_TUNABLES", ROOM_FOR_THREADS);
+        return FALSE;
+    if (log)
+        *environment = g_environ_setenv(*environment, OCS_WATCH_LOG, log, TRUE);
+    *environment = prepend(prepend(*environment, "LD_AUDIT", witness), "GLIBC_TUNABLES", ROOM_FOR_THREADS);
+    return TRUE;
 }
 
-OcsWatched *ocs_watched_start(const char *program, char *const *command, const OcsUser *user, const char *folder,
-                              const char *log, GError **error)
+OcsWatched *ocs_watched_start(const OcsCommand *command, const OcsUser *user, const char *folder, const char *log,
+                              GError **error)
 {
-    g_auto(GStrv) own = ocs_witness_environment(user, folder, log, error);
-    if (!own)
+    g_auto(GStrv) environment = ocs_user_environment(user, command->environment);
+    if (!ocs_witness_join(&environment, user, folder, log, error))
         return NULL;
-    g_auto(GStrv) environment = ocs_user_environment(user, own);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_add(builder, program);
-    g_strv_builder_addv(builder, (const char **)command);
+    g_strv_builder_add(builder, command->program);
+    g_strv_builder_addv(builder, (const char **)command->words);
     g_auto(GStrv) words = g_strv_builder_end(builder);
-    OcsIdentity identity;
-    ocs_identity_init(&identity, user);
+    OcsWatched *watched = g_new0(OcsWatched, 1);
+    watched->relays = !command->is_windowed;
+    watched->tap = ocs_tap_new(command->is_windowed);
+    ocs_identity_init(&watched->identity, user);
     /* What a launcher leaves behind becomes our child. */
     prctl(PR_SET_CHILD_SUBREAPER, 1);
-    GPid pid = 0;
-    if (!g_spawn_async(NULL, words, environment,
-                       G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_CHILD_INHERITS_STDIN | G_SPAWN_LEAVE_DESCRIPTORS_OPEN |
-                           G_SPAWN_FILE_AND_ARGV_ZERO,
-                       prepare_child, &identity, &pid, error))
+    if (watched->relays)
+        ocs_relay_start();
+    const GSpawnFlags inherited = watched->relays ? G_SPAWN_CHILD_INHERITS_STDIN | G_SPAWN_LEAVE_DESCRIPTORS_OPEN : 0;
+    if (!g_spawn_async_with_fds(command->folder, words, environment,
+                                G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_FILE_AND_ARGV_ZERO | inherited, prepare_child,
+                                watched, &watched->pid, -1, ocs_tap_inlet(watched->tap, STDOUT_FILENO),
+                                ocs_tap_inlet(watched->tap, STDERR_FILENO), error)) {
+        g_autoptr(OcsWatch) nothing = ocs_watch_new();
+        g_autoptr(GString) silence = g_string_new(NULL);
+        ocs_watched_finish(watched, nothing, silence);
         return NULL;
-    OcsWatched *watched = g_new0(OcsWatched, 1);
-    watched->pid = pid;
+    }
+    ocs_tap_close_inlets(watched->tap);
+    if (watched->relays)
+        ocs_relay_to(watched->pid);
     return watched;
 }
 
@@ -98,15 +132,15 @@ static OcsWatchedState reap(OcsWatched *watched)
                                         : OCS_WATCHED_RUNS;
 }
 
-OcsWatchedState ocs_watched_wait(OcsWatched *watched)
+OcsWatchedState ocs_watched_wait(OcsWatched *watched, GString *output)
 {
     sigset_t of_child;
     sigset_t before;
     sigemptyset(&of_child);
     sigaddset(&of_child, SIGCHLD);
     pthread_sigmask(SIG_BLOCK, &of_child, &before);
-    if (reap(watched) != OCS_WATCHED_ENDED)
-        sigtimedwait(&of_child, NULL, &(struct timespec){0, POLL_NS});
+    if (reap(watched) != OCS_WATCHED_ENDED && !ocs_tap_pass(watched->tap, POLL_MS, output))
+        sigtimedwait(&of_child, NULL, &(struct timespec){0, POLL_MS * 1000000L});
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     return reap(watched);
 }
@@ -116,7 +150,19 @@ gboolean ocs_watched_has_process(const OcsWatched *watched G_GNUC_UNUSED, gint64
     return process > 0 && process <= G_MAXINT && kill((pid_t)process, 0) == 0;
 }
 
-void ocs_watched_finish(OcsWatched *watched, OcsWatch *watch)
+gboolean ocs_watched_was_interrupted(const OcsWatched *watched)
+{
+    return watched->relays && ocs_relay_take_interruption();
+}
+
+/* Only a window's command is stopped so, and that has a group of its own. */
+void ocs_watched_stop(OcsWatched *watched)
+{
+    watched->was_stopped = TRUE;
+    kill(-watched->pid, SIGTERM);
+}
+
+void ocs_watched_finish(OcsWatched *watched, OcsWatch *watch, GString *output)
 {
     const int signal = watched->ended && WIFSIGNALED(watched->status) ? WTERMSIG(watched->status) : 0;
     const gboolean is_crash =
@@ -125,6 +171,12 @@ void ocs_watched_finish(OcsWatched *watched, OcsWatch *watch)
     watch->status = signal == SIGINT ? 0 : signal ? 128 + signal : WEXITSTATUS(watched->status);
     if (is_crash && !*watch->crash)
         ocs_take(&watch->crash, g_strconcat("SIG", sigabbrev_np(signal), NULL));
+    /* A shell reports its child's kill in this way. */
+    if (!is_crash && signal != SIGINT && (signal || watch->status == 128 + SIGKILL))
+        ocs_take(&watch->signal, g_strconcat("SIG", sigabbrev_np(signal ? signal : SIGKILL), NULL));
     prctl(PR_SET_CHILD_SUBREAPER, 0);
+    ocs_tap_finish(watched->tap, output);
+    watch->has_terminal = watched->relays && (isatty(STDOUT_FILENO) || isatty(STDERR_FILENO));
+    watch->was_stopped = watched->relays ? ocs_relay_finish() : watched->was_stopped;
     g_free(watched);
 }

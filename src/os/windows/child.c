@@ -26,16 +26,6 @@ static gboolean open_pipe(HANDLE *ours, HANDLE *theirs)
            SetHandleInformation(*theirs, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
 }
 
-static GArray *environment_block(char **environment)
-{
-    GArray *block = g_array_new(TRUE, FALSE, sizeof(wchar_t));
-    for (guint i = 0; environment[i]; i++) {
-        g_autofree wchar_t *setting = ocs_wide(environment[i]);
-        g_array_append_vals(block, setting, (guint)wcslen(setting) + 1);
-    }
-    return block;
-}
-
 /* Closing the job ends the child and all that it started, even if this process is killed. */
 static HANDLE new_job(void)
 {
@@ -57,7 +47,7 @@ static DWORD launch(OcsChild *child, const char *program, Role role, const GPtrA
     g_ptr_array_extend(all, (GPtrArray *)arguments, NULL, NULL);
     g_autofree wchar_t *path = ocs_wide(program);
     g_autofree wchar_t *command = ocs_command_line(program, all);
-    g_autoptr(GArray) block = environment_block(environment);
+    g_autoptr(GArray) block = ocs_environment_block(environment);
     /* The working folder is searched for DLLs, and ours may be Downloads. */
     g_autofree char *own_folder = g_path_get_dirname(program);
     g_autofree wchar_t *working_folder = ocs_wide(folder ? folder : own_folder);

@@ -10,6 +10,7 @@
 
 #define POLL_MS 50
 #define PATH_SIZE 2048
+#define PIPE_SIZE (1 << 20)
 #define BREAKPOINT_OF_32_BITS 0x4000001FU
 
 typedef struct {
@@ -24,6 +25,9 @@ struct OcsWatched {
     DWORD status;
     GHashTable *processes; /* by number */
     char *log;
+    HANDLE pipe;        /* that its output comes through, or NULL */
+    HANDLE destination; /* where that goes on to, or NULL */
+    gboolean was_stopped;
 };
 
 static void process_free(void *data)
@@ -45,39 +49,113 @@ static void say(const OcsWatched *watched, DWORD process, const char *kind, cons
     WriteFile(file, line, (DWORD)strlen(line), &written, NULL);
 }
 
-OcsWatched *ocs_watched_start(const char *program, char *const *command, const OcsUser *user G_GNUC_UNUSED,
-                              const char *folder G_GNUC_UNUSED, const char *log, GError **error)
+/* Ctrl+C reaches the command too, and is for it to answer. Unlike ignoring it, a handler is not inherited. */
+static volatile LONG interrupted;
+static BOOL WINAPI on_key(DWORD event)
+{
+    interrupted = TRUE;
+    return event == CTRL_C_EVENT || event == CTRL_BREAK_EVENT;
+}
+
+static gboolean start(const OcsCommand *command, char **environment, DWORD flags, STARTUPINFOW *startup,
+                      PROCESS_INFORMATION *started, GError **error)
 {
     g_autoptr(GPtrArray) arguments = g_ptr_array_new();
-    for (guint i = 1; command[i]; i++)
-        g_ptr_array_add(arguments, command[i]);
-    g_autofree wchar_t *line = ocs_command_line(program, arguments);
-    STARTUPINFOW startup = {.cb = sizeof startup,
-                            .dwFlags = STARTF_USESTDHANDLES,
-                            .hStdInput = GetStdHandle(STD_INPUT_HANDLE),
-                            .hStdOutput = GetStdHandle(STD_OUTPUT_HANDLE),
-                            .hStdError = GetStdHandle(STD_ERROR_HANDLE)};
+    for (guint i = 1; command->words[i]; i++)
+        g_ptr_array_add(arguments, command->words[i]);
+    g_autofree wchar_t *line = ocs_command_line(command->program, arguments);
+    g_autofree wchar_t *folder = command->folder ? ocs_wide(command->folder) : NULL;
+    g_autoptr(GArray) block = ocs_environment_block(environment);
+    if (!ocs_create_process(TRUE, NULL, line, flags | CREATE_UNICODE_ENVIRONMENT, block->data, folder, startup,
+                            started))
+        return ocs_win32_fail(error, command->program, GetLastError());
+    CloseHandle(started->hThread);
+    if (!command->is_windowed)
+        SetConsoleCtrlHandler(on_key, TRUE);
+    return TRUE;
+}
+
+static STARTUPINFOW own_streams(void)
+{
+    return (STARTUPINFOW){.cb = sizeof(STARTUPINFOW),
+                          .dwFlags = STARTF_USESTDHANDLES,
+                          .hStdInput = GetStdHandle(STD_INPUT_HANDLE),
+                          .hStdOutput = GetStdHandle(STD_OUTPUT_HANDLE),
+                          .hStdError = GetStdHandle(STD_ERROR_HANDLE)};
+}
+
+gboolean ocs_command_run(const OcsCommand *command, const OcsUser *user G_GNUC_UNUSED, gint64 *status, GError **error)
+{
+    STARTUPINFOW startup = own_streams();
+    PROCESS_INFORMATION started;
+    DWORD code = 0;
+    if (!start(command, command->environment, 0, &startup, &started, error))
+        return FALSE;
+    WaitForSingleObject(started.hProcess, INFINITE);
+    GetExitCodeProcess(started.hProcess, &code);
+    CloseHandle(started.hProcess);
+    *status = code;
+    return TRUE;
+}
+
+gboolean ocs_witness_join(char ***environment G_GNUC_UNUSED, const OcsUser *user G_GNUC_UNUSED,
+                          const char *folder G_GNUC_UNUSED, const char *log G_GNUC_UNUSED, GError **error G_GNUC_UNUSED)
+{
+    return FALSE;
+}
+
+/* A console is left to the command. Otherwise its errors come through a pipe, and its output too where that has the
+ * same handle. Returns the end that the command gets, or NULL. */
+static HANDLE tap(OcsWatched *watched, STARTUPINFOW *startup, gboolean is_windowed)
+{
+    HANDLE inlet = NULL;
+    if ((!is_windowed && ocs_os_is_terminal(stderr)) || !CreatePipe(&watched->pipe, &inlet, NULL, PIPE_SIZE))
+        return NULL;
+    SetHandleInformation(inlet, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
+    watched->destination = is_windowed ? NULL : startup->hStdError;
+    if (is_windowed || startup->hStdOutput == startup->hStdError)
+        startup->hStdOutput = inlet;
+    startup->hStdError = inlet;
+    return inlet;
+}
+
+static void pass_output(OcsWatched *watched, GString *output)
+{
+    DWORD size = 0;
+    if (!watched->pipe || !PeekNamedPipe(watched->pipe, NULL, 0, NULL, &size, NULL) || size == 0)
+        return;
+    g_autofree char *block = g_malloc(size);
+    if (!ReadFile(watched->pipe, block, size, &size, NULL))
+        return;
+    g_string_append_len(output, block, size);
+    if (watched->destination && !WriteFile(watched->destination, block, size, &size, NULL))
+        CloseHandle(g_steal_pointer(&watched->pipe));
+}
+
+OcsWatched *ocs_watched_start(const OcsCommand *command, const OcsUser *user G_GNUC_UNUSED,
+                              const char *folder G_GNUC_UNUSED, const char *log, GError **error)
+{
+    g_autofree OcsWatched *watched = g_new0(OcsWatched, 1);
+    STARTUPINFOW startup = own_streams();
+    g_auto(OcsHandle) inlet = tap(watched, &startup, command->is_windowed);
     PROCESS_INFORMATION started;
     /* A debugger's child would get a slower heap, and a missing DLL would wait in a message box. */
-    g_setenv("_NO_DEBUG_HEAP", "1", TRUE);
-    g_setenv(OCS_WATCH_LOG, log, TRUE);
+    g_auto(GStrv) environment = g_environ_setenv(g_strdupv(command->environment), "_NO_DEBUG_HEAP", "1", TRUE);
+    environment = g_environ_setenv(environment, OCS_WATCH_LOG, log, TRUE);
     const UINT mode = SetErrorMode(SEM_FAILCRITICALERRORS);
-    const DWORD code = ocs_create_process(TRUE, NULL, line, DEBUG_PROCESS, NULL, NULL, &startup, &started)
-                           ? ERROR_SUCCESS
-                           : GetLastError();
+    const gboolean runs = start(command, environment, DEBUG_PROCESS | (command->is_windowed ? CREATE_NO_WINDOW : 0),
+                                &startup, &started, error);
     SetErrorMode(mode);
-    g_unsetenv(OCS_WATCH_LOG);
-    if (code != ERROR_SUCCESS) {
-        ocs_win32_fail(error, program, code);
+    if (!runs) {
+        ocs_handle_close(watched->pipe);
         return NULL;
     }
     DebugSetProcessKillOnExit(FALSE);
-    CloseHandle(started.hThread);
     CloseHandle(started.hProcess);
-    OcsWatched *watched = g_new0(OcsWatched, 1);
-    *watched = (OcsWatched){started.dwProcessId, FALSE, 0, g_hash_table_new_full(NULL, NULL, NULL, process_free),
-                            g_strdup(log)};
-    return watched;
+    watched->first = started.dwProcessId;
+    watched->processes = g_hash_table_new_full(NULL, NULL, NULL, process_free);
+    watched->log = g_strdup(log);
+    return g_steal_pointer(&watched);
 }
 
 /* Closes the file. */
@@ -160,8 +238,9 @@ static DWORD on_event(OcsWatched *watched, const DEBUG_EVENT *event)
     return DBG_CONTINUE;
 }
 
-OcsWatchedState ocs_watched_wait(OcsWatched *watched)
+OcsWatchedState ocs_watched_wait(OcsWatched *watched, GString *output)
 {
+    pass_output(watched, output);
     DEBUG_EVENT event;
     if (WaitForDebugEvent(&event, POLL_MS))
         ContinueDebugEvent(event.dwProcessId, event.dwThreadId, on_event(watched, &event));
@@ -178,13 +257,32 @@ gboolean ocs_watched_has_process(const OcsWatched *watched, gint64 process)
     return g_hash_table_contains(watched->processes, GUINT_TO_POINTER(process));
 }
 
-void ocs_watched_finish(OcsWatched *watched, OcsWatch *watch)
+gboolean ocs_watched_was_interrupted(const OcsWatched *watched G_GNUC_UNUSED)
+{
+    return InterlockedExchange(&interrupted, FALSE);
+}
+
+void ocs_watched_stop(OcsWatched *watched)
+{
+    GHashTableIter next;
+    void *process = NULL;
+    watched->was_stopped = TRUE;
+    for (g_hash_table_iter_init(&next, watched->processes); g_hash_table_iter_next(&next, NULL, &process);)
+        TerminateProcess(((const Process *)process)->handle, STATUS_CONTROL_C_EXIT);
+}
+
+void ocs_watched_finish(OcsWatched *watched, OcsWatch *watch, GString *output)
 {
     GHashTableIter next;
     void *number = NULL;
     for (g_hash_table_iter_init(&next, watched->processes); g_hash_table_iter_next(&next, &number, NULL);)
         DebugActiveProcessStop(GPOINTER_TO_UINT(number));
     watch->status = watched->status == STATUS_CONTROL_C_EXIT ? 0 : watched->status;
+    watch->was_stopped = watched->was_stopped;
+    watch->has_terminal = !watched->pipe;
+    pass_output(watched, output);
+    ocs_handle_close(watched->pipe);
+    SetConsoleCtrlHandler(on_key, FALSE);
     g_hash_table_unref(watched->processes);
     g_free(watched->log);
     g_free(watched);

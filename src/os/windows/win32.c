@@ -113,3 +113,13 @@ gboolean ocs_check_elevation(DWORD code, const char *program, GError **error)
         return ocs_fail(error, OCS_ERROR_DECLINED, _("Authorization was declined."));
     return code == ERROR_SUCCESS || ocs_win32_fail(error, program, code);
 }
+
+GArray *ocs_environment_block(char **environment)
+{
+    GArray *block = g_array_new(TRUE, FALSE, sizeof(wchar_t));
+    for (guint i = 0; environment[i]; i++) {
+        g_autofree wchar_t *setting = ocs_wide(environment[i]);
+        g_array_append_vals(block, setting, (guint)wcslen(setting) + 1);
+    }
+    return block;
+}

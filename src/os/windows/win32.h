@@ -22,6 +22,9 @@ gboolean ocs_is_elevated(void);
 /* Quoted so that the C runtime splits it the same way again. */
 wchar_t *ocs_command_line(const char *program, const GPtrArray *arguments);
 
+/* Those variables as CreateProcessW() takes them. */
+GArray *ocs_environment_block(char **environment);
+
 /* Closes a handle, of whichever value means "none". */
 typedef HANDLE OcsHandle;
 void ocs_handle_close(OcsHandle handle);

@@ -1,0 +1,58 @@
+/* Keeps the menu entry or shortcut `target` to the device whose token is `value`. Where the layer may not be enough,
+ * `product` is the .icd file of its runtime. */
+#include "apply/action.h"
+#include "apply/edits.h"
+#include "apply/making.h"
+#include "base/text.h"
+#include "os/launchers.h"
+
+#include <glib/gi18n.h>
+
+static void describe(OcsStep *step, const OcsFacts *facts, const OcsCatalog *catalog G_GNUC_UNUSED)
+{
+    const char *name = facts->programs->len ? ocs_program_name(facts->programs->pdata[0]) : ocs_base_name(step->target);
+    ocs_step_summarize(step, _("Always start %s on %s"), name, facts->app->choice->device);
+    ocs_strings_add_printf(step->details,
+                           facts->system->os == OCS_OS_WINDOWS ? _("Adds a shortcut to your Start menu, beside %s")
+                                                               : _("Changes your own copy of the menu entry %s"),
+                           step->target);
+}
+
+/* A link, so that it follows the runtime's upgrades. */
+static char *add_vendors(GPtrArray *changes, const char *registration, const OcsUser *user, GError **error)
+{
+    const char *name = ocs_base_name(registration);
+    g_autofree char *link = g_build_filename(user->home, ".local/share/opencl-setup/vendors", name, name, NULL);
+    ocs_add_folders_for(changes, link);
+    return g_file_test(link, G_FILE_TEST_EXISTS) || ocs_add_link(changes, link, registration, error)
+               ? g_path_get_dirname(link)
+               : NULL;
+}
+
+static gboolean expand(const OcsStep *step, const OcsActor *actor, GPtrArray *changes, GError **error)
+{
+    if (!ocs_is_device_token(step->value) || !ocs_text_matches(step->product, "^(/.*\\.icd)?\\z"))
+        return ocs_refuse_step(error);
+    g_autofree char *vendors = *step->product ? add_vendors(changes, step->product, actor->user, error) : NULL;
+    g_autoptr(GBytes) entry = vendors || !*step->product
+                                  ? ocs_os_word_chosen_launcher(step->target, step->value, vendors, actor->user, error)
+                                  : NULL;
+    if (!entry)
+        return FALSE;
+    g_autofree char *path = ocs_os_chosen_launcher_path(step->target, step->value, actor->user);
+    ocs_add_folders_for(changes, path);
+    OcsState *after = ocs_add_text_file(changes, path, "", actor->user)->after;
+    ocs_state_set_bytes(after, entry);
+    /* A desktop trusts only such an icon. */
+    if (G_DIR_SEPARATOR == '/' && g_file_test(path, G_FILE_TEST_IS_EXECUTABLE))
+        after->mode |= 0100;
+    return TRUE;
+}
+
+const OcsActionClass ocs_action_choose_device = {
+    .name = "choose-device",
+    .phase = OCS_PHASE_PROGRAM,
+    .scopes = OCS_FOR_USER,
+    .describe = describe,
+    .expand = expand,
+};

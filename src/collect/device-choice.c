@@ -1,0 +1,137 @@
+#include "collect/device-choice.h"
+
+#include "base/error.h"
+#include "base/text.h"
+#include "collect/batch.h"
+#include "formats/watch-protocol.h"
+#include "os/paths.h"
+#include "report/summary.h"
+
+#include <glib/gi18n.h>
+#include <string.h>
+
+static OcsQuestion *ask_loader(OcsBatch *batch, const OcsFacts *facts, OcsProbe *answer)
+{
+    OcsQuestion *question = ocs_batch_add(batch, answer, ocs_facts_bits(facts));
+    ocs_question_add_option(question, "--loader", ocs_os_loader_name());
+    return question;
+}
+
+/* One at a time, since they share the processor and the memory. */
+gboolean ocs_measure_gpus(const OcsCollector *collector, const OcsFacts *facts, GError **error)
+{
+    if (!ocs_probe_has_several_gpus(facts->probe))
+        return TRUE;
+    ocs_progress_activity(collector->progress, _("Measuring which GPU is the fastest"));
+    g_autoptr(OcsBatch) batch = ocs_batch_new(collector);
+    OCS_EACH (OcsDevice, device, facts->probe->devices) {
+        if (device->type != OCS_DEVICE_GPU || device->test != OCS_TEST_PASSED || device->gflops_fp32 > 0 ||
+            ocs_device_is_mapped(device))
+            continue;
+        g_autoptr(OcsProbe) answer = ocs_probe_new();
+        g_autofree char *number = g_strdup_printf("%u", device_index);
+        OcsQuestion *question = ask_loader(batch, facts, answer);
+        ocs_strings_add(question->arguments, "--speed");
+        ocs_question_add_option(question, "--device", number);
+        if (!ocs_batch_run(batch, error))
+            return FALSE;
+        if (device_index < answer->devices->len)
+            device->gflops_fp32 = ((const OcsDevice *)answer->devices->pdata[device_index])->gflops_fp32;
+    }
+    return TRUE;
+}
+
+/* On Linux, a runtime that takes the loader down is simply left out, so the others can still be chosen. */
+static OcsProbe *list_choices(const OcsFacts *facts)
+{
+    OcsProbe *choices = ocs_probe_new();
+    OCS_EACH (const OcsDevice, device, facts->probe->devices)
+        g_ptr_array_add(choices->devices, ocs_record_ref(device));
+    if (facts->system->os != OCS_OS_LINUX || facts->probe->outcome == OCS_PROBE_FINISHED)
+        return choices;
+    OCS_EACH (const OcsRuntime, runtime, facts->runtimes) {
+        OCS_EACH (const OcsDevice, device, runtime->probe->devices) {
+            if (!ocs_facts_find_registration(facts, runtime) || ocs_probe_serves(choices, device))
+                continue;
+            g_autoptr(json_t) json = ocs_record_to_json(device);
+            OcsDevice *copy = ocs_record_from_json(&ocs_device_type, json, NULL);
+            copy->index = choices->devices->len;
+            ocs_set(&copy->library, runtime->path);
+            g_ptr_array_add(choices->devices, copy);
+        }
+    }
+    return choices;
+}
+
+static void fail_with_list(const OcsProbe *choices, const char *wanted, GError **error)
+{
+    g_autoptr(GPtrArray) lines = ocs_strings_new();
+    if (g_ascii_strcasecmp(wanted, "gpu") == 0)
+        ocs_strings_add(lines, _("No GPU works here. To find out why, run: opencl-setup check"));
+    else
+        ocs_strings_add_printf(lines, _("“%s” names no device that works."), wanted);
+    OCS_EACH (const OcsDevice, device, choices->devices)
+        ocs_strings_add_printf(lines, "  %d. %s (%s): %s", (int)device->index, device->name, device->platform,
+                               ocs_test_describe(device->test));
+    g_autofree char *message = ocs_strings_join(lines, "\n");
+    ocs_fail(error, OCS_ERROR_INPUT, "%s", message);
+}
+
+static void find_runtime(const OcsFacts *facts, const OcsProbe *choices, const OcsDevice *device,
+                         OcsDeviceChoice *choice)
+{
+    const OcsRuntime *runtime = ocs_facts_find_runtime(facts, device->library);
+    const OcsRegistration *registration = runtime ? ocs_facts_find_registration(facts, runtime) : NULL;
+    if (!registration || facts->system->os != OCS_OS_LINUX)
+        return;
+    ocs_set(&choice->library, registration->library);
+    ocs_set(&choice->registration, registration->source == OCS_SOURCE_VENDORS ? registration->location : "");
+    choice->is_alone = TRUE;
+    OCS_EACH (const OcsDevice, other, choices->devices)
+        choice->is_alone &= other == device || !g_str_equal(other->library, device->library);
+}
+
+char **ocs_choice_add_layer(const OcsDeviceChoice *choice, char **environment)
+{
+    g_autofree char *layer = ocs_os_witness_path();
+    const char *others = g_environ_getenv(environment, "OPENCL_LAYERS");
+    g_autofree char *layers =
+        others && strstr(others, layer)
+            ? g_strdup(others)
+            : g_strconcat(layer, others && *others ? G_SEARCHPATH_SEPARATOR_S : NULL, others, NULL);
+    environment = g_environ_setenv(environment, "OPENCL_LAYERS", layers, TRUE);
+    return g_environ_setenv(environment, OCS_CHOICE_VARIABLE, choice->token, TRUE);
+}
+
+/* An old loader knows no layers, and Khronos's ignores them in an elevated program. */
+static gboolean try_layer(const OcsCollector *collector, const OcsFacts *facts, const OcsDevice *device,
+                          OcsDeviceChoice *choice, GError **error)
+{
+    g_autoptr(OcsBatch) batch = ocs_batch_new(collector);
+    g_autoptr(OcsProbe) answer = ocs_probe_new();
+    OcsQuestion *question = ask_loader(batch, facts, answer);
+    question->environment = ocs_choice_add_layer(choice, question->environment);
+    if (!ocs_batch_run(batch, error))
+        return FALSE;
+    choice->by_layer = answer->outcome == OCS_PROBE_FINISHED && answer->platforms->len == 1 &&
+                       answer->devices->len == 1 && ocs_probe_find_named(answer, device->own_name);
+    return TRUE;
+}
+
+OcsDeviceChoice *ocs_choose_device(const OcsCollector *collector, const OcsFacts *facts, const char *wanted,
+                                   GError **error)
+{
+    if (g_ascii_strcasecmp(wanted, "gpu") == 0 && !ocs_measure_gpus(collector, facts, error))
+        return NULL;
+    g_autoptr(OcsProbe) choices = list_choices(facts);
+    const OcsDevice *device = ocs_probe_pick(choices, wanted);
+    if (!device) {
+        fail_with_list(choices, wanted, error);
+        return NULL;
+    }
+    g_autoptr(OcsDeviceChoice) choice = ocs_device_choice_new();
+    ocs_set(&choice->device, device->name);
+    ocs_take(&choice->token, ocs_device_token(choices, device));
+    find_runtime(facts, choices, device, choice);
+    return try_layer(collector, facts, device, choice, error) ? g_steal_pointer(&choice) : NULL;
+}

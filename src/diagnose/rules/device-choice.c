@@ -1,0 +1,56 @@
+/* What it takes for a program always to get the device that was asked for. */
+#include "apply/drop-ins.h"
+#include "diagnose/rules.h"
+
+#include <glib/gi18n.h>
+
+static void advise_run(OcsFinding *finding, const char *reason)
+{
+    ocs_set(&finding->consequence, reason);
+    ocs_finding_remedy(finding, _("Start it with “opencl-setup run --device DEVICE -- COMMAND”."));
+}
+
+static void propose(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsProgram *program)
+{
+    const OcsDeviceChoice *choice = diagnosis->facts->app->choice;
+    const gboolean is_linux = diagnosis->facts->system->os == OCS_OS_LINUX;
+    const gboolean is_unit = *program->service->unit != '\0';
+    /* A loader of the program's own may be older than the one that was tried. */
+    const gboolean needs_vendors = is_linux && (!choice->by_layer || *program->loader->path);
+    if (program->sandbox->kind != OCS_SANDBOX_NONE) {
+        ocs_set(&finding->consequence, _("A device cannot be chosen for a Flatpak or a Snap."));
+        ocs_finding_remedy(finding, _("Choose the device in the program's own settings."));
+    } else if (choice->entries->len == 0) {
+        advise_run(finding, _("It has no menu entry or service that could keep the choice."));
+    } else if (is_linux && !choice->by_layer && (is_unit || !choice->is_alone || !*choice->registration)) {
+        advise_run(finding, _("This computer's OpenCL loader is too old to keep that choice."));
+    } else if (is_unit && !ocs_service_may_be_repaired(program->service)) {
+        advise_run(finding, _("Its service runs as root, and OpenCL Setup does not change such a unit."));
+    } else if (is_unit) {
+        ocs_propose(
+            diagnosis, finding, &ocs_action_choose_service_device,
+            &(OcsTerms){.target = OCS_DEVICE_DROP_IN, .value = choice->token, .product = program->service->unit});
+    } else {
+        OCS_EACH (const char, entry, choice->pending)
+            ocs_propose(diagnosis, finding, &ocs_action_choose_device,
+                        &(OcsTerms){.scope = OCS_SCOPE_USER,
+                                    .target = entry,
+                                    .value = choice->token,
+                                    .product = needs_vendors ? choice->registration : ""});
+    }
+}
+
+void ocs_check_device_choice(OcsDiagnosis *diagnosis)
+{
+    const OcsFacts *facts = diagnosis->facts;
+    const OcsDeviceChoice *choice = facts->app->choice;
+    /* Keeping it to a device that it refuses would take OpenCL from it. */
+    if (!*choice->device || facts->programs->len == 0 || (choice->entries->len && choice->pending->len == 0) ||
+        ocs_findings_contain(diagnosis->findings, OCS_FINDING_APP_REFUSES_DEVICE))
+        return;
+    const OcsProgram *program = facts->programs->pdata[0];
+    OcsFinding *finding = ocs_find(diagnosis, OCS_FINDING_APP_DEVICE_CHOICE, OCS_PROBLEM,
+                                   _("%s is not set to use only %s"), ocs_program_name(program), choice->device);
+    ocs_set(&finding->consequence, _("It sees every device, and picks one by itself."));
+    propose(diagnosis, finding, program);
+}

@@ -1,0 +1,115 @@
+/* Whose fault a crash is: two libraries', a cache's, a kernel's, a loader's, a runtime's or the program's. */
+#include "diagnose/watch-rules.h"
+
+#include "formats/image.h"
+
+#include <glib/gi18n.h>
+
+static void cite_load(OcsFinding *finding, const OcsLoad *load)
+{
+    ocs_strings_add_printf(finding->evidence, _("%s loads %s"), *load->wanted_by ? load->wanted_by : "?", load->path);
+}
+
+static gboolean report_clash(OcsDiagnosis *diagnosis, const OcsWatch *watch)
+{
+    const char *place = watch->crash_places->len ? watch->crash_places->pdata[0] : "";
+    g_autofree char *stem = ocs_library_stem(place);
+    g_autoptr(GPtrArray) copies = g_ptr_array_new();
+    OCS_EACH (OcsLoad, load, watch->loads) {
+        g_autofree char *its_stem = ocs_library_stem(load->path);
+        if (*stem && g_str_equal(stem, its_stem) && !ocs_is_loader_name(ocs_base_name(load->path)))
+            g_ptr_array_add(copies, load);
+    }
+    if (copies->len < 2)
+        return FALSE;
+    OcsFinding *finding =
+        ocs_find(diagnosis, OCS_FINDING_WATCH_LIBRARY_CLASH, OCS_PROBLEM,
+                 _("%s crashed in %s, of which it had loaded two versions"), ocs_watch_name(watch), stem);
+    ocs_set(&finding->consequence, _("Programs that load only one of them work."));
+    OCS_EACH (const OcsLoad, copy, copies)
+        cite_load(finding, copy);
+    ocs_finding_remedy(
+        finding, _("Install builds of those files that use the same version, as one distribution's own packages do."));
+    return TRUE;
+}
+
+gboolean ocs_report_watch_cache(OcsDiagnosis *diagnosis, const OcsWatch *watch, const char *call)
+{
+    if (!*watch->binary_file || !ocs_text_matches(call, "^cl(CreateProgramWithBinary|BuildProgram|CreateKernel)$"))
+        return FALSE;
+    OcsFinding *finding =
+        ocs_find(diagnosis, OCS_FINDING_WATCH_CACHE_DAMAGED, OCS_PROBLEM,
+                 _("%s failed while it loaded kernels that it had compiled earlier"), ocs_watch_name(watch));
+    ocs_set(&finding->consequence, _("The file that holds them is damaged, or was made for another driver."));
+    ocs_strings_add_printf(finding->evidence, _("It passed the contents of %s to %s"), watch->binary_file,
+                           "clCreateProgramWithBinary");
+    ocs_finding_remedy(finding, _("Rename %s, so that the program compiles its kernels again."), watch->binary_file);
+    return TRUE;
+}
+
+static gboolean blame_own_loader(const OcsFacts *facts, OcsFinding *finding, const char *place)
+{
+    OCS_EACH (const OcsOwnLoader, loader, facts->app->loaders) {
+        if (!ocs_facts_same_path(facts, loader->path, place))
+            continue;
+        ocs_set(&finding->consequence, _("That is the program's own loader, which comes before the system's."));
+        ocs_finding_remedy(finding, _("Rename %s."), loader->path);
+        return TRUE;
+    }
+    return FALSE;
+}
+
+/* PoCL compiles each kernel into a library of that name, in its cache. */
+static gboolean blame_kernel(OcsFinding *finding, const char *place)
+{
+    g_autofree char *kernel = ocs_first_match(place, "/(\\w+)/\\d+-\\d+-\\d+[^/]*/\\1\\.so$");
+    if (!*kernel)
+        return FALSE;
+    ocs_take(&finding->consequence, g_strdup_printf(_("It crashed inside its own kernel %s."), kernel));
+    ocs_finding_remedy(finding, _("Look in that kernel for an access outside a buffer. Oclgrind can show the line."));
+    return TRUE;
+}
+
+/* The device of the runtime that is on the stack, or NULL. */
+static const OcsDevice *find_crashed_device(const OcsFacts *facts, const OcsWatch *watch)
+{
+    OCS_EACH (const char, place, watch->crash_places) {
+        OCS_EACH (const OcsDevice, device, facts->probe->devices) {
+            g_autofree char *one = ocs_library_stem(place);
+            g_autofree char *other = ocs_library_stem(device->library);
+            if (*one && g_ascii_strcasecmp(one, other) == 0)
+                return device;
+        }
+    }
+    return NULL;
+}
+
+void ocs_report_watch_crash(OcsDiagnosis *diagnosis, const OcsWatch *watch)
+{
+    if (report_clash(diagnosis, watch) || ocs_report_watch_cache(diagnosis, watch, watch->crash_call))
+        return;
+    const OcsFacts *facts = diagnosis->facts;
+    const char *place = watch->crash_places->len ? watch->crash_places->pdata[0] : watch->command;
+    OcsFinding *finding = ocs_find(diagnosis, OCS_FINDING_WATCH_CRASHED, OCS_PROBLEM, _("%s crashed (%s)"),
+                                   ocs_watch_name(watch), watch->crash);
+    OCS_EACH (const char, file, watch->crash_places)
+        ocs_strings_add_printf(finding->evidence, file_index ? _("called from %s") : _("It was in %s"), file);
+    if (*watch->crash_call)
+        ocs_strings_add_printf(finding->evidence, _("The call under way was %s"), watch->crash_call);
+    if (*watch->crash_kernel)
+        ocs_strings_add_printf(finding->evidence, _("The last kernel that it started was %s"), watch->crash_kernel);
+    ocs_watch_cite_misses(watch, finding);
+    ocs_watch_cite_output(watch, finding);
+    if (blame_own_loader(facts, finding, place) || blame_kernel(finding, place))
+        return;
+    const OcsDevice *crashed = find_crashed_device(facts, watch);
+    const OcsDevice *best = ocs_probe_find_best_gpu(facts->probe);
+    if (crashed)
+        ocs_take(&finding->consequence, g_strdup_printf(_("It crashed inside the runtime of %s."), crashed->name));
+    if (crashed && best && !g_str_equal(crashed->library, best->library))
+        ocs_watch_offer_run(finding, best);
+    else if (watch->loads_binary && g_str_equal(watch->crash_call, "clCreateProgramWithBinary"))
+        ocs_finding_remedy(finding, _("If the program keeps a cache of compiled kernels, delete that."));
+    else
+        ocs_finding_remedy(finding, _("Update %s, or send its makers this report."), place);
+}

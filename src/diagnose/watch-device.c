@@ -1,0 +1,152 @@
+/* A command that computed, but perhaps not where it should have. */
+#include "diagnose/watch-rules.h"
+
+#include <glib/gi18n.h>
+
+static gboolean has_device(const OcsProbe *probe, const GPtrArray *names, const OcsDevice *device)
+{
+    OCS_EACH (const char, name, names) {
+        const OcsDevice *named = ocs_probe_find_named(probe, name);
+        if (named && g_str_equal(named->own_name, device->own_name))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static void check_slower_gpu(OcsDiagnosis *diagnosis, const OcsWatch *watch, const OcsDevice *best)
+{
+    const OcsDevice *used = NULL;
+    OCS_EACH (const char, name, watch->kernel_devices) {
+        const OcsDevice *device = ocs_probe_find_named(diagnosis->facts->probe, name);
+        if (!device || device->type != OCS_DEVICE_GPU)
+            continue;
+        if (!ocs_device_is_faster(best, device) && !(ocs_device_is_mapped(device) && !ocs_device_is_mapped(best)))
+            return;
+        used = device;
+    }
+    if (!used)
+        return;
+    OcsFinding *finding = ocs_find(diagnosis, OCS_FINDING_WATCH_IDLE_GPU, OCS_WARNING,
+                                   _("%s did not use the fastest GPU, %s"), ocs_watch_name(watch), best->name);
+    ocs_take(&finding->consequence, g_strdup_printf(_("It chose %s (%s)."), used->name, used->platform));
+    if (used->gflops_fp32 > 0) {
+        ocs_strings_add_printf(finding->evidence, "%s: %.1f GFLOPS", best->name, best->gflops_fp32);
+        ocs_strings_add_printf(finding->evidence, "%s: %.1f GFLOPS", used->name, used->gflops_fp32);
+    }
+    ocs_watch_offer_run(finding, best);
+}
+
+static const OcsProperty *find_lack_of(const OcsFacts *facts, const OcsDevice *gpu)
+{
+    OCS_EACH (const OcsProperty, property, facts->watch->properties) {
+        if (ocs_probe_find_named(facts->probe, property->device) != gpu || !ocs_property_is_lacking(property))
+            continue;
+        /* Only what the device that it then took has. */
+        OCS_EACH (const OcsProperty, other, facts->watch->properties) {
+            if (g_str_equal(other->name, property->name) && !ocs_property_is_lacking(other) &&
+                ocs_strings_contain(facts->watch->kernel_devices, other->device))
+                return property;
+        }
+    }
+    return NULL;
+}
+
+static const OcsCall *find_refusal(const OcsWatch *watch)
+{
+    OCS_EACH (const OcsCall, call, watch->failures) {
+        if (ocs_text_matches(call->function, "^cl(CreateContext|CreateCommandQueue.*|BuildProgram)$"))
+            return call;
+    }
+    return NULL;
+}
+
+static void report_idle(OcsDiagnosis *diagnosis, const OcsWatch *watch, const OcsDevice *gpu)
+{
+    const OcsFacts *facts = diagnosis->facts;
+    const gboolean got_it = has_device(facts->probe, watch->devices, gpu);
+    const gboolean saw_platform = got_it || ocs_strings_contain(watch->platforms, gpu->platform);
+    const OcsProperty *lack = got_it ? find_lack_of(facts, gpu) : NULL;
+    const OcsCall *refusal = got_it ? find_refusal(watch) : NULL;
+    const gboolean fell_back = ocs_watch_asked_for_gpu(watch) && (!got_it || lack || refusal);
+    OcsFinding *finding = ocs_find(diagnosis, OCS_FINDING_WATCH_IDLE_GPU, fell_back ? OCS_PROBLEM : OCS_WARNING,
+                                   fell_back ? _("%s asked for a GPU, but computed on the processor while %s was idle")
+                                             : _("%s computed on the processor while %s was idle"),
+                                   ocs_watch_name(watch), gpu->name);
+    OCS_EACH (const OcsCall, call, watch->failures) {
+        g_autofree char *failure = ocs_call_describe(call);
+        if (call == refusal || g_str_equal(call->type, "gpu"))
+            ocs_strings_add(finding->evidence, failure);
+    }
+    if (lack) {
+        ocs_take(&finding->consequence, g_strdup_printf(_("It asked whether the device has %s, which %s lacks."),
+                                                        ocs_watch_name_lack(watch, lack), gpu->name));
+        ocs_finding_remedy(
+            finding, _("See whether the program has a setting to do without that, or use another GPU or runtime."));
+    } else if (refusal) {
+        ocs_set(&finding->consequence,
+                _("It was offered the GPU, and went on to the processor after a call had failed."));
+        if (*refusal->log)
+            ocs_strings_add(finding->evidence, refusal->log);
+        ocs_finding_remedy(finding, _("Our own kernel builds and runs here. Send the program's makers this report."));
+    } else if (saw_platform) {
+        ocs_take(&finding->consequence,
+                 got_it ? g_strdup(_("It was offered the GPU, and chose the processor."))
+                        : g_strdup_printf(_("It did not look for a GPU on the platform %s."), gpu->platform));
+        /* It did look there, and was kept from the device. */
+        gboolean was_hidden = FALSE;
+        OCS_EACH (const OcsCall, call, watch->failures)
+            was_hidden |= g_str_equal(call->platform, gpu->platform) && ocs_text_matches(call->type, "gpu|any");
+        if (was_hidden && !got_it) {
+            ocs_take(&finding->consequence, g_strdup_printf(_("Other programs get %s."), gpu->name));
+            ocs_watch_blame_difference(facts, watch, finding);
+        } else {
+            ocs_watch_offer_run(finding, gpu);
+        }
+    } else {
+        ocs_take(&finding->consequence, g_strdup_printf(_("Other programs get %s."), gpu->name));
+        ocs_watch_blame_difference(facts, watch, finding);
+    }
+}
+
+static gboolean has_gpu_hardware(const OcsFacts *facts)
+{
+    OCS_EACH (const OcsGpu, gpu, facts->gpus) {
+        if (!ocs_gpu_is_console(gpu) && !ocs_gpu_is_reserved(gpu))
+            return TRUE;
+    }
+    OCS_EACH (const OcsDevice, device, facts->probe->devices) {
+        if (device->type == OCS_DEVICE_GPU)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* The system's own problems then say why. */
+static void report_no_gpu_works(OcsDiagnosis *diagnosis, const OcsWatch *watch)
+{
+    const OcsSeverity severity = ocs_watch_asked_for_gpu(watch) ? OCS_PROBLEM : OCS_WARNING;
+    OCS_EACH (OcsFinding, cause, diagnosis->findings)
+        cause->severity = severity;
+    OcsFinding *finding = ocs_find(diagnosis, OCS_FINDING_WATCH_IDLE_GPU, severity,
+                                   severity == OCS_PROBLEM ? _("%s asked for a GPU, but computed on the processor")
+                                                           : _("%s computed on the processor"),
+                                   ocs_watch_name(watch));
+    ocs_set(&finding->consequence, _("No program gets this computer's GPU, for the reason that is given here."));
+}
+
+void ocs_check_watch_device(OcsDiagnosis *diagnosis, const OcsWatch *watch)
+{
+    const OcsFacts *facts = diagnosis->facts;
+    const OcsDevice *best = ocs_probe_find_best_gpu(facts->probe);
+    const gboolean is_gpu_broken = !best && !watch->on_gpu && has_gpu_hardware(facts);
+    for (guint i = diagnosis->findings->len; i-- > 0;) {
+        if (!is_gpu_broken || ((const OcsFinding *)diagnosis->findings->pdata[i])->severity != OCS_PROBLEM)
+            g_ptr_array_remove_index(diagnosis->findings, i);
+    }
+    if (diagnosis->findings->len)
+        report_no_gpu_works(diagnosis, watch);
+    else if (best && watch->on_gpu)
+        check_slower_gpu(diagnosis, watch, best);
+    else if (best)
+        report_idle(diagnosis, watch, best);
+}

@@ -1,0 +1,102 @@
+#include "diagnose/watch-rules.h"
+
+#include <glib/gi18n.h>
+#include <string.h>
+
+#define MISSES_SHOWN 8
+#define LINES_SHOWN 4
+#define LONGEST_LINE 300
+
+char *ocs_library_stem(const char *path)
+{
+    return ocs_first_match(ocs_base_name(path), "(?i)^(.*?)(?:-[0-9][0-9.]*)?\\.(?:so|dll)");
+}
+
+static gboolean got_another(const OcsWatch *watch, const OcsLoad *miss)
+{
+    g_autofree char *stem = ocs_library_stem(miss->name);
+    OCS_EACH (const OcsLoad, load, watch->loads) {
+        g_autofree char *its_stem = *load->path ? ocs_library_stem(load->name) : NULL;
+        if (its_stem && g_ascii_strcasecmp(*stem ? stem : miss->name, its_stem) == 0)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+guint ocs_watch_cite_misses(const OcsWatch *watch, OcsFinding *finding)
+{
+    guint count = 0;
+    for (guint i = watch->loads->len; i-- > 0 && count < MISSES_SHOWN;) {
+        const OcsLoad *load = watch->loads->pdata[i];
+        if (*load->path || got_another(watch, load))
+            continue;
+        ocs_strings_add_printf(finding->evidence, _("%s looked in vain for %s"), load->wanted_by, load->name);
+        count++;
+    }
+    return count;
+}
+
+gboolean ocs_watch_cite_variables(const OcsFacts *facts, const OcsWatch *watch, OcsFinding *finding)
+{
+    gboolean differs = FALSE;
+    OCS_EACH (const OcsVariable, variable, watch->variables) {
+        const OcsVariable *plain = ocs_facts_find_variable(facts, variable->name);
+        if (plain && plain->present && g_str_equal(plain->value, variable->value))
+            continue;
+        ocs_strings_add_printf(finding->evidence, _("It ran with %s=%s, which other programs do not get"),
+                               variable->name, variable->value);
+        differs = TRUE;
+    }
+    return differs;
+}
+
+void ocs_watch_cite_output(const OcsWatch *watch, OcsFinding *finding)
+{
+    g_auto(GStrv) lines = g_strsplit(watch->output, "\n", -1);
+    g_autoptr(GPtrArray) last = g_ptr_array_new();
+    for (guint i = g_strv_length(lines); i-- > 0 && last->len < LINES_SHOWN;) {
+        if (*g_strstrip(lines[i]) && strlen(lines[i]) <= LONGEST_LINE)
+            g_ptr_array_insert(last, 0, lines[i]);
+    }
+    g_autofree char *text = ocs_strings_join(last, "\n");
+    if (*text)
+        ocs_strings_add_printf(finding->evidence, _("It printed: %s"), text);
+}
+
+void ocs_watch_blame_difference(const OcsFacts *facts, const OcsWatch *watch, OcsFinding *finding)
+{
+    OCS_EACH (const char, loader, watch->loaders)
+        ocs_strings_add_printf(finding->evidence, _("Its loader is %s"), loader);
+    const gboolean differs = ocs_watch_cite_variables(facts, watch, finding);
+    const gboolean misses = ocs_watch_cite_misses(watch, finding) > 0;
+    if (watch->in_sandbox) {
+        ocs_strings_add(finding->evidence, _("It ran in a sandbox, which shows it other files and devices"));
+        ocs_finding_remedy(finding, _("Give the sandbox access to the GPU and to its runtime."));
+    } else if (differs || misses) {
+        ocs_finding_remedy(finding, _("Correct the launcher's variables, or supply what was looked for in vain."));
+    } else {
+        ocs_finding_remedy(
+            finding, _("Its loader does not find the runtime. Ask the program's makers which one it should use."));
+    }
+}
+
+void ocs_watch_offer_run(OcsFinding *finding, const OcsDevice *device)
+{
+    finding->run_helps = device->type == OCS_DEVICE_GPU;
+    ocs_finding_remedy(finding, _("To show it only %s, start it with “opencl-setup run%s -- COMMAND”."), device->name,
+                       finding->run_helps ? "" : " --device cpu");
+}
+
+const char *ocs_watch_name_lack(const OcsWatch *watch, const OcsProperty *property)
+{
+    static const char *const names[][2] = {{"IMAGE_SUPPORT", N_("support for images")},
+                                           {"DOUBLE", N_("double precision")},
+                                           {"HALF", N_("half precision")},
+                                           {"SVM", N_("shared virtual memory")},
+                                           {"IL_VERSION", "SPIR-V"}};
+    for (gsize i = 0; i < G_N_ELEMENTS(names); i++) {
+        if (strstr(property->name, names[i][0]))
+            return _(names[i][1]);
+    }
+    return g_str_equal(property->name, "CL_DEVICE_EXTENSIONS") ? watch->lacked_extension : property->name;
+}

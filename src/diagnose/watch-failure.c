@@ -1,0 +1,136 @@
+/* A call that failed, with the sizes and limits that explain it. */
+#include "diagnose/watch-rules.h"
+
+#include "model/knowledge.h"
+
+#include <glib/gi18n.h>
+
+#define CL_OUT_OF_RESOURCES (-5)
+#define CL_INVALID_COMMAND_QUEUE (-36)
+#define CL_INVALID_ARG_INDEX (-49)
+#define CL_INVALID_ARG_SIZE (-51)
+#define CL_INVALID_KERNEL_ARGS (-52)
+#define DIMENSIONS 3
+
+/* Those that are not there count as 1. */
+static void read_sizes(const char *text, guint64 sizes[DIMENSIONS])
+{
+    for (int i = 0; i < DIMENSIONS; i++) {
+        char *end = NULL;
+        sizes[i] = *text ? g_ascii_strtoull(text, &end, 10) : 1;
+        text = end && *end == 'x' ? end + 1 : "";
+    }
+}
+
+static void advise_on_work_group(OcsFinding *finding, const OcsCall *call)
+{
+    guint64 global[DIMENSIONS];
+    guint64 local[DIMENSIONS];
+    guint64 limit[DIMENSIONS];
+    read_sizes(call->global_size, global);
+    read_sizes(call->local_size, local);
+    read_sizes(call->local_limit, limit);
+    gboolean is_too_large = call->group_limit > 0 && local[0] * local[1] * local[2] > (guint64)call->group_limit;
+    gboolean is_uneven = FALSE;
+    for (int i = 0; i < DIMENSIONS; i++) {
+        is_too_large |= *call->local_limit && local[i] > limit[i];
+        is_uneven |= local[i] == 0 || global[i] % local[i] != 0;
+    }
+    if (*call->required_size && !g_str_equal(call->required_size, call->local_size))
+        ocs_finding_remedy(finding, _("Pass the local size %s, which the kernel's source demands."),
+                           call->required_size);
+    else if (is_too_large)
+        ocs_finding_remedy(finding, _("Make the local size smaller, or pass NULL so that the runtime chooses it."));
+    else if (is_uneven)
+        ocs_finding_remedy(
+            finding, _("Round the global size up to a multiple of the local size, or pass NULL for the local size."));
+}
+
+static void cite_bytes(OcsFinding *finding, const char *format, const OcsCall *call)
+{
+    g_autofree char *asked = g_format_size_full((guint64)call->bytes, G_FORMAT_SIZE_IEC_UNITS);
+    g_autofree char *limit = g_format_size_full((guint64)call->byte_limit, G_FORMAT_SIZE_IEC_UNITS);
+    if (call->byte_limit <= 0 || (guint64)call->bytes <= (guint64)call->byte_limit)
+        return;
+    ocs_strings_add_printf(finding->evidence, format, asked, limit);
+    ocs_finding_remedy(finding, _("Ask for less memory at once, or use a device that has more."));
+}
+
+static void describe_launch(OcsFinding *finding, const OcsCall *call)
+{
+    ocs_strings_add_printf(finding->evidence, _("The global size was %s, and the local size %s"), call->global_size,
+                           *call->local_size ? call->local_size : "NULL");
+    if (call->group_limit > 0)
+        ocs_strings_add_printf(finding->evidence, _("The device allows this kernel %ld work-items in a group"),
+                               (long)call->group_limit);
+    if (*call->local_limit)
+        ocs_strings_add_printf(finding->evidence, _("Its limit for each dimension of the local size is %s"),
+                               call->local_limit);
+    if (call->code == CL_INVALID_KERNEL_ARGS)
+        ocs_finding_remedy(finding, _("Set every argument of the kernel before starting it."));
+    else
+        advise_on_work_group(finding, call);
+    cite_bytes(finding, _("The kernel needs %s of local memory, and the device has %s"), call);
+}
+
+static void describe_argument(OcsFinding *finding, const OcsCall *call)
+{
+    ocs_strings_add_printf(finding->evidence, _("The argument's index was %ld, and its size in bytes %ld"),
+                           (long)call->argument, (long)call->bytes);
+    if (call->argument_count)
+        ocs_strings_add_printf(finding->evidence, _("The kernel's last argument has the index %ld"),
+                               (long)call->argument_count - 1);
+    if (call->code == CL_INVALID_ARG_INDEX)
+        ocs_finding_remedy(finding, _("Count the kernel's arguments from 0."));
+    else if (call->code == CL_INVALID_ARG_SIZE)
+        ocs_finding_remedy(
+            finding, _("Pass the size of the type that the kernel declares. For a buffer, that is sizeof(cl_mem)."));
+}
+
+static void describe_details(OcsFinding *finding, const OcsCall *call)
+{
+    if (*call->kernel)
+        ocs_strings_add_printf(finding->evidence, _("The kernel was %s"), call->kernel);
+    if (*call->global_size)
+        describe_launch(finding, call);
+    else if (g_str_equal(call->function, "clSetKernelArg") && *call->kernel)
+        describe_argument(finding, call);
+    else
+        cite_bytes(finding, _("It asked for a buffer of %s, and the device allows %s"), call);
+    if (!*call->last_kernel)
+        return;
+    ocs_strings_add_printf(finding->evidence, _("The last kernel that it started was %s"), call->last_kernel);
+    /* That is how a GPU reports a kernel's crash. */
+    if (call->code == CL_OUT_OF_RESOURCES || call->code == CL_INVALID_COMMAND_QUEUE)
+        ocs_finding_remedy(finding,
+                           _("Look in that kernel for an access outside a buffer. Oclgrind can show the line."));
+}
+
+void ocs_report_watch_failure(OcsDiagnosis *diagnosis, const OcsWatch *watch, const OcsCall *call)
+{
+    if (!*call->kernel && ocs_report_watch_cache(diagnosis, watch, call->function))
+        return;
+    const gboolean is_build = ocs_text_matches(call->function, "^cl(Build|Compile|Link)Program");
+    const OcsMessage *known = ocs_knowledge_find_error(call->code);
+    g_autofree char *failure = ocs_call_describe(call);
+    OcsFinding *finding = is_build ? ocs_find(diagnosis, OCS_FINDING_WATCH_BUILD_FAILED, OCS_PROBLEM,
+                                              _("A kernel of %s did not build"), ocs_watch_name(watch))
+                                   : ocs_find(diagnosis, OCS_FINDING_WATCH_CALL_FAILED, OCS_PROBLEM,
+                                              _("A call of %s to OpenCL failed"), ocs_watch_name(watch));
+    ocs_set(&finding->consequence, known ? ocs_catalog_text(known->meaning) : "");
+    ocs_strings_add(finding->evidence, failure);
+    if (*call->log)
+        ocs_strings_add(finding->evidence, call->log);
+    describe_details(finding, call);
+    ocs_watch_cite_variables(diagnosis->facts, watch, finding);
+    ocs_watch_cite_misses(watch, finding);
+    const OcsProbe *probe = diagnosis->facts->probe;
+    const OcsDevice *best = ocs_probe_find_best_gpu(probe);
+    gboolean met_another = FALSE;
+    OCS_EACH (const char, name, watch->devices)
+        met_another |= ocs_probe_find_named(probe, name) != best;
+    if (!*finding->remedy && best && met_another && !watch->on_gpu)
+        ocs_watch_offer_run(finding, best);
+    if ((!*finding->remedy || finding->run_helps) && ocs_probe_count_passed(probe))
+        ocs_finding_remedy(finding, _("Our own kernel builds and runs here. Send the program's makers this report."));
+}

@@ -1,0 +1,70 @@
+/* Where a program's choice of a device would be kept, and whether it is there already. */
+#include "engine/run.h"
+
+#include "apply/drop-ins.h"
+#include "base/files.h"
+#include "base/text.h"
+#include "collect/device-choice.h"
+#include "os/images.h"
+#include "os/launchers.h"
+
+#include <string.h>
+
+static gboolean starts(const OcsLauncher *launcher, const OcsFacts *facts)
+{
+    g_autofree char *started = *launcher->program ? ocs_real_path(launcher->program) : NULL;
+    g_autofree char *named = ocs_real_path(facts->app->path);
+    return g_str_equal(ocs_base_name(launcher->path), ocs_base_name(facts->app->path)) ||
+           (started && named && ocs_facts_same_path(facts, started, named));
+}
+
+static void find_entries(const OcsFacts *facts, const OcsUser *user, OcsDeviceChoice *choice)
+{
+    g_autoptr(GPtrArray) launchers = ocs_os_list_launchers(user);
+    OCS_EACH (const OcsLauncher, launcher, launchers) {
+        if (starts(launcher, facts))
+            ocs_strings_add(choice->entries, launcher->path);
+    }
+    /* An icon on the desktop. On Windows, a shortcut can be made for any program. */
+    g_autoptr(OcsLauncher) named = ocs_os_read_launcher(facts->app->path, user);
+    if (named && (choice->entries->len == 0 || g_str_has_prefix(named->path, user->home))) {
+        g_ptr_array_set_size(choice->entries, 0);
+        ocs_strings_add(choice->entries, named->path);
+    }
+    OCS_EACH (const char, entry, choice->entries) {
+        if (!ocs_os_launcher_has_choice(entry, choice, user))
+            ocs_strings_add(choice->pending, entry);
+    }
+}
+
+static gboolean find_unit(const OcsFacts *facts, OcsDeviceChoice *choice)
+{
+    const OcsProgram *program = facts->programs->len ? facts->programs->pdata[0] : NULL;
+    if (!program || !*program->service->unit)
+        return FALSE;
+    g_autoptr(OcsStep) step = ocs_step_new();
+    ocs_set(&step->product, program->service->unit);
+    ocs_set(&step->target, OCS_DEVICE_DROP_IN);
+    g_autofree char *path = ocs_drop_in_path(step);
+    g_autofree char *text = ocs_file_read_text(path, OCS_STATE_LIMIT, NULL);
+    g_autofree char *line = g_strconcat("=", choice->token, "\n", NULL);
+    ocs_strings_add(choice->entries, program->service->unit);
+    if (!text || !strstr(text, line))
+        ocs_strings_add(choice->pending, program->service->unit);
+    return TRUE;
+}
+
+gboolean ocs_engine_read_choice(const OcsEngine *engine, const OcsFacts *facts, GError **error)
+{
+    const OcsCollector collector = ocs_engine_collector(engine);
+    OcsDeviceChoice *choice = ocs_choose_device(&collector, facts, engine->device, error);
+    if (!choice)
+        return FALSE;
+    ocs_record_unref(facts->app->choice);
+    facts->app->choice = choice;
+    ocs_os_act_as(engine->user);
+    if (!find_unit(facts, choice))
+        find_entries(facts, engine->user, choice);
+    ocs_os_act_as(NULL);
+    return TRUE;
+}

@@ -1,0 +1,14 @@
+/* What `run` and `watch` share. */
+#pragma once
+
+#include "engine/engine.h"
+#include "os/watched.h"
+
+/* Fills the command's `program` and `environment`, which ocs_command_clear() frees. `needs_witness` tells whether the
+ * engine's choice of a device holds only with the witness in the command. */
+gboolean ocs_engine_prepare(const OcsEngine *engine, OcsCommand *command, gboolean *needs_witness, GError **error);
+void ocs_command_clear(OcsCommand *command);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OcsCommand, ocs_command_clear)
+
+/* For a lasting choice: fills that of the facts' app. */
+gboolean ocs_engine_read_choice(const OcsEngine *engine, const OcsFacts *facts, GError **error);

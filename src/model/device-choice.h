@@ -1,0 +1,32 @@
+/* The one device that `run` shows a program, and how that is done. */
+#pragma once
+
+#include "model/probe.h"
+
+typedef struct {
+    OcsRecord record;
+    char *device;       /* its name; empty where no choice was asked for */
+    char *token;        /* as OCS_CHOICE_VARIABLE has it */
+    char *library;      /* Linux: its runtime, as the registration names it */
+    char *registration; /* Linux: that .icd file, or empty where a variable names the runtime */
+    gboolean by_layer;  /* the system's loader was seen to obey the layer */
+    gboolean is_alone;  /* its runtime has no other device */
+    GPtrArray *entries; /* for a lasting choice, the program's menu entries or shortcuts */
+    GPtrArray *pending; /* those of them, or the unit, that do not have it yet */
+} OcsDeviceChoice;
+OCS_DECLARE_RECORD(OcsDeviceChoice, ocs_device_choice)
+
+/* The fastest GPU that works, or NULL. Where none was measured to be faster, a card comes before the processor's own
+ * graphics. */
+const OcsDevice *ocs_probe_find_best_gpu(const OcsProbe *probe);
+/* Whether measuring could change that answer. */
+gboolean ocs_probe_has_several_gpus(const OcsProbe *probe);
+/* By more than measurements differ from one time to the next. */
+gboolean ocs_device_is_faster(const OcsDevice *device, const OcsDevice *other);
+/* The device that works and that `wanted` names: by number, "gpu", "cpu", a part of its name, or its token. NULL where
+ * there is none. */
+const OcsDevice *ocs_probe_pick(const OcsProbe *probe, const char *wanted);
+/* By the name that programs read, or NULL. */
+const OcsDevice *ocs_probe_find_named(const OcsProbe *probe, const char *name);
+char *ocs_device_token(const OcsProbe *probe, const OcsDevice *device);
+gboolean ocs_is_device_token(const char *text);

@@ -1,0 +1,14 @@
+/* While a command runs, the signals that are meant for it go on to it, and end this process only by ending it. */
+#pragma once
+
+#include <glib.h>
+
+/* Before the command starts. */
+void ocs_relay_start(void);
+/* For the forked child: it ignores what this process was started to ignore, as under nohup. */
+void ocs_relay_prepare_child(void);
+void ocs_relay_to(GPid command);
+/* Whether one that asks to end has come since the last call. */
+gboolean ocs_relay_take_interruption(void);
+/* Returns whether one was passed on that asks to end. */
+gboolean ocs_relay_finish(void);

@@ -1,0 +1,65 @@
+/* The same library as a layer, which a loader opens when OPENCL_LAYERS names it. It then only applies the choice of a
+ * device. See cl_loader_layers in Khronos's registry. */
+#include "witness/choice.h"
+#include "witness/witness.h"
+
+#include <CL/cl_icd.h>
+#include <string.h>
+
+#define LAYER_API_VERSION 0x4240
+#define LAYER_API_100 100
+
+static WitnessChoice choice;
+
+static cl_int CL_API_CALL list_platforms(cl_uint room, cl_platform_id *platforms, cl_uint *count)
+{
+    return witness_list_platforms(&choice, room, platforms, count);
+}
+
+static cl_int CL_API_CALL list_devices(cl_platform_id platform, cl_device_type type, cl_uint room,
+                                       cl_device_id *devices, cl_uint *count)
+{
+    return witness_list_devices(&choice, platform, type, room, devices, count);
+}
+
+static cl_context CL_API_CALL open_type(const cl_context_properties *properties, cl_device_type type,
+                                        WitnessNotify notify, void *data, cl_int *code)
+{
+    return witness_open_type(&choice, properties, type, notify, data, code);
+}
+
+WITNESS_EXPORTED cl_int CL_API_CALL clGetLayerInfo(cl_uint name, size_t room, void *value, size_t *size);
+cl_int CL_API_CALL clGetLayerInfo(cl_uint name, size_t room, void *value, size_t *size)
+{
+    const cl_uint version = LAYER_API_100;
+    if (name != LAYER_API_VERSION || (value && room < sizeof version))
+        return CL_INVALID_VALUE;
+    if (value)
+        memcpy(value, &version, sizeof version);
+    if (size)
+        *size = sizeof version;
+    return CL_SUCCESS;
+}
+
+/* The loader fills the entries that are left empty with its own, so no other call comes through here. */
+WITNESS_EXPORTED cl_int CL_API_CALL clInitLayer(cl_uint count, const cl_icd_dispatch *next, cl_uint *own_count,
+                                                const cl_icd_dispatch **own);
+cl_int CL_API_CALL clInitLayer(cl_uint count, const cl_icd_dispatch *next, cl_uint *own_count,
+                               const cl_icd_dispatch **own)
+{
+    static const cl_icd_dispatch dispatch = {
+        .clGetPlatformIDs = list_platforms, .clGetDeviceIDs = list_devices, .clCreateContextFromType = open_type};
+    const cl_uint needed = offsetof(cl_icd_dispatch, clCreateContextFromType) / sizeof(void *) + 1;
+    /* A second loader in one process would be answered with the first one's devices. */
+    if (count < needed || (choice.list_platforms && choice.list_platforms != next->clGetPlatformIDs))
+        return CL_INVALID_VALUE;
+    choice = (WitnessChoice){.list_platforms = next->clGetPlatformIDs,
+                             .list_devices = next->clGetDeviceIDs,
+                             .platform_info = next->clGetPlatformInfo,
+                             .device_info = next->clGetDeviceInfo,
+                             .open_devices = next->clCreateContext,
+                             .open_type = next->clCreateContextFromType};
+    *own_count = needed;
+    *own = &dispatch;
+    return CL_SUCCESS;
+}

@@ -1,0 +1,54 @@
+#include "witness/witness.h"
+
+#include <link.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define TUNABLE "glibc.rtld.optional_static_tls="
+/* For libraries that are opened later. */
+#define SPARE 2048
+
+static char **arguments;
+
+/* glibc gives a constructor the arguments of main(). */
+__attribute__((constructor)) static void keep_arguments(int count, char **words)
+{
+    (void)count;
+    arguments = words;
+}
+
+static size_t measure_storage(const struct link_map *library)
+{
+    /* A library's first segment holds its headers, unless it was linked for a fixed address. */
+    const ElfW(Ehdr) *header = (const ElfW(Ehdr) *)library->l_addr;
+    bool is_static = false;
+    for (const ElfW(Dyn) *entry = library->l_ld; entry && entry->d_tag != DT_NULL; entry++)
+        is_static |= entry->d_tag == DT_FLAGS && (entry->d_un.d_val & DF_STATIC_TLS);
+    if (!is_static || !header || !*library->l_name || memcmp(header->e_ident, ELFMAG, SELFMAG) != 0)
+        return 0;
+    const ElfW(Phdr) *segments = (const ElfW(Phdr) *)(library->l_addr + header->e_phoff);
+    for (unsigned i = 0; i < header->e_phnum; i++) {
+        if (segments[i].p_type == PT_TLS)
+            return segments[i].p_memsz + segments[i].p_align;
+    }
+    return 0;
+}
+
+void witness_make_room_for(const struct link_map *library, const char *program)
+{
+    static size_t needed;
+    const char *tunables = getenv("GLIBC_TUNABLES");
+    const char *setting = NULL;
+    /* The last one counts. */
+    for (const char *at = tunables; at && (at = strstr(at, TUNABLE)); at++)
+        setting = at + strlen(TUNABLE);
+    needed += measure_storage(library);
+    if (!setting || !arguments || needed <= strtoul(setting, NULL, 0))
+        return;
+    char larger[OCS_WATCH_TEXT_SIZE];
+    const int length = snprintf(larger, sizeof larger, "%s:" TUNABLE "%zu", tunables, needed + SPARE);
+    if (length < (int)sizeof larger && setenv("GLIBC_TUNABLES", larger, 1) == 0)
+        execv(program, arguments);
+}
