@@ -18,7 +18,10 @@ static gboolean confirm_round(const OcsReport *report, GPtrArray *steps, guint r
     const CliOptions *options = consent->options;
     FILE *stream = options->json ? stderr : stdout;
     g_autofree char *test = options->yes || options->self_test || round > 1 ? NULL : ocs_report_offer_self_test(report);
-    cli_print_findings(stream, report, options->all ? OCS_WARNING : OCS_PROBLEM);
+    OCS_EACH (const OcsFinding, finding, report->findings) {
+        if (finding->severity <= (options->all || finding->stops_program ? OCS_WARNING : OCS_PROBLEM))
+            cli_print_finding(stream, finding);
+    }
     cli_write(stream, CLI_STRONG, "\n%s\n", round == 1 ? _("Changes:") : _("Further changes:"));
     cli_print_steps(stream, steps);
     if (test)
@@ -75,6 +78,19 @@ static int dry_run(const OcsEngine *engine, const OcsReport *report, const OcsSe
     return exit_code(report);
 }
 
+static void print_programs_left(const OcsReport *report)
+{
+    OCS_EACH (const OcsStanding, standing, report->programs) {
+        if (*report->facts->app->path || !(ocs_standing_has_steps(standing) || ocs_standing_wants_attention(standing)))
+            continue;
+        g_autofree char *path = cli_quote(report->facts, standing->path);
+        cli_line(stdout, 0,
+                 ocs_standing_has_steps(standing) ? _("%s needs a fix of its own. Run: opencl-setup fix --app %s")
+                                                  : _("%s has a problem of its own. Run: opencl-setup check --app %s"),
+                 standing->name, path);
+    }
+}
+
 static void print_result(const OcsFixResult *result)
 {
     if (result->error) {
@@ -97,6 +113,7 @@ static void print_result(const OcsFixResult *result)
         cli_line(stdout, 0, _("To take the changes back, run: opencl-setup undo %s"), result->run);
     else
         cli_line(stdout, 0, "%s", _("Nothing was changed."));
+    print_programs_left(result->report);
 }
 
 int cli_fix(const OcsEngine *engine, const CliOptions *options, GError **error)
@@ -112,7 +129,8 @@ int cli_fix(const OcsEngine *engine, const CliOptions *options, GError **error)
                                .confirm = confirm_round,
                                .data = &consent,
                                .proves = &consent.proves,
-                               .own_file = options->file};
+                               .own_file = options->file,
+                               .waits_for_programs = !options->yes};
     g_autoptr(OcsReport) report = ocs_engine_check(engine, error);
     if (!report)
         return EXIT_PROBLEM;

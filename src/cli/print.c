@@ -15,7 +15,7 @@ static CliStyle style_of(OcsSeverity severity)
 
 void cli_print_mark(CliStyle style)
 {
-    const char *mark = style == CLI_GOOD ? "✓" : "!";
+    const char *mark = style == CLI_GOOD ? "✓" : style == CLI_PLAIN ? "-" : "!";
     cli_write(stdout, style, "[%s] ", style == CLI_BAD ? "✗" : mark);
 }
 
@@ -96,6 +96,7 @@ void cli_print_next_command(FILE *stream, const OcsReport *report)
         g_autofree char *quoted = cli_quote(report->facts, app);
         g_autofree char *options = g_strconcat(
             drivers->len ? " --allow-driver" : "", *app ? " --app " : "", *app ? quoted : "",
+            *report->facts->app->choice->token ? " --device " : "", report->facts->app->choice->token,
             ocs_findings_contain(report->findings, OCS_FINDING_APP_CACHE_DAMAGED) ? " --self-test" : "", NULL);
         cli_line(stream, 0,
                  all ? _("To mend the warnings too, run: opencl-setup fix --all%s")

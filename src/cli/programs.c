@@ -6,12 +6,12 @@
 
 static void print_standing(const OcsFacts *facts, const OcsStanding *standing)
 {
-    static const CliStyle styles[] = {CLI_BAD, CLI_WARNING, CLI_GOOD, CLI_GOOD};
+    static const CliStyle styles[] = {CLI_BAD, CLI_WARNING, CLI_PLAIN, CLI_GOOD, CLI_GOOD};
     g_autofree char *words = ocs_standing_describe(standing);
     g_autofree char *path = cli_quote(facts, standing->path);
     cli_print_mark(styles[standing->state]);
     cli_line(stdout, 0, "%s", words);
-    if (standing->state == OCS_PROGRAM_FAILS)
+    if (*ocs_standing_reason(standing))
         cli_paragraph(stdout, 4, "%s", ocs_standing_reason(standing));
     cli_line(stdout, 4, "opencl-setup check --app %s%s", path,
              standing->state != OCS_PROGRAM_FAILS && ocs_standing_has_test(standing) ? " --self-test" : "");

@@ -1,6 +1,7 @@
 #include "diagnose/conditions.h"
 
 #include "base/text.h"
+#include "model/known-program.h"
 #include <string.h>
 
 typedef enum {
@@ -9,8 +10,9 @@ typedef enum {
     BELOW,
     FROM,
     LACKS,
+    NOT_FROM,
 } Comparison;
-static const char *const comparisons[] = {"~", "!~", "<", ">=", "lacks", NULL};
+static const char *const comparisons[] = {"~", "!~", "<", ">=", "lacks", "!>=", NULL};
 
 /* "$NAME:2" is the second of its parts between colons. */
 static char *read_variable(const OcsSituation *situation, const char *reference)
@@ -72,16 +74,34 @@ static char *read_device(const OcsSituation *situation, const char *name)
     return NULL;
 }
 
+/* "10de 8086" */
+static char *list_gpu_vendors(const OcsSituation *situation)
+{
+    GString *list = g_string_new(NULL);
+    OCS_EACH (const OcsGpu, gpu, situation->facts->gpus) {
+        if (!ocs_gpu_is_console(gpu))
+            g_string_append_printf(list, "%04x ", (guint)gpu->vendor_id);
+    }
+    OCS_EACH (const OcsDevice, device, situation->probe->devices) {
+        if (device->type == OCS_DEVICE_GPU && device->vendor_id)
+            g_string_append_printf(list, "%04x ", (guint)device->vendor_id);
+    }
+    return g_string_free(list, FALSE);
+}
+
 static char *read_value(const char *name, const void *data)
 {
     const OcsSituation *situation = data;
     const OcsProgram *program = situation->program;
     const char *const others[][2] = {{"os", ocs_os_names[situation->facts->system->os]},
+                                     {"release", ocs_program_release(program)},
                                      {"command", ocs_base_name(program->path)},
                                      {"loader", program->lacks_loader ? "" : "found"},
                                      {"sandbox", *ocs_program_flatpak(program) ? "flatpak" : ""}};
     if (*name == '$')
         return read_variable(situation, name + 1);
+    if (g_str_equal(name, "gpu_vendors"))
+        return list_gpu_vendors(situation);
     for (gsize i = 0; i < G_N_ELEMENTS(others); i++) {
         if (g_str_equal(others[i][0], name))
             return g_strdup(others[i][1]);
@@ -135,6 +155,11 @@ static gboolean holds(const char *condition, const OcsSituation *situation)
     g_autofree char *value = read_value(subject, situation);
     g_autofree char *operand =
         ocs_text_fill(words[2], comparison == BELOW || comparison == FROM ? read_value : read_escaped, situation);
+    const OcsProgram *program = situation->program;
+    if (*program->settings_error && ocs_patterns_match(ocs_known_program(program->id)->settings->keys, subject))
+        return FALSE;
+    if (comparison == NOT_FROM)
+        return !compare_numbers(value, words[2], FROM);
     if (comparison == BELOW || comparison == FROM)
         return compare_numbers(value, operand, comparison);
     return ocs_text_matches(value, operand) == (comparison == MATCHES);

@@ -16,6 +16,7 @@ sources = files(
   'program-choice.c',
   'program-sandbox.c',
   'program-service.c',
+  'program-test.c',
   'proposals.c',
   'standings.c',
   'watch-crash.c',

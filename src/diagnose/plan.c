@@ -7,8 +7,8 @@ gboolean ocs_selection_takes(const OcsSelection *selection, const OcsFinding *fi
 {
     if (selection->only && selection->only->len)
         return ocs_strings_contain(selection->only, ocs_finding_id(finding));
-    return !finding->on_request &&
-           (finding->severity == OCS_PROBLEM || (finding->severity == OCS_WARNING && selection->all));
+    return !finding->on_request && (finding->severity == OCS_PROBLEM ||
+                                    (finding->severity == OCS_WARNING && (selection->all || finding->stops_program)));
 }
 
 static int compare_phases(const void *first, const void *second)

@@ -6,7 +6,8 @@
 static const OcsDemand *find_refusal(const OcsSituation *situation)
 {
     OCS_EACH (const OcsDemand, demand, ocs_known_program(situation->program->id)->demands) {
-        if (ocs_conditions_hold(demand->refuses, situation))
+        if ((demand->lasting || !ocs_program_is_newer(situation->program)) &&
+            ocs_conditions_hold(demand->refuses, situation))
             return demand;
     }
     return NULL;
@@ -50,10 +51,22 @@ static void report_variable(OcsDiagnosis *diagnosis, const OcsProgram *program, 
         ocs_finding_remedy(finding, _("Remove or correct %s where it is set, then log in again."), variable->name);
 }
 
+/* Nobody has asked, and nothing could be done. */
+static gboolean is_moot(const OcsSituation *situation)
+{
+    gboolean has_gpu = situation->device->type == OCS_DEVICE_GPU;
+    OCS_EACH (const OcsGpu, gpu, situation->facts->gpus)
+        has_gpu |= !ocs_gpu_is_console(gpu);
+    OCS_EACH (const OcsDevice, device, situation->facts->probe->devices)
+        has_gpu |= device->type == OCS_DEVICE_GPU;
+    return !has_gpu && !*situation->facts->app->path;
+}
+
 static void report_refusal(OcsDiagnosis *diagnosis, const OcsSituation *situation, const OcsDemand *demand)
 {
-    OcsFinding *finding = ocs_find(diagnosis, OCS_FINDING_APP_REFUSES_DEVICE, OCS_PROBLEM, _("%s does not accept %s"),
-                                   ocs_program_name(situation->program), situation->device->name);
+    OcsFinding *finding =
+        ocs_find(diagnosis, OCS_FINDING_APP_REFUSES_DEVICE, is_moot(situation) ? OCS_NOTE : OCS_PROBLEM,
+                 _("%s does not accept %s"), ocs_program_name(situation->program), situation->device->name);
     ocs_set(&finding->consequence, ocs_catalog_text(demand->because));
     ocs_conditions_cite(demand->refuses, situation, finding->evidence);
     ocs_finding_remedy(finding, "%s",
@@ -107,7 +120,10 @@ static const char *read_switch(const OcsSwitch *known, const OcsSituation *situa
     g_autofree char *key = ocs_situation_fill_key(situation, known->key);
     g_autofree char *off = ocs_situation_fill_pattern(situation, known->is);
     const OcsSetting *setting = find_off(situation, key, off);
-    const gboolean is_default = *known->absent && *program->settings_file && !ocs_program_find_setting(program, key);
+    if (!known->lasting && ocs_program_is_newer(program))
+        return NULL;
+    const gboolean is_default = *known->absent && *program->settings_file && !*program->settings_error &&
+                                !ocs_program_find_setting(program, key);
     if (!(!*key || setting || is_default) || !ocs_conditions_hold(known->when, situation))
         return NULL;
     return setting ? setting->value : known->absent;
@@ -131,7 +147,7 @@ static void propose_switching(const OcsDiagnosis *diagnosis, OcsFinding *finding
 }
 
 static void report_switch(OcsDiagnosis *diagnosis, const OcsSituation *situation, const OcsSwitch *known,
-                          const char *value)
+                          const char *value, gboolean is_exempt)
 {
     const OcsProgram *program = situation->program;
     g_autofree char *key = ocs_situation_fill_key(situation, known->key);
@@ -139,7 +155,9 @@ static void report_switch(OcsDiagnosis *diagnosis, const OcsSituation *situation
     g_autofree char *off = ocs_situation_fill_pattern(situation, known->is);
     const OcsSetting *setting = find_off(situation, key, off);
     OcsFinding *finding =
-        known->severity == OCS_PROBLEM
+        is_exempt ? ocs_find(diagnosis, OCS_FINDING_APP_ADVICE, OCS_NOTE, _("%s does not use OpenCL"),
+                             ocs_program_name(program))
+        : known->severity == OCS_PROBLEM
             ? ocs_find(diagnosis, OCS_FINDING_APP_SWITCHED_OFF, OCS_PROBLEM, _("%s is set not to use %s"),
                        ocs_program_name(program), situation->device->name)
             : ocs_find(diagnosis, OCS_FINDING_APP_ADVICE, known->severity, _("%s has a condition of its own"),
@@ -151,7 +169,7 @@ static void report_switch(OcsDiagnosis *diagnosis, const OcsSituation *situation
         ocs_strings_add_printf(finding->evidence, _("%s does not set %s, whose default is %s"), program->settings_file,
                                key, value);
     ocs_conditions_cite(known->when, situation, finding->evidence);
-    if (mended)
+    if (mended && !is_exempt)
         propose_switching(diagnosis, finding, program, key, mended);
     else if (*known->advice)
         ocs_finding_remedy(finding, "%s", ocs_catalog_text(known->advice));
@@ -160,7 +178,7 @@ static void report_switch(OcsDiagnosis *diagnosis, const OcsSituation *situation
 static gboolean is_switched_off(const OcsSituation *situation)
 {
     OCS_EACH (const OcsSwitch, known, ocs_known_program(situation->program->id)->switches) {
-        if (known->severity == OCS_PROBLEM && read_switch(known, situation))
+        if (known->severity == OCS_PROBLEM && known->kind != OCS_SWITCH_UNNEEDED && read_switch(known, situation))
             return TRUE;
     }
     return FALSE;
@@ -181,12 +199,44 @@ static const OcsDevice *check_switches(OcsDiagnosis *diagnosis, OcsSituation *si
     OCS_EACH (const OcsSwitch, known, ocs_known_program(situation->program->id)->switches) {
         const char *value = read_switch(known, situation);
         g_autofree char *key = ocs_situation_fill_key(situation, known->key);
-        if (!value || (*key && ocs_strings_contain(keys, key)))
+        if (!value || known->kind == OCS_SWITCH_UNNEEDED || (*key && ocs_strings_contain(keys, key)))
             continue;
         ocs_strings_add(keys, key);
-        report_switch(diagnosis, situation, known, value);
+        report_switch(diagnosis, situation, known, value, FALSE);
     }
     return chosen;
+}
+
+gboolean ocs_check_exemption(OcsDiagnosis *diagnosis, const OcsProgram *program)
+{
+    const OcsFacts *facts = diagnosis->facts;
+    g_autoptr(OcsDevice) none = ocs_device_new();
+    const OcsSituation situation = {facts, program, facts->probe, none, NULL};
+    OCS_EACH (const OcsSwitch, known, ocs_known_program(program->id)->switches) {
+        const gboolean applies =
+            known->kind == OCS_SWITCH_UNNEEDED || (known->kind == OCS_SWITCH_DEFAULT && !*facts->app->path);
+        const char *value = applies ? read_switch(known, &situation) : NULL;
+        if (value) {
+            report_switch(diagnosis, &situation, known, value, TRUE);
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+gboolean ocs_program_would_accept_gpu(const OcsFacts *facts, const OcsProgram *program)
+{
+    gboolean has_gpu = FALSE;
+    OCS_EACH (const OcsDevice, device, facts->probe->devices) {
+        if (device->type == OCS_DEVICE_GPU &&
+            !find_refusal(&(OcsSituation){facts, program, facts->probe, device, NULL}))
+            return TRUE;
+        has_gpu |= device->type == OCS_DEVICE_GPU;
+    }
+    /* A GPU that has no runtime cannot be held to its demands, so nothing is promised. */
+    OCS_EACH (const OcsGpu, gpu, facts->gpus)
+        has_gpu |= !ocs_gpu_is_console(gpu) && ocs_known_program(program->id)->demands->len;
+    return !has_gpu;
 }
 
 const OcsDevice *ocs_check_choice(OcsDiagnosis *diagnosis, OcsSituation *situation, const GPtrArray *devices,

@@ -15,3 +15,10 @@ void ocs_check_service_restart(OcsDiagnosis *diagnosis, const OcsProgram *progra
  * finding says why a better device is missing. */
 const OcsDevice *ocs_check_choice(OcsDiagnosis *diagnosis, OcsSituation *situation, const GPtrArray *devices,
                                   gboolean explained);
+/* Whether it does without OpenCL and that is no fault, with a note if so. */
+gboolean ocs_check_exemption(OcsDiagnosis *diagnosis, const OcsProgram *program);
+/* Whether a build of it that has OpenCL is worth advising. */
+gboolean ocs_program_would_accept_gpu(const OcsFacts *facts, const OcsProgram *program);
+/* What its own test showed. That outranks the findings so far, and may drop them. With `explained`, a problem of the
+ * system's says why it fails. */
+void ocs_check_self_test(OcsDiagnosis *diagnosis, const OcsProgram *program, gboolean on_cpu, gboolean explained);

@@ -1,6 +1,8 @@
 /* A Flatpak or a Snap gets only the runtimes inside it. */
 #include "diagnose/program-rules.h"
 
+#include "model/known-program.h"
+
 #include <glib/gi18n.h>
 #include <string.h>
 
@@ -94,7 +96,28 @@ static void check_files(OcsDiagnosis *diagnosis, const OcsSandbox *sandbox)
         ocs_finding_remedy(finding, _("The program's ordinary package sees all that other programs do."));
 }
 
+/* Mesa's runtime would pass our kernel, and still be of no use to such a program. */
+static gboolean check_plugin(OcsDiagnosis *diagnosis, const OcsSandbox *sandbox)
+{
+    const char *plugin = "";
+    OCS_EACH (const OcsKnownProgram, known, ocs_known_programs())
+        plugin = g_str_equal(known->flatpak, sandbox->id) ? known->flatpak_plugin : plugin;
+    gboolean is_wanted = FALSE;
+    OCS_EACH (const OcsGpu, gpu, diagnosis->facts->gpus)
+        is_wanted |= *plugin && gpu->vendor_id == OCS_VENDOR_INTEL;
+    OCS_EACH (const char, registration, sandbox->registrations)
+        is_wanted &= !strstr(registration, plugin);
+    if (!is_wanted || !sandbox->has_gpus || ocs_probe_passed_on_gpu(sandbox->probe))
+        return FALSE;
+    OcsFinding *finding = ocs_find(diagnosis, OCS_FINDING_APP_SANDBOXED, OCS_PROBLEM,
+                                   _("%s runs in a sandbox, which hides the system's runtimes"), sandbox->id);
+    ocs_set(&finding->consequence, _("It needs a plug-in that brings Intel's runtime into the sandbox."));
+    ocs_finding_remedy(finding, _("Run “flatpak install %s”."), plugin);
+    return TRUE;
+}
+
 void ocs_check_sandbox(OcsDiagnosis *diagnosis, const OcsSandbox *sandbox)
 {
-    (sandbox->entered ? check_inside : check_files)(diagnosis, sandbox);
+    if (!check_plugin(diagnosis, sandbox))
+        (sandbox->entered ? check_inside : check_files)(diagnosis, sandbox);
 }

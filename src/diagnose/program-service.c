@@ -1,5 +1,7 @@
 /* A service has its own account, groups and environment. What the user gets says nothing of it. */
 #include "diagnose/program-rules.h"
+
+#include "formats/watch-protocol.h"
 #include <glib/gi18n.h>
 
 static const OcsDevice *find_twin(const OcsProbe *probe, const OcsDevice *device)
@@ -208,6 +210,9 @@ void ocs_check_service(OcsDiagnosis *diagnosis, const OcsProgram *program, GPtrA
         g_ptr_array_add(devices, device);
         has_gpu |= device->type == OCS_DEVICE_GPU;
     }
+    /* Its one device was chosen on purpose. */
+    if (devices->len && ocs_variables_find(service->variables, OCS_CHOICE_VARIABLE))
+        return;
     const OcsDevice *missed = ocs_probe_find_missed(service->cure->probe, service->probe);
     OCS_EACH (const OcsDevice, device, plain->devices) {
         if (device->test == OCS_TEST_PASSED && !has_gpu &&

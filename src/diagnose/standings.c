@@ -1,4 +1,5 @@
 #include "diagnose/standings.h"
+#include "model/known-program.h"
 #include <glib/gi18n.h>
 
 /* By its own loader or account, or in its own test, it has what a plain program lacks. */
@@ -49,6 +50,18 @@ static void report_unproved(OcsDiagnosis *diagnosis, const char *name)
     OcsFinding *finding =
         ocs_find(diagnosis, OCS_FINDING_APP_UNPROVED, OCS_NOTE, _("Whether %s uses OpenCL is not proved"), name);
     ocs_set(&finding->consequence, _("Its files show no fault, but what it demands of a device could not be judged."));
+    OCS_EACH (const OcsProgram, program, facts->programs) {
+        if (program->packed)
+            ocs_set(&finding->consequence, _("It is packed into one file, whose contents cannot be read."));
+        if (ocs_program_is_newer(program))
+            ocs_take(&finding->consequence,
+                     g_strdup_printf(_("Its release %s is newer than OpenCL Setup's rules, which go up to %s."),
+                                     ocs_program_release(program), ocs_known_program(program->id)->newest));
+        if (ocs_known_program(program->id)->self_test->command->len && program->self_test->result == OCS_TEST_NOT_RUN &&
+            !program->packed)
+            ocs_finding_remedy(finding, _("Run its own test with “opencl-setup check --app %s --self-test”."),
+                               program->id);
+    }
     OCS_EACH (const OcsOwnLoader, loader, facts->app->loaders)
         ocs_strings_add_printf(finding->evidence, _("It gets another loader than the system's: %s"), loader->path);
     OCS_EACH (const OcsDevice, device, facts->probe->devices)
@@ -56,6 +69,50 @@ static void report_unproved(OcsDiagnosis *diagnosis, const char *name)
                                _("%s has the driver %s. The program's makers may ask for a newer one"), device->name,
                                device->driver_version);
     ocs_finding_remedy(finding, _("Start it with “opencl-setup watch -- COMMAND”, to see what it does with OpenCL."));
+}
+
+static gboolean shares_step(const OcsFinding *one, const OcsFinding *other)
+{
+    OCS_EACH (const OcsStep, step, one->steps) {
+        g_autofree char *key = ocs_step_key(step);
+        OCS_EACH (const OcsStep, other_step, other->steps) {
+            g_autofree char *other_key = ocs_step_key(other_step);
+            if (g_str_equal(key, other_key))
+                return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+static gboolean stops(const OcsFinding *warning, const OcsStanding *standing)
+{
+    if (warning->kind == OCS_FINDING_WORKS_ONLY_HERE)
+        return ocs_known_program(standing->id)->desktop && standing->state != OCS_PROGRAM_NOT_NEEDED;
+    /* Its step brings the GPU a better runtime. */
+    const gboolean has_poor_runtime = warning->kind == OCS_FINDING_GPU_ONLY_MAPPED;
+    OCS_EACH (const OcsFinding, finding, standing->findings) {
+        if (finding->severity == OCS_PROBLEM &&
+            (shares_step(warning, finding) || (has_poor_runtime && finding->kind == OCS_FINDING_APP_REFUSES_DEVICE)))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static void mark_warnings(const OcsReport *report, OcsStanding *standing)
+{
+    OCS_EACH (OcsFinding, warning, report->findings) {
+        if (warning->severity != OCS_WARNING || warning->subject == OCS_SUBJECT_PROGRAM || !stops(warning, standing))
+            continue;
+        warning->stops_program = TRUE;
+        ocs_strings_add_printf(warning->evidence, _("This keeps %s from the GPU"), standing->name);
+        /* From the menu, that is. */
+        if (standing->state == OCS_PROGRAM_SHOULD_WORK && warning->kind == OCS_FINDING_WORKS_ONLY_HERE) {
+            g_ptr_array_add(standing->findings, ocs_record_ref(warning));
+            standing->state = OCS_PROGRAM_NOTHING_FOUND;
+            standing->on_gpu = FALSE;
+            ocs_set(&standing->device, "");
+        }
+    }
 }
 
 void ocs_conclude_programs(OcsDiagnosis *diagnosis)
@@ -72,8 +129,9 @@ void ocs_conclude_programs(OcsDiagnosis *diagnosis)
             ocs_set(&standing->device, "");
         }
         if (standing->state == OCS_PROGRAM_NOTHING_FOUND && *facts->app->path && !*facts->watch->command &&
-            !ocs_findings_contain(report->findings, OCS_FINDING_APP_WITHOUT_OPENCL))
+            !*facts->app->choice->device && !ocs_findings_contain(report->findings, OCS_FINDING_APP_WITHOUT_OPENCL))
             report_unproved(diagnosis, standing->name);
+        mark_warnings(report, standing);
         all_outdo &= outdoes_system(facts, standing);
         on_gpu &= standing->on_gpu;
     }

@@ -15,9 +15,11 @@
 #include "collect/logins.h"
 #include "engine/run.h"
 #include "engine/sources.h"
+#include "os/services.h"
 #include "programs/flatpak.h"
 #include "programs/self-test.h"
 #include "programs/service.h"
+#include "programs/settings.h"
 #include "programs/survey.h"
 #include <glib/gi18n.h>
 
@@ -67,7 +69,11 @@ OcsCollector ocs_engine_collector(const OcsEngine *engine)
 static gboolean ask_programs(const OcsEngine *engine, const OcsFacts *facts, GError **error)
 {
     const OcsCollector collector = ocs_engine_collector(engine);
-    OCS_EACH (const OcsProgram, program, facts->programs) {
+    OCS_EACH (OcsProgram, program, facts->programs) {
+        g_autoptr(OcsUser) account =
+            *program->service->unit && *program->settings_error ? ocs_os_read_service(program->service, facts) : NULL;
+        if (account)
+            ocs_program_reread_settings(program, account);
         if (*program->service->unit && !ocs_service_probe(program->service, facts, &collector, error))
             return FALSE;
         /* Starting a sandbox takes a while, so one that was merely found is entered only to confirm a suspicion. */

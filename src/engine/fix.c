@@ -8,6 +8,8 @@
 
 #include "collect/logins.h"
 #include "engine/sources.h"
+#include "model/known-program.h"
+#include "os/processes.h"
 #include <glib/gi18n.h>
 
 typedef struct {
@@ -244,6 +246,23 @@ static gboolean apply_and_prove(const Fix *fix, const OcsStep *step, GError **er
     return apply_step(fix, step, error) && (!before || ocs_logins_check_edit(before, step->target, error));
 }
 
+/* It would write its old settings back when it ends. */
+static gboolean wait_for_program(const Fix *fix, const OcsStep *step, gboolean *waited, GError **error)
+{
+    const OcsKnownProgram *known = ocs_known_program(step->product);
+    if (!fix->options->waits_for_programs || ocs_action_of(step) != &ocs_action_switch_on)
+        return TRUE;
+    g_autofree char *request = g_strdup_printf(_("Close %s. The fix continues as soon as it has ended"), known->name);
+    for (; ocs_os_is_running(known->settings->rewritten_by, fix->engine->user->uid); g_usleep(G_USEC_PER_SEC / 4)) {
+        if (!*waited)
+            ocs_progress_activity(fix->engine->progress, request);
+        *waited = TRUE;
+        if (!ocs_progress_go_on(fix->engine->progress, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
 /* The plan may have waited long for its consent, and one step can take away the reason for the next. */
 static gboolean apply_steps(const Fix *fix, const GPtrArray *steps, GPtrArray *before, GError **error)
 {
@@ -251,8 +270,9 @@ static gboolean apply_steps(const Fix *fix, const GPtrArray *steps, GPtrArray *b
     const gboolean rests_on_test = ocs_findings_contain(planned->findings, OCS_FINDING_APP_CACHE_DAMAGED);
     gboolean is_fresh = FALSE;
     OCS_EACH (OcsStep, step, steps) {
-        if (!ocs_progress_go_on(fix->engine->progress, error) ||
-            (!is_fresh && !look(fix, OCS_DEPTH_KERNEL, rests_on_test, error)))
+        gboolean waited = FALSE;
+        if (!ocs_progress_go_on(fix->engine->progress, error) || !wait_for_program(fix, step, &waited, error) ||
+            ((!is_fresh || waited) && !look(fix, OCS_DEPTH_KERNEL, rests_on_test, error)))
             return FALSE;
         /* What passes before two runtimes clash is of no use to any program. */
         if (step_index == 0 && !ocs_findings_contain(fix->result->report->findings, OCS_FINDING_RUNTIMES_CLASH))

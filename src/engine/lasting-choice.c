@@ -22,14 +22,18 @@ static void find_entries(const OcsFacts *facts, const OcsUser *user, OcsDeviceCh
 {
     g_autoptr(GPtrArray) launchers = ocs_os_list_launchers(user);
     OCS_EACH (const OcsLauncher, launcher, launchers) {
-        if (starts(launcher, facts))
-            ocs_strings_add(choice->entries, launcher->path);
+        if (!starts(launcher, facts))
+            continue;
+        ocs_strings_add(choice->entries, launcher->path);
+        if (g_str_equal(launcher->path, facts->app->path))
+            ocs_set(&choice->program, launcher->name);
     }
     /* An icon on the desktop. On Windows, a shortcut can be made for any program. */
     g_autoptr(OcsLauncher) named = ocs_os_read_launcher(facts->app->path, user);
     if (named && (choice->entries->len == 0 || g_str_has_prefix(named->path, user->home))) {
         g_ptr_array_set_size(choice->entries, 0);
         ocs_strings_add(choice->entries, named->path);
+        ocs_set(&choice->program, named->name);
     }
     OCS_EACH (const char, entry, choice->entries) {
         if (!ocs_os_launcher_has_choice(entry, choice, user))
@@ -62,6 +66,8 @@ gboolean ocs_engine_read_choice(const OcsEngine *engine, const OcsFacts *facts, 
         return FALSE;
     ocs_record_unref(facts->app->choice);
     facts->app->choice = choice;
+    ocs_set(&choice->program,
+            facts->programs->len ? ocs_program_name(facts->programs->pdata[0]) : ocs_base_name(facts->app->path));
     ocs_os_act_as(engine->user);
     if (!find_unit(facts, choice))
         find_entries(facts, engine->user, choice);

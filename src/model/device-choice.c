@@ -10,8 +10,8 @@
 OCS_DEFINE_RECORD(OcsDeviceChoice, ocs_device_choice, OCS_STRING(OcsDeviceChoice, device),
                   OCS_STRING(OcsDeviceChoice, token), OCS_STRING(OcsDeviceChoice, library),
                   OCS_STRING(OcsDeviceChoice, registration), OCS_BOOLEAN(OcsDeviceChoice, by_layer),
-                  OCS_BOOLEAN(OcsDeviceChoice, is_alone), OCS_STRINGS(OcsDeviceChoice, entries),
-                  OCS_STRINGS(OcsDeviceChoice, pending));
+                  OCS_BOOLEAN(OcsDeviceChoice, is_alone), OCS_STRING(OcsDeviceChoice, program),
+                  OCS_STRINGS(OcsDeviceChoice, entries), OCS_STRINGS(OcsDeviceChoice, pending));
 
 gboolean ocs_device_is_faster(const OcsDevice *device, const OcsDevice *other)
 {

@@ -11,7 +11,8 @@ typedef struct {
     char *registration; /* Linux: that .icd file, or empty where a variable names the runtime */
     gboolean by_layer;  /* the system's loader was seen to obey the layer */
     gboolean is_alone;  /* its runtime has no other device */
-    GPtrArray *entries; /* for a lasting choice, the program's menu entries or shortcuts */
+    char *program;      /* for a lasting choice, its name in the menu */
+    GPtrArray *entries; /* its menu entries or shortcuts */
     GPtrArray *pending; /* those of them, or the unit, that do not have it yet */
 } OcsDeviceChoice;
 OCS_DECLARE_RECORD(OcsDeviceChoice, ocs_device_choice)

@@ -29,8 +29,15 @@ typedef struct {
     GPtrArray *refuses;
     char *because;
     char *advice;
+    gboolean lasting; /* it is taken to hold for releases that are newer than any known */
 } OcsDemand;
 OCS_DECLARE_RECORD(OcsDemand, ocs_demand)
+
+typedef enum {
+    OCS_SWITCH_FAULT,
+    OCS_SWITCH_DEFAULT,  /* it is shipped so, which is a problem only for someone who asks about it */
+    OCS_SWITCH_UNNEEDED, /* it does its work without OpenCL then */
+} OcsSwitchKind;
 
 /* A state of its settings that keeps it from a device which it would accept. */
 typedef struct {
@@ -44,8 +51,27 @@ typedef struct {
     OcsSeverity severity;
     char *because;
     char *advice;
+    OcsSwitchKind kind;
+    gboolean lasting;
 } OcsSwitch;
 OCS_DECLARE_RECORD(OcsSwitch, ocs_switch)
+
+/* A key that only that release, or a later one, writes. */
+typedef struct {
+    OcsRecord record;
+    char *key; /* a regular expression */
+    char *release;
+} OcsReleaseSign;
+OCS_DECLARE_RECORD(OcsReleaseSign, ocs_release_sign)
+
+/* Another API that it prefers to OpenCL, where it finds those libraries. */
+typedef struct {
+    OcsRecord record;
+    char *api;
+    char *vendor;         /* of the GPUs, as a PCI id */
+    GPtrArray *libraries; /* each with its other names, between bars */
+} OcsBackend;
+OCS_DECLARE_RECORD(OcsBackend, ocs_backend)
 
 typedef struct {
     OcsRecord record;
@@ -67,6 +93,11 @@ typedef struct {
     GPtrArray *passes;
     char *device;
     char *refusals;
+    gboolean computes; /* a pass is its own word that it has computed on that device */
+    char *api;
+    GPtrArray *work; /* a second command, for a test that only lists devices */
+    char *work_on_device;
+    char *work_on_processor;
 } OcsTestRecipe;
 OCS_DECLARE_RECORD(OcsTestRecipe, ocs_test_recipe)
 
@@ -86,6 +117,7 @@ typedef struct {
     gboolean desktop;
     gboolean optional;
     gboolean may_lack_opencl;
+    gboolean one_api_each; /* a build for CUDA or the like does the same work without OpenCL */
     GPtrArray *parts;
     GPtrArray *opens;
     char *loader_setting;
@@ -99,6 +131,10 @@ typedef struct {
     OcsTestRecipe *self_test;
     GPtrArray *messages;
     char *evidence; /* for the manual */
+    char *newest;   /* the last release, without its third number, that the rules are known to hold for */
+    GPtrArray *release_signs;
+    GPtrArray *backends;
+    char *flatpak_plugin; /* that brings Intel's runtime */
 } OcsKnownProgram;
 OCS_DECLARE_RECORD(OcsKnownProgram, ocs_known_program)
 

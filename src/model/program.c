@@ -2,7 +2,7 @@
 #include "base/text.h"
 #include "model/known-program.h"
 
-static const char *const state_names[] = {"fails", "nothing-found", "should-work", "uses", NULL};
+static const char *const state_names[] = {"fails", "nothing-found", "not-needed", "should-work", "uses", NULL};
 
 OCS_DEFINE_RECORD(OcsSetting, ocs_setting, OCS_STRING(OcsSetting, key), OCS_STRING(OcsSetting, value),
                   OCS_STRING(OcsSetting, place));
@@ -19,7 +19,9 @@ OCS_DEFINE_RECORD(OcsService, ocs_service, OCS_STRING(OcsService, unit), OCS_STR
                   OCS_RECORD(OcsService, cure, ocs_cure), OCS_STRINGS(OcsService, caches));
 
 OCS_DEFINE_RECORD(OcsSelfTest, ocs_self_test, OCS_ENUM(OcsSelfTest, result, ocs_test_names),
-                  OCS_STRING(OcsSelfTest, device), OCS_STRING(OcsSelfTest, output), OCS_STRINGS(OcsSelfTest, caches));
+                  OCS_STRING(OcsSelfTest, device), OCS_STRING(OcsSelfTest, output), OCS_STRINGS(OcsSelfTest, caches),
+                  OCS_STRING(OcsSelfTest, api), OCS_BOOLEAN(OcsSelfTest, computed),
+                  OCS_RECORD(OcsSelfTest, seen, ocs_watch));
 
 OCS_DEFINE_RECORD(OcsProgram, ocs_program, OCS_STRING(OcsProgram, id), OCS_STRING(OcsProgram, path),
                   OCS_STRING(OcsProgram, python), OCS_STRINGS(OcsProgram, parts),
@@ -28,11 +30,13 @@ OCS_DEFINE_RECORD(OcsProgram, ocs_program, OCS_STRING(OcsProgram, id), OCS_STRIN
                   OCS_STRING(OcsProgram, settings_file), OCS_BOOLEAN(OcsProgram, settings_may_change),
                   OCS_RECORDS(OcsProgram, settings, ocs_setting), OCS_RECORDS(OcsProgram, variables, ocs_variable),
                   OCS_BOOLEAN(OcsProgram, running), OCS_RECORD(OcsProgram, service, ocs_service),
-                  OCS_RECORD(OcsProgram, self_test, ocs_self_test), OCS_BOOLEAN(OcsProgram, build_unknown));
+                  OCS_RECORD(OcsProgram, self_test, ocs_self_test), OCS_BOOLEAN(OcsProgram, build_unknown),
+                  OCS_STRING(OcsProgram, settings_error), OCS_BOOLEAN(OcsProgram, packed),
+                  OCS_STRING(OcsProgram, built_for), OCS_STRINGS(OcsProgram, backends));
 
 OCS_DEFINE_RECORD(OcsStanding, ocs_standing, OCS_STRING(OcsStanding, id), OCS_STRING(OcsStanding, name),
                   OCS_STRING(OcsStanding, path), OCS_ENUM(OcsStanding, state, state_names),
-                  OCS_STRING(OcsStanding, device), OCS_BOOLEAN(OcsStanding, on_gpu),
+                  OCS_STRING(OcsStanding, device), OCS_BOOLEAN(OcsStanding, on_gpu), OCS_BOOLEAN(OcsStanding, tested),
                   OCS_RECORDS(OcsStanding, findings, ocs_finding));
 
 const OcsSetting *ocs_program_find_setting(const OcsProgram *program, const char *key)
@@ -42,6 +46,28 @@ const OcsSetting *ocs_program_find_setting(const OcsProgram *program, const char
             return program->settings->pdata[i];
     }
     return NULL;
+}
+
+/* The later of the two, since a sandbox hides the files, and old keys stay in the settings. */
+const char *ocs_program_release(const OcsProgram *program)
+{
+    const OcsSetting *mark = ocs_program_find_setting(program, "release");
+    const char *release = mark ? mark->value : "";
+    OCS_EACH (const OcsReleaseSign, sign, ocs_known_program(program->id)->release_signs) {
+        OCS_EACH (const OcsSetting, setting, program->settings) {
+            if (ocs_text_matches(setting->key, sign->key) &&
+                (!*release || ocs_version_compare(sign->release, release) > 0))
+                release = sign->release;
+        }
+    }
+    return release;
+}
+
+gboolean ocs_program_is_newer(const OcsProgram *program)
+{
+    const char *newest = ocs_known_program(program->id)->newest;
+    g_autofree char *series = ocs_first_match(ocs_program_release(program), "^(\\d+\\.\\d+)");
+    return *newest && *series && ocs_version_compare(series, newest) > 0;
 }
 
 const char *ocs_program_name(const OcsProgram *program)

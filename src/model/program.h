@@ -5,6 +5,7 @@
 #include "model/finding.h"
 #include "model/hardware.h"
 #include "model/variable.h"
+#include "model/watch.h"
 
 typedef struct {
     OcsRecord record;
@@ -50,6 +51,9 @@ typedef struct {
     char *device;
     char *output;      /* its reasons, or why it could not be run */
     GPtrArray *caches; /* it fails with these folders, twice, and passes without them */
+    char *api;         /* where that was not OpenCL */
+    gboolean computed; /* its kernels were seen, or its real work said so */
+    OcsWatch *seen;    /* by the witness, where that can be in it */
 } OcsSelfTest;
 OCS_DECLARE_RECORD(OcsSelfTest, ocs_self_test)
 
@@ -71,11 +75,19 @@ typedef struct {
     gboolean running;
     OcsService *service;
     OcsSelfTest *self_test;
+    char *settings_error; /* why its settings could not be read. Nothing is then known of them */
+    gboolean packed;      /* an AppImage or the like */
+    char *built_for;      /* for a build without OpenCL, the API that it has instead */
+    GPtrArray *backends;  /* those of its other APIs whose libraries are there */
 } OcsProgram;
 OCS_DECLARE_RECORD(OcsProgram, ocs_program)
 
 /* NULL where there is none. */
 const OcsSetting *ocs_program_find_setting(const OcsProgram *program, const char *key);
+/* As its files or its settings show it, or "". */
+const char *ocs_program_release(const OcsProgram *program);
+/* Than any that its rules are known to hold for. */
+gboolean ocs_program_is_newer(const OcsProgram *program);
 const char *ocs_program_name(const OcsProgram *program);
 /* Its id as a Flatpak, or "". */
 const char *ocs_program_flatpak(const OcsProgram *program);
@@ -84,6 +96,7 @@ const char *ocs_program_flatpak(const OcsProgram *program);
 typedef enum {
     OCS_PROGRAM_FAILS,
     OCS_PROGRAM_NOTHING_FOUND,
+    OCS_PROGRAM_NOT_NEEDED, /* it does not use OpenCL, and that is no fault */
     OCS_PROGRAM_SHOULD_WORK,
     OCS_PROGRAM_USES, /* the program itself showed it */
 } OcsProgramState;
@@ -97,6 +110,7 @@ typedef struct {
     OcsProgramState state;
     char *device;
     gboolean on_gpu;
+    gboolean tested; /* its own test passed */
     GPtrArray *findings;
 } OcsStanding;
 OCS_DECLARE_RECORD(OcsStanding, ocs_standing)

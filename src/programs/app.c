@@ -241,6 +241,7 @@ static void describe_programs(const OcsReading *reading)
             program->loader = ocs_record_ref(loader);
             program->lacks_loader = FALSE;
         }
+        reading->app->packed |= program->packed;
         g_ptr_array_add(reading->facts->programs, ocs_record_ref(program));
     }
 }

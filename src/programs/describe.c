@@ -11,6 +11,7 @@
 #include "programs/python.h"
 #include <string.h>
 
+#define HEAD_SIZE 1024
 #define SHIM_LIMIT ((gint64)1 << 20)
 
 /* A process that searches as the one of that part would. */
@@ -80,10 +81,49 @@ static gboolean uses_opencl(const OcsKnownProgram *known, const OcsImage *image)
     return file ? ocs_find_mentions(file) != 0 : has_loader_inside(image);
 }
 
+/* An AppImage marks its header, and so does UPX. */
+static gboolean is_packed(const char *path)
+{
+    g_autoptr(GBytes) file = path ? ocs_file_map(path) : NULL;
+    g_autoptr(GBytes) head =
+        file && g_bytes_get_size(file) > HEAD_SIZE ? g_bytes_new_from_bytes(file, 0, HEAD_SIZE) : NULL;
+    const char *bytes = head ? g_bytes_get_data(head, NULL) : NULL;
+    return head &&
+           ((ocs_bytes_begin(head, "\177ELF") && memcmp(bytes + 8, "AI", 2) == 0) ||
+            ((ocs_bytes_begin(head, "\177ELF") || ocs_bytes_begin(head, "MZ")) && ocs_bytes_mention(head, "UPX!")));
+}
+
+static const char *name_other_api(const char *library)
+{
+    static const char *const apis[][2] = {{"CUDA", "cuda|cublas|cudnn|cufft|nvinfer"},
+                                          {"HIP", "amdhip|hipblas|-hip\\b"},
+                                          {"Vulkan", "vulkan"},
+                                          {"SYCL", "sycl"}};
+    for (gsize i = 0; i < G_N_ELEMENTS(apis); i++) {
+        if (ocs_text_matches(ocs_base_name(library), apis[i][1]))
+            return apis[i][0];
+    }
+    return NULL;
+}
+
+/* Not for a program that merely has one of them beside its use for OpenCL, as FFmpeg does. */
+static void find_other_api(OcsProgram *program, const OcsResolver *resolver)
+{
+    OCS_EACH (const char, part, program->parts) {
+        const OcsImage *image = ocs_known_program(program->id)->one_api_each ? ocs_resolver_read(resolver, part) : NULL;
+        const char *api = image ? name_other_api(part) : NULL;
+        for (guint i = 0; image && !api && i < image->imports->len; i++)
+            api = name_other_api(((const OcsImport *)image->imports->pdata[i])->library);
+        if (api)
+            ocs_set(&program->built_for, api);
+    }
+}
+
 void ocs_program_find_parts(OcsProgram *program, const OcsResolver *resolver, const OcsUser *user)
 {
     const OcsKnownProgram *known = ocs_known_program(program->id);
-    if (!*program->id || program->sandbox->kind != OCS_SANDBOX_NONE)
+    program->build_unknown = program->packed = is_packed(program->path);
+    if (!*program->id || program->sandbox->kind != OCS_SANDBOX_NONE || program->packed)
         return;
     g_autofree char *folder = ocs_program_folder(program);
     g_autofree char *real = ocs_real_path(program->path);
@@ -113,6 +153,8 @@ void ocs_program_find_parts(OcsProgram *program, const OcsResolver *resolver, co
             : !*known->module && program->parts->len == 0;
     program->build_unknown = !has_it && (is_launcher || !is_whole);
     program->built_without = !has_it && !program->build_unknown;
+    if (program->built_without)
+        find_other_api(program, resolver);
 }
 
 static const char *find_chosen_loader(const OcsProgram *program)
@@ -174,6 +216,29 @@ static void find_loader(OcsProgram *program, const OcsResolver *resolver)
     }
 }
 
+static gboolean finds_one_of(const OcsProgram *program, const OcsResolver *resolver, const char *names)
+{
+    const OcsImage *part = program->parts->len ? ocs_resolver_read(resolver, program->parts->pdata[0]) : NULL;
+    g_autoptr(OcsProcess) process = part ? start_process(program, resolver, part) : NULL;
+    g_auto(GStrv) each = g_strsplit(names, "|", -1);
+    for (guint i = 0; part && each[i]; i++) {
+        if (ocs_process_find(process, part, each[i], NULL))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static void find_backends(const OcsProgram *program, const OcsResolver *resolver)
+{
+    OCS_EACH (const OcsBackend, backend, ocs_known_program(program->id)->backends) {
+        gboolean is_whole = TRUE;
+        OCS_EACH (const char, names, backend->libraries)
+            is_whole = is_whole && finds_one_of(program, resolver, names);
+        if (is_whole)
+            ocs_strings_add(program->backends, backend->api);
+    }
+}
+
 static void read_unit(const OcsProgram *program)
 {
     if (program->sandbox->kind != OCS_SANDBOX_NONE)
@@ -196,6 +261,7 @@ void ocs_programs_describe(const GPtrArray *programs, const OcsResolver *resolve
             continue;
         ocs_program_read_settings(program, user);
         find_loader(program, resolver);
+        find_backends(program, resolver);
         read_unit(program);
     }
 }

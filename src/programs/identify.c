@@ -123,7 +123,9 @@ void ocs_reading_identify(OcsReading *reading)
     OCS_EACH (const OcsProgram, program, reading->programs)
         ocs_strings_add_all(reading->places, program->parts);
     reading->is_python = *reading->python && reading->named->len == 0;
-    if (reading->programs->len == 0)
-        ocs_set(&ocs_programs_add(reading->programs, "", reading->app->path)->python,
-                reading->named->len ? "" : reading->python);
+    if (reading->programs->len)
+        return;
+    OcsProgram *unknown = ocs_programs_add(reading->programs, "", reading->app->path);
+    ocs_set(&unknown->python, reading->named->len ? "" : reading->python);
+    ocs_program_find_parts(unknown, reading->resolver, reading->collector->user);
 }

@@ -7,9 +7,11 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "base/text.h"
+#include "collect/watch-log.h"
 #include "os/paths.h"
 #include "os/scratch.h"
 #include "os/services.h"
+#include "os/watched.h"
 #include "programs/python.h"
 #include "programs/service.h"
 #include "programs/settings.h"
@@ -37,6 +39,11 @@ static char *make_room(const char *temp, const char *name)
     return path;
 }
 
+static char *witness_log(const char *temp)
+{
+    return g_build_filename(temp, "witness.log", NULL);
+}
+
 static gboolean copy_cache(const Test *test, const char *cache, const char *temp, GError **error)
 {
     g_autoptr(GPtrArray) paths = ocs_folder_walk(cache);
@@ -56,7 +63,8 @@ static gboolean furnish(const Test *test, const char *temp, const GPtrArray *cac
     g_autofree char *copy = *test->recipe->settings_to && g_file_test(settings, G_FILE_TEST_EXISTS)
                                 ? make_room(temp, test->recipe->settings_to)
                                 : NULL;
-    gboolean ready = !copy || ocs_file_copy(settings, copy, error);
+    g_autofree char *log = witness_log(temp);
+    gboolean ready = g_file_set_contents(log, "", 0, error) && (!copy || ocs_file_copy(settings, copy, error));
     OCS_EACH (const char, input, test->recipe->inputs) {
         g_auto(GStrv) halves = g_strsplit(input, "=", 2);
         g_autofree char *path = make_room(temp, halves[0]);
@@ -165,9 +173,9 @@ static OcsChild *start_in_unit(const Test *test, const char *path, const GPtrArr
     return ocs_child_start_tool(launcher, words, (char *[]){NULL}, "/", ocs_service_launching_user(), error);
 }
 
-static OcsChild *start(const Test *test, const char *temp, GError **error)
+static OcsChild *start(const Test *test, const GPtrArray *command, const char *temp, GError **error)
 {
-    g_autoptr(GPtrArray) words = fill_words(test, test->recipe->command, temp);
+    g_autoptr(GPtrArray) words = fill_words(test, command, temp);
     g_autoptr(GPtrArray) settings = fill_words(test, test->recipe->environment, temp);
     const char *flatpak = ocs_program_flatpak(test->program);
     g_autofree char *first = words ? g_ptr_array_steal_index(words, 0) : NULL;
@@ -185,6 +193,9 @@ static OcsChild *start(const Test *test, const char *temp, GError **error)
     if (test->in_unit)
         return start_in_unit(test, path, words, settings, temp, error);
     g_auto(GStrv) environment = make_environment(test, settings);
+    g_autofree char *log = witness_log(temp);
+    if (!*flatpak)
+        ocs_witness_join(&environment, test->user, temp, log, NULL);
     return ocs_child_start_unelevated(path, words, environment, temp, test->user, error);
 }
 
@@ -234,6 +245,43 @@ static void judge(const Test *test, OcsChild *child, const char *temp, OcsSelfTe
                                          : g_strdup_printf(_("no answer after %d seconds"), seconds));
     g_autofree char *device = passed && *test->recipe->device ? ocs_first_match(all, test->recipe->device) : NULL;
     ocs_take(&outcome->device, device ? g_strstrip(ocs_text_printable(device)) : NULL);
+    ocs_take(&outcome->api, passed && *test->recipe->api ? ocs_first_match(all, test->recipe->api) : NULL);
+}
+
+/* Where it cannot be run, or says neither, the first result stands. */
+static void do_work(const Test *test, const char *temp, OcsSelfTest *outcome)
+{
+    const OcsTestRecipe *recipe = test->recipe;
+    OcsChild *child = start(test, recipe->work, temp, NULL);
+    if (!child)
+        return;
+    g_autofree char *printed = ocs_child_gather(child, ocs_deadline((int)recipe->seconds), "", test->progress);
+    g_autofree char *ending = ocs_child_finish(child);
+    g_autofree char *idle = ocs_first_match(printed, recipe->work_on_processor);
+    outcome->computed = ocs_text_matches(printed, recipe->work_on_device);
+    if (outcome->computed || !*idle || !ending)
+        return;
+    outcome->result = OCS_TEST_FAILED;
+    ocs_take(&outcome->output, ocs_text_printable(idle));
+    ocs_set(&outcome->device, "");
+}
+
+/* Kernels that were seen outrank its own word. */
+static void read_witness(const Test *test, const char *temp, OcsSelfTest *outcome)
+{
+    OcsWatch *seen = outcome->seen;
+    g_autofree char *log = witness_log(temp);
+    ocs_os_act_as(test->user);
+    ocs_watch_read_log_file(seen, log);
+    ocs_os_act_as(NULL);
+    if (outcome->result == OCS_TEST_PASSED)
+        g_ptr_array_set_size(seen->loads, 0);
+    if (outcome->result != OCS_TEST_PASSED || !ocs_watch_saw_kernels(seen))
+        return;
+    outcome->computed = TRUE;
+    ocs_set(&outcome->api, seen->other_api);
+    ocs_take(&outcome->device,
+             g_strstrip(ocs_strings_join(*seen->other_api ? seen->other_devices : seen->kernel_devices, ", ")));
 }
 
 /* `caches` may be NULL. */
@@ -245,11 +293,15 @@ static OcsTest run_once(const Test *test, const GPtrArray *caches, OcsSelfTest *
     ocs_os_act_as(test->user);
     const gboolean ready = temp && furnish(test, temp, caches, &error);
     ocs_os_act_as(NULL);
-    OcsChild *child = ready ? start(test, temp, &error) : NULL;
+    OcsChild *child = ready ? start(test, test->recipe->command, temp, &error) : NULL;
     if (child)
         judge(test, child, temp, outcome);
     else
         ocs_set(&outcome->output, error->message);
+    if (outcome->result == OCS_TEST_PASSED && test->recipe->work->len)
+        do_work(test, temp, outcome);
+    if (child)
+        read_witness(test, temp, outcome);
     ocs_os_leave_units();
     return outcome->result;
 }

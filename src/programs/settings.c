@@ -9,6 +9,8 @@
 #include "os/processes.h"
 #include "os/state.h"
 
+#include <errno.h>
+
 /* Far more devices than a computer ever had. */
 #define MAX_SETTINGS 256
 
@@ -27,9 +29,12 @@ static void add_setting(const OcsProgram *program, const char *key, const char *
     ocs_take(&setting->place, place);
 }
 
-static void read_entries(const OcsProgram *program, const OcsSettingsFile *file)
+static void read_entries(OcsProgram *program, const OcsSettingsFile *file)
 {
-    g_autoptr(GBytes) text = ocs_file_read(program->settings_file, OCS_STATE_LIMIT, NULL);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GBytes) text = ocs_file_read(program->settings_file, OCS_STATE_LIMIT, &error);
+    ocs_set(&program->settings_error,
+            error && !g_error_matches(error, G_FILE_ERROR, G_FILE_ERROR_NOENT) ? error->message : "");
     g_autoptr(GPtrArray) entries = text ? ocs_settings_list(text, file->syntax) : g_ptr_array_new();
     const char *data = text ? g_bytes_get_data(text, NULL) : "";
     gsize counted = 0;
@@ -37,8 +42,14 @@ static void read_entries(const OcsProgram *program, const OcsSettingsFile *file)
     OCS_EACH (const OcsEntry, entry, entries) {
         for (; counted < entry->start; counted++)
             line += data[counted] == '\n';
-        if (program->settings->len < MAX_SETTINGS && ocs_patterns_match(file->keys, entry->key))
-            add_setting(program, entry->key, entry->value, g_strdup_printf("%s:%u", program->settings_file, line));
+        if (!ocs_patterns_match(file->keys, entry->key))
+            continue;
+        if (program->settings->len == MAX_SETTINGS) {
+            ocs_take(&program->settings_error, g_strdup_printf("%s: %s", program->settings_file, g_strerror(EFBIG)));
+            g_ptr_array_set_size(program->settings, 0);
+            return;
+        }
+        add_setting(program, entry->key, entry->value, g_strdup_printf("%s:%u", program->settings_file, line));
     }
 }
 
@@ -67,6 +78,13 @@ static gboolean may_change(const char *file, const OcsUser *user)
     if (!g_str_has_prefix(file, user->home) && ocs_text_matches(file, "^/var/lib/|\\\\ProgramData\\\\"))
         return FALSE;
     return !g_file_test(folder, G_FILE_TEST_EXISTS) || ocs_os_user_may_change(folder);
+}
+
+void ocs_program_reread_settings(OcsProgram *program, const OcsUser *account)
+{
+    ocs_os_act_as(account);
+    read_entries(program, ocs_known_program(program->id)->settings);
+    ocs_os_act_as(NULL);
 }
 
 void ocs_program_read_settings(OcsProgram *program, const OcsUser *user)

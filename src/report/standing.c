@@ -12,6 +12,8 @@ char *ocs_standing_describe(const OcsStanding *standing)
         return g_strdup_printf(_("%s should work on %s"), standing->name, standing->device);
     case OCS_PROGRAM_NOTHING_FOUND:
         return g_strdup_printf(_("%s: nothing found by reading it"), standing->name);
+    case OCS_PROGRAM_NOT_NEEDED:
+        return g_strdup_printf(_("%s does not use OpenCL"), standing->name);
     case OCS_PROGRAM_FAILS:
         break;
     }
@@ -30,6 +32,11 @@ static const OcsFinding *find_problem(const OcsStanding *standing)
 const char *ocs_standing_reason(const OcsStanding *standing)
 {
     const OcsFinding *problem = find_problem(standing);
+    OCS_EACH (const OcsFinding, finding, standing->findings) {
+        if (!problem && (standing->state == OCS_PROGRAM_NOT_NEEDED || finding->stops_program ||
+                         finding->kind == OCS_FINDING_APP_SETTINGS_UNREAD))
+            return finding->kind == OCS_FINDING_APP_SETTINGS_UNREAD ? finding->title : finding->consequence;
+    }
     return problem                                ? problem->consequence
            : standing->state == OCS_PROGRAM_FAILS ? _("This computer's OpenCL has a problem.")
                                                   : "";
@@ -38,6 +45,15 @@ const char *ocs_standing_reason(const OcsStanding *standing)
 gboolean ocs_standing_wants_attention(const OcsStanding *standing)
 {
     return find_problem(standing) && !ocs_known_program(standing->id)->optional;
+}
+
+gboolean ocs_standing_has_steps(const OcsStanding *standing)
+{
+    OCS_EACH (const OcsFinding, finding, standing->findings) {
+        if (finding->severity == OCS_PROBLEM && finding->steps->len)
+            return TRUE;
+    }
+    return FALSE;
 }
 
 char *ocs_report_mention_programs(const OcsReport *report)
@@ -59,7 +75,7 @@ gboolean ocs_standing_has_test(const OcsStanding *standing)
         if (finding->kind == OCS_FINDING_APP_WITHOUT_OPENCL)
             return FALSE;
     }
-    return ocs_known_program(standing->id)->self_test->command->len > 0;
+    return standing->state != OCS_PROGRAM_NOT_NEEDED && ocs_known_program(standing->id)->self_test->command->len > 0;
 }
 
 char *ocs_report_offer_self_test(const OcsReport *report)

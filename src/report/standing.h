@@ -9,6 +9,8 @@ char *ocs_standing_describe(const OcsStanding *standing);
 const char *ocs_standing_reason(const OcsStanding *standing);
 /* It has a problem of its own, and is one that people install for its use of the GPU. */
 gboolean ocs_standing_wants_attention(const OcsStanding *standing);
+/* Whether `fix --app` would change something for it. */
+gboolean ocs_standing_has_steps(const OcsStanding *standing);
 /* The line that ends a plain check where any does, or NULL. */
 char *ocs_report_mention_programs(const OcsReport *report);
 /* Whether it has a test of its own. */

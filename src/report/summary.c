@@ -17,8 +17,15 @@ static char *summarize_app(const OcsApp *app)
                            app->path, count);
 }
 
+static gboolean has_lasting_choice(const OcsReport *report)
+{
+    return report->facts->app->choice->entries->len && ocs_report_works(report);
+}
+
 gboolean ocs_report_is_unproved(const OcsReport *report)
 {
+    if (has_lasting_choice(report))
+        return FALSE;
     const OcsStanding *program = ocs_report_find_worst(report);
     return program ? program->state == OCS_PROGRAM_NOTHING_FOUND : *report->facts->app->path != '\0';
 }
@@ -62,6 +69,11 @@ static gboolean only_program_fails(const OcsReport *report)
 const char *ocs_report_headline(const OcsReport *report)
 {
     const OcsStanding *program = ocs_report_find_worst(report);
+    if (has_lasting_choice(report)) {
+        const OcsDeviceChoice *choice = report->facts->app->choice;
+        g_autofree char *words = g_strdup_printf(_("%s is set to use only %s"), choice->program, choice->device);
+        return g_intern_string(words);
+    }
     if (program && program->state != OCS_PROGRAM_FAILS && ocs_report_works(report)) {
         g_autofree char *words = ocs_standing_describe(program);
         return g_intern_string(words);
@@ -86,8 +98,16 @@ const char *ocs_report_headline(const OcsReport *report)
 const char *ocs_report_advice(const OcsReport *report)
 {
     const OcsStanding *program = ocs_report_works(report) ? ocs_report_find_worst(report) : NULL;
+    if (has_lasting_choice(report))
+        return report->facts->system->os == OCS_OS_WINDOWS
+                   ? _("Start it with its new shortcut in the Start menu.")
+                   : _("That holds from its next start, by the menu or as a service.");
     if (program && program->state == OCS_PROGRAM_USES)
         return _("Running the program confirmed it.");
+    if (program && program->state == OCS_PROGRAM_NOT_NEEDED)
+        return _("That is no fault of this computer's OpenCL.");
+    if (program && program->state == OCS_PROGRAM_SHOULD_WORK && program->tested)
+        return _("Its own test found that device, but was not seen to compute on it.");
     if (program && program->state == OCS_PROGRAM_SHOULD_WORK)
         return _("Nothing in its files or settings stands in the way. The program itself was not run.");
     if (program && ocs_probe_count_passed(report->facts->probe))

@@ -10,8 +10,7 @@
 
 static void describe(OcsStep *step, const OcsFacts *facts, const OcsCatalog *catalog G_GNUC_UNUSED)
 {
-    const char *name = facts->programs->len ? ocs_program_name(facts->programs->pdata[0]) : ocs_base_name(step->target);
-    ocs_step_summarize(step, _("Always start %s on %s"), name, facts->app->choice->device);
+    ocs_step_summarize(step, _("Always start %s on %s"), facts->app->choice->program, facts->app->choice->device);
     ocs_strings_add_printf(step->details,
                            facts->system->os == OCS_OS_WINDOWS ? _("Adds a shortcut to your Start menu, beside %s")
                                                                : _("Changes your own copy of the menu entry %s"),

@@ -241,8 +241,9 @@ void ocs_check_app(OcsDiagnosis *diagnosis)
     }
     if (*app->lost_python)
         report_lost_python(diagnosis, app);
-    if (app->user_count || *app->lost_python || is_known(diagnosis->facts) || *diagnosis->facts->watch->command ||
-        ocs_findings_contain(diagnosis->findings, OCS_FINDING_APP_DAMAGED) || reported->len)
+    if (app->user_count || *app->lost_python || app->packed || is_known(diagnosis->facts) ||
+        *diagnosis->facts->watch->command || ocs_findings_contain(diagnosis->findings, OCS_FINDING_APP_DAMAGED) ||
+        reported->len)
         return;
     OcsFinding *finding =
         ocs_find(diagnosis, OCS_FINDING_APP_WITHOUT_OPENCL, OCS_NOTE, _("Nothing in %s uses OpenCL"), app->path);

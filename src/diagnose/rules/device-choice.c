@@ -50,7 +50,7 @@ void ocs_check_device_choice(OcsDiagnosis *diagnosis)
         return;
     const OcsProgram *program = facts->programs->pdata[0];
     OcsFinding *finding = ocs_find(diagnosis, OCS_FINDING_APP_DEVICE_CHOICE, OCS_PROBLEM,
-                                   _("%s is not set to use only %s"), ocs_program_name(program), choice->device);
+                                   _("%s is not set to use only %s"), choice->program, choice->device);
     ocs_set(&finding->consequence, _("It sees every device, and picks one by itself."));
     propose(diagnosis, finding, program);
 }

@@ -85,18 +85,66 @@ static GPtrArray *list_devices(OcsDiagnosis *diagnosis, const OcsProgram *progra
         ocs_check_own_loader(diagnosis, program->loader);
     if (program->sandbox->kind != OCS_SANDBOX_NONE)
         ocs_check_sandbox(diagnosis, program->sandbox);
+    for (guint i = devices->len; *facts->app->choice->device && i-- > 0;) {
+        if (!g_str_equal(((const OcsDevice *)devices->pdata[i])->name, facts->app->choice->device))
+            g_ptr_array_remove_index(devices, i);
+    }
     g_ptr_array_sort(devices, compare_types);
     return devices;
 }
 
-static void report_built_without(OcsDiagnosis *diagnosis, const OcsProgram *program)
+static void report_built_without(OcsDiagnosis *diagnosis, const OcsProgram *program, OcsStanding *standing)
 {
-    OcsFinding *finding = ocs_find(diagnosis, OCS_FINDING_APP_WITHOUT_OPENCL, OCS_PROBLEM,
+    const gboolean would_help = !*program->built_for && ocs_program_would_accept_gpu(diagnosis->facts, program);
+    const gboolean is_problem = would_help && *diagnosis->facts->app->path;
+    OcsFinding *finding = ocs_find(diagnosis, OCS_FINDING_APP_WITHOUT_OPENCL, is_problem ? OCS_PROBLEM : OCS_NOTE,
                                    _("This build of %s has no OpenCL"), ocs_program_name(program));
-    ocs_set(&finding->consequence, _("It was built without OpenCL."));
+    ocs_take(&finding->consequence,
+             *program->built_for
+                 ? g_strdup_printf(_("It was built for %s, and does not need OpenCL."), program->built_for)
+                 : g_strdup(_("It was built without OpenCL.")));
     ocs_strings_add(finding->evidence, program->path);
     ocs_strings_add_all(finding->evidence, program->parts);
-    ocs_finding_remedy(finding, _("Install a build that has OpenCL, or its OpenCL plug-in."));
+    if (would_help)
+        ocs_finding_remedy(finding, _("Install a build that has OpenCL, or its OpenCL plug-in."));
+    else if (!*program->built_for)
+        ocs_finding_remedy(finding, _("Its OpenCL build is not known to accept this GPU. Use a build for another API, "
+                                      "such as CUDA, HIP or Vulkan."));
+    standing->state = OCS_PROGRAM_NOT_NEEDED;
+}
+
+static void report_unread_settings(OcsDiagnosis *diagnosis, const OcsProgram *program)
+{
+    OcsFinding *finding = ocs_find(diagnosis, OCS_FINDING_APP_SETTINGS_UNREAD, OCS_NOTE,
+                                   _("The settings of %s could not be read"), ocs_program_name(program));
+    ocs_set(&finding->consequence, _("So it is not known whether they allow OpenCL."));
+    ocs_strings_add(finding->evidence, program->settings_error);
+}
+
+/* Only OpenCL's own part of the driver may be missing. */
+static gboolean is_driver_in_order(const GPtrArray *earlier, const OcsGpu *gpu)
+{
+    OCS_EACH (const OcsFinding, finding, earlier) {
+        if (finding->severity == OCS_PROBLEM && g_str_equal(finding->gpu, gpu->address) &&
+            finding->kind != OCS_FINDING_GPU_NO_RUNTIME)
+            return FALSE;
+    }
+    return TRUE;
+}
+
+/* "NVIDIA H200 (CUDA)", where it would pass OpenCL over for that. Otherwise NULL. */
+static char *find_other_way(const OcsFacts *facts, const OcsProgram *program, const GPtrArray *earlier)
+{
+    OCS_EACH (const OcsBackend, backend, ocs_known_program(program->id)->backends) {
+        OCS_EACH (const OcsGpu, gpu, facts->gpus) {
+            const OcsDevice *device = ocs_probe_find_gpu(facts->probe, gpu->address);
+            if (ocs_strings_contain(program->backends, backend->api) &&
+                gpu->vendor_id == g_ascii_strtoll(backend->vendor, NULL, 16) && !ocs_gpu_is_reserved(gpu) &&
+                is_driver_in_order(earlier, gpu))
+                return g_strdup_printf("%s (%s)", device ? device->name : gpu->name, backend->api);
+        }
+    }
+    return NULL;
 }
 
 static void check_pending_login(OcsDiagnosis *diagnosis, const OcsProgram *program)
@@ -121,50 +169,6 @@ static gboolean is_cpu(const OcsProbe *probe, const char *name)
     return FALSE;
 }
 
-/* The program's own word outranks our reading of it. */
-static void drop_predictions(GPtrArray *findings)
-{
-    for (guint i = findings->len; i-- > 0;) {
-        const OcsFinding *finding = findings->pdata[i];
-        if (finding->severity == OCS_PROBLEM && finding->subject == OCS_SUBJECT_PROGRAM &&
-            finding->kind != OCS_FINDING_SERVICE_RESTART)
-            g_ptr_array_remove_index(findings, i);
-    }
-}
-
-static void report_damaged_cache(OcsDiagnosis *diagnosis, const OcsProgram *program)
-{
-    OcsFinding *finding = ocs_find(diagnosis, OCS_FINDING_APP_CACHE_DAMAGED, OCS_PROBLEM,
-                                   _("The kernels that %s compiled earlier are damaged"), ocs_program_name(program));
-    ocs_set(&finding->consequence, _("Its own test fails with them, twice, and passes without them."));
-    ocs_strings_add_all(finding->evidence, program->self_test->caches);
-    ocs_strings_add_printf(finding->evidence, _("It printed: %s"), program->self_test->output);
-    ocs_propose(diagnosis, finding, &ocs_action_move_cache,
-                &(OcsTerms){.scope = OCS_SCOPE_USER, .product = program->id, .value = ocs_program_flatpak(program)});
-}
-
-static void check_self_test(OcsDiagnosis *diagnosis, const OcsProgram *program, gboolean explained)
-{
-    const OcsSelfTest *test = program->self_test;
-    if (test->caches->len) {
-        report_damaged_cache(diagnosis, program);
-    } else if (test->result == OCS_TEST_NOT_RUN && *test->output) {
-        OcsFinding *finding =
-            ocs_find(diagnosis, OCS_FINDING_APP_SELF_TEST, OCS_NOTE, _("%s was not tested"), ocs_program_name(program));
-        ocs_set(&finding->consequence, test->output);
-    } else if (*test->output && has_finding(diagnosis->findings, OCS_PROBLEM)) {
-        ocs_strings_add_printf(((OcsFinding *)diagnosis->findings->pdata[0])->evidence, _("It printed: %s"),
-                               test->output);
-    } else if (*test->output && !explained) {
-        OcsFinding *finding = ocs_find(diagnosis, OCS_FINDING_APP_SELF_TEST, OCS_PROBLEM, _("%s fails its own test"),
-                                       ocs_program_name(program));
-        ocs_set(&finding->consequence, _("Nothing in its files or settings explains that."));
-        ocs_strings_add_printf(finding->evidence, _("It printed: %s"), test->output);
-        ocs_finding_remedy(finding,
-                           _("Start it with “opencl-setup watch -- COMMAND”, to see what it does with OpenCL."));
-    }
-}
-
 static void judge(OcsDiagnosis *diagnosis, const OcsProgram *program, const GPtrArray *earlier, OcsStanding *standing)
 {
     const OcsFacts *facts = diagnosis->facts;
@@ -178,25 +182,56 @@ static void judge(OcsDiagnosis *diagnosis, const OcsProgram *program, const GPtr
         ocs_check_choice(diagnosis, &situation, devices,
                          has_others || has_problem_with_gpu(earlier) || has_finding(diagnosis->findings, OCS_PROBLEM));
     const gboolean passed = test->result == OCS_TEST_PASSED;
-    const gboolean on_cpu =
-        passed && *test->device ? is_cpu(situation.probe, test->device) : device && device->type == OCS_DEVICE_CPU;
-    if (passed && ocs_known_program(program->id)->self_test->decides &&
-        !(on_cpu && ocs_probe_passed_on_gpu(facts->probe)))
-        drop_predictions(diagnosis->findings);
-    check_self_test(diagnosis, program, has_finding(earlier, OCS_PROBLEM));
+    const gboolean on_cpu = passed && (test->seen->on_gpu || *test->api) ? FALSE
+                            : passed && *test->device                    ? is_cpu(situation.probe, test->device)
+                                                                         : device && device->type == OCS_DEVICE_CPU;
+    ocs_check_self_test(diagnosis, program, on_cpu, has_finding(earlier, OCS_PROBLEM));
     if (!has_finding(diagnosis->findings, OCS_PROBLEM))
         ocs_check_service_restart(diagnosis, program);
     check_pending_login(diagnosis, program);
 
-    const gboolean vouched = device && *program->id && !program->build_unknown &&
-                             !has_finding(diagnosis->findings, OCS_WARNING) && !is_unentered &&
-                             test->result <= OCS_TEST_PASSED;
-    standing->state = passed ? OCS_PROGRAM_USES : vouched ? OCS_PROGRAM_SHOULD_WORK : OCS_PROGRAM_NOTHING_FOUND;
+    if (*program->settings_error && !passed)
+        report_unread_settings(diagnosis, program);
+
+    const gboolean vouched = device && *program->id && !program->build_unknown && !*program->settings_error &&
+                             !ocs_program_is_newer(program) && !has_finding(diagnosis->findings, OCS_WARNING) &&
+                             !is_unentered && test->result <= OCS_TEST_PASSED;
+    const gboolean computed = passed && (test->computed || ocs_known_program(program->id)->self_test->computes);
+    standing->tested = passed;
+    standing->state = computed            ? OCS_PROGRAM_USES
+                      : passed || vouched ? OCS_PROGRAM_SHOULD_WORK
+                      : !device && ocs_findings_contain(diagnosis->findings, OCS_FINDING_APP_REFUSES_DEVICE)
+                          ? OCS_PROGRAM_NOT_NEEDED
+                          : OCS_PROGRAM_NOTHING_FOUND;
     standing->on_gpu = standing->state >= OCS_PROGRAM_SHOULD_WORK && !on_cpu;
-    if (standing->state >= OCS_PROGRAM_SHOULD_WORK)
+    if (passed && *test->api)
+        ocs_take(&standing->device, g_strdup_printf("%s (%s)", test->device, test->api));
+    else if (standing->state >= OCS_PROGRAM_SHOULD_WORK)
         ocs_set(&standing->device, *test->device ? test->device : device ? device->name : "OpenCL");
     else if (has_certain_problem(earlier) && (test->result > OCS_TEST_PASSED || (!device && !has_others)))
         standing->state = OCS_PROGRAM_FAILS;
+}
+
+/* What it was seen to do outranks both ways of doing without OpenCL. */
+static void assess(OcsDiagnosis *diagnosis, const OcsProgram *program, const GPtrArray *earlier, OcsStanding *standing)
+{
+    const OcsFacts *facts = diagnosis->facts;
+    const gboolean was_run = program->self_test->result != OCS_TEST_NOT_RUN || *facts->watch->command;
+    g_autofree char *other_way =
+        was_run || *facts->app->choice->device ? NULL : find_other_way(facts, program, earlier);
+    if (program->built_without) {
+        report_built_without(diagnosis, program, standing);
+    } else if (other_way) {
+        ocs_set(&standing->device, other_way);
+        standing->state = OCS_PROGRAM_SHOULD_WORK;
+        standing->on_gpu = TRUE;
+    } else if (!ocs_watch_reached_opencl(facts->watch) && ocs_check_exemption(diagnosis, program)) {
+        standing->state = OCS_PROGRAM_NOT_NEEDED;
+        /* Whoever asks may be about to switch it on. */
+        g_autoptr(GPtrArray) devices = *facts->app->path ? list_devices(diagnosis, program) : NULL;
+    } else {
+        judge(diagnosis, program, earlier, standing);
+    }
 }
 
 static gboolean is_reported(const GPtrArray *findings, const OcsFinding *finding)
@@ -225,10 +260,7 @@ void ocs_check_programs(OcsDiagnosis *diagnosis)
         ocs_set(&standing->path, program->path);
         OcsDiagnosis own = *diagnosis;
         own.findings = standing->findings;
-        if (program->built_without)
-            report_built_without(&own, program);
-        else
-            judge(&own, program, earlier, standing);
+        assess(&own, program, earlier, standing);
         /* Those that were merely looked for leave the system's verdict alone. */
         OCS_EACH (const OcsFinding, finding, standing->findings) {
             if (*facts->app->path && !is_reported(diagnosis->findings, finding))

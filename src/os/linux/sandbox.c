@@ -60,6 +60,19 @@ static void read_extensions(OcsSandbox *sandbox, const char *installation, const
     }
 }
 
+/* An app can have plug-ins of its own, whose ids begin with that of their extension point. */
+static void read_plugins(const OcsSandbox *sandbox, const char *installation, const char *deployed)
+{
+    g_autofree char *metadata = read_text(deployed, "metadata");
+    g_autoptr(GPtrArray) points = ocs_strings_new();
+    ocs_collect_matches("^\\[Extension ([\\w.-]+)\\]", metadata ? metadata : "", points);
+    OCS_EACH (const char, point, points) {
+        g_autofree char *files = g_strconcat(installation, "/runtime/", point, "*/*/*/active/files", NULL);
+        if (!g_str_has_prefix(point, "org.freedesktop.Platform.GL"))
+            add_registrations(sandbox, files);
+    }
+}
+
 static gboolean read_flatpak(const char *id, const OcsSystem *system, const OcsUser *user, OcsSandbox *sandbox)
 {
     g_autofree char *personal = g_build_filename(user->home, ".local/share/flatpak", NULL);
@@ -85,6 +98,7 @@ static gboolean read_flatpak(const char *id, const OcsSystem *system, const OcsU
         read_permissions(sandbox, granted, overrides, "global");
         read_permissions(sandbox, granted, overrides, id);
         read_extensions(sandbox, installations[i], nvidia);
+        read_plugins(sandbox, installations[i], deployed);
     }
     sandbox->has_gpus = ocs_strings_contain(granted, "dri") || ocs_strings_contain(granted, "all");
     sandbox->kind = OCS_SANDBOX_FLATPAK;
@@ -92,7 +106,7 @@ static gboolean read_flatpak(const char *id, const OcsSystem *system, const OcsU
     return TRUE;
 }
 
-static gboolean read_snap(const char *command, OcsSandbox *sandbox)
+static gboolean read_snap(const char *command, const OcsSystem *system, OcsSandbox *sandbox)
 {
     static const char *const roots[] = {"/snap", "/var/lib/snapd/snap"};
     g_autofree char *name = g_strndup(command, strcspn(command, "."));
@@ -107,6 +121,9 @@ static gboolean read_snap(const char *command, OcsSandbox *sandbox)
             g_regex_match_simple("[-\\[,:] *opengl\\b|^ +opengl:", description, G_REGEX_MULTILINE | G_REGEX_RAW, 0);
         ocs_set(&sandbox->id, name);
         add_registrations(sandbox, folder);
+        /* snapd brings in NVIDIA's library, and no other. */
+        if (sandbox->has_gpus && *system->nvidia_module)
+            g_ptr_array_extend_and_steal(sandbox->registrations, ocs_glob("/etc/OpenCL/vendors/*nvidia*.icd"));
         return TRUE;
     }
     return FALSE;
@@ -119,7 +136,7 @@ gboolean ocs_os_read_sandbox(const char *name, const OcsSystem *system, const Oc
     ocs_collect_matches("(?:^(?=[^/]+$)|/flatpak/(?:app|exports/bin)/)(\\w[\\w.-]+)", name, flatpaks);
     ocs_collect_matches("(?:^(?=[^/]+$)|/snap/(?:bin/)?)(\\w[\\w.-]+)", name, snaps);
     return (flatpaks->len && read_flatpak(flatpaks->pdata[0], system, user, sandbox)) ||
-           (snaps->len && read_snap(snaps->pdata[0], sandbox));
+           (snaps->len && read_snap(snaps->pdata[0], system, sandbox));
 }
 
 GPtrArray *ocs_os_enter_flatpak(const char *id, const GPtrArray *adjustments)
