@@ -5,8 +5,10 @@
     <file>check-page.ui</file>
     <file>explain-page.ui</file>
     <file>history-page.ui</file>
+    <file>pick-page.ui</file>
     <file>program-page.ui</file>
     <file>review-page.ui</file>
+    <file>run-page.ui</file>
     <file>sdk-window.ui</file>
     <file>verify-page.ui</file>
     <file>window.ui</file>

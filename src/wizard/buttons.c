@@ -2,6 +2,7 @@
 #include "wizard/window-private.h"
 
 #include "base/text.h"
+#include "formats/watch-protocol.h"
 #include "wizard/program-rows.h"
 
 #include <glib/gi18n.h>
@@ -66,6 +67,31 @@ static void set_result_buttons(const WizardWindow *self, gboolean has_steps)
     offer(self, !failing && self->page == PAGE_VERIFY, _("A _Program Still Fails?"), "wizard.program");
 }
 
+static void set_watched_buttons(const WizardWindow *self)
+{
+    const OcsWatch *watch = self->watched->facts->watch;
+    g_autoptr(GPtrArray) steps =
+        ocs_plan(self->watched, &(OcsSelection){.all = ocs_watch_was_served(watch), .allow_driver = TRUE}, NULL, NULL);
+    gboolean run_helps = FALSE;
+    OCS_EACH (const OcsFinding, finding, self->watched->findings)
+        run_helps |= finding->run_helps;
+    /* It has just been tried there, by a choice that its entry does not have. */
+    const gboolean was_moved =
+        ocs_watch_was_served(watch) && watch->on_gpu && ocs_variables_find(watch->variables, OCS_CHOICE_VARIABLE) &&
+        !(self->launcher->words->len > 1 && g_str_has_prefix(self->launcher->words->pdata[1], OCS_CHOICE_VARIABLE));
+    const gboolean can_last = *self->launcher->path && (run_helps || was_moved);
+    if (can_last)
+        set_button(self->main_button, _("Always Use the _Graphics Card"), "wizard.always-use-gpu");
+    else if (run_helps)
+        set_button(self->main_button, _("_Try It on the Graphics Card"), "wizard.run-on-gpu");
+    else if (steps->len)
+        set_button(self->main_button, _("_Review the Fix"), "wizard.review-watched");
+    else
+        set_button(self->main_button, _("_Close"), "window.close");
+    offer(self, can_last && run_helps, _("_Try It on the Graphics Card"), "wizard.run-on-gpu");
+    offer(self, TRUE, _("Run _Again"), "wizard.run-again");
+}
+
 /* A check before the restart would only show this page again. */
 static void set_restart_buttons(const WizardWindow *self)
 {
@@ -83,6 +109,10 @@ static void set_idle_buttons(const WizardWindow *self, gboolean has_steps)
         set_button(self->main_button, _("_Next"), "wizard.next");
     else if (self->page == PAGE_PROGRAM)
         set_button(self->main_button, _("_Explain"), "wizard.explain");
+    else if (self->page == PAGE_PICK)
+        set_button(self->main_button, _("_Run"), "wizard.run");
+    else if (self->page == PAGE_RUN)
+        set_watched_buttons(self);
     else if (self->page == PAGE_EXPLAIN)
         set_explain_buttons(self);
     else if (self->page == PAGE_REVIEW && has_steps)
@@ -95,14 +125,15 @@ static void set_idle_buttons(const WizardWindow *self, gboolean has_steps)
         set_restart_buttons(self);
     else
         set_button(self->main_button, _("Check _Again"), "wizard.check");
+    offer(self, self->page == PAGE_PROGRAM, _("Run and Watch a Pro_gram…"), "wizard.pick");
     offer(self, self->page == PAGE_CHECK || (self->page == PAGE_VERIFY && works), _("_Verify OpenCL"), "wizard.verify");
 }
 
 static void enable_actions(WizardWindow *self)
 {
-    static const char *const idle_actions[] = {"wizard.program",       "wizard.history",       "wizard.sdk",
-                                               "wizard.undo-run",      "wizard.check-program", "wizard.test-program",
-                                               "wizard.watch-program", "wizard.watch",         "wizard.review-only"};
+    static const char *const idle_actions[] = {
+        "wizard.program",      "wizard.history",       "wizard.sdk",   "wizard.undo-run",    "wizard.check-program",
+        "wizard.test-program", "wizard.watch-program", "wizard.watch", "wizard.review-only", "wizard.pick"};
     g_autoptr(GPtrArray) approved = wizard_review_page_get_approved(self->review_page);
     GtkWidget *window = GTK_WIDGET(self);
     const gboolean idle = !self->job;
@@ -129,6 +160,9 @@ void wizard_update_buttons(WizardWindow *self)
         set_button(self->main_button, _("_Fix"), "wizard.fix");
     } else if (!self->job) {
         set_idle_buttons(self, steps->len > 0);
+    } else if (self->job->kind == WIZARD_JOB_WATCH) {
+        offer(self, TRUE, *self->launcher->path ? _("_Stop Watching") : _("_Stop"), "wizard.cancel");
+        set_button(self->main_button, NULL, NULL);
     } else {
         offer(self, self->job->kind == WIZARD_JOB_FIX || self->job->app, _("_Cancel"), "wizard.cancel");
         offer(self, self->job->kind == WIZARD_JOB_CHECK, _("_Verify OpenCL"), "wizard.verify");

@@ -14,9 +14,20 @@ struct News {
     OcsSubject subject;
     char *text;
     double fraction;
+    gboolean on_gpu;
     const OcsReport *report; /* borrowed: the thread waits for the answer */
     const GPtrArray *steps;
 };
+
+#define MAX_OWN_VARIABLES 8
+static const char *own_variables[MAX_OWN_VARIABLES + 1];
+
+void wizard_set_own_variable(const char *name, const char *value)
+{
+    const guint count = g_strv_length((char **)own_variables);
+    if (count < MAX_OWN_VARIABLES && !g_getenv(name) && g_setenv(name, value, FALSE))
+        own_variables[count] = name;
+}
 
 static gboolean on_main_loop(void *data)
 {
@@ -84,6 +95,26 @@ static void post_waiting(const char *text, int seconds G_GNUC_UNUSED, void *job)
     post((News){job, deliver_waiting, .text = g_strdup(text ? text : "")});
 }
 
+static void deliver_printed(const News *news)
+{
+    news->job->listener->printed(news->job->data, news->text);
+}
+
+static void post_printed(const char *text, void *job)
+{
+    post((News){job, deliver_printed, .text = g_strdup(text)});
+}
+
+static void deliver_computing(const News *news)
+{
+    news->job->listener->computing(news->job->data, news->text, news->on_gpu);
+}
+
+static void post_computing(const char *devices, gboolean on_gpu, void *job)
+{
+    post((News){job, deliver_computing, .text = g_strdup(devices), .on_gpu = on_gpu});
+}
+
 static void deliver_question(const News *news)
 {
     if (ocs_progress_is_cancelled(&news->job->progress))
@@ -103,6 +134,8 @@ static void deliver_end(const News *news)
     g_clear_pointer(&job->runs, g_ptr_array_unref);
     g_clear_pointer(&job->explanation, ocs_record_unref);
     g_free(job->app);
+    g_free(job->device);
+    g_clear_pointer(&job->launcher, ocs_record_unref);
     g_ptr_array_unref(job->only);
     g_free(job->message);
     g_free(job->markdown);
@@ -155,7 +188,8 @@ static void fix(WizardJob *job, const OcsEngine *engine)
                                    .data = job,
                                    .own_file = job->own_file,
                                    .own_product = job->own_product,
-                                   .proves = &job->self_test};
+                                   .proves = &job->self_test,
+                                   .waits_for_programs = TRUE};
     job->fix = ocs_engine_fix(engine, job->report, &options);
     ocs_record_unref(job->report);
     job->report = ocs_record_ref(job->fix->report);
@@ -176,12 +210,23 @@ static void explain(WizardJob *job, const OcsEngine *engine)
         job->report = ocs_record_ref(job->explanation->report);
 }
 
+/* An application may hold someone's unsaved work, so only a typed command is ever stopped. */
+static void watch(WizardJob *job, const OcsEngine *engine)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    OCS_EACH (const char, word, job->launcher->words)
+        g_strv_builder_add(builder, word);
+    g_auto(GStrv) words = g_strv_builder_end(builder);
+    const OcsWindowStart start = {job->launcher->folder, own_variables, !*job->launcher->path};
+    job->report = ocs_engine_watch(engine, words, &start, &job->error);
+}
+
 static void check_or_fix(WizardJob *job, const OcsEngine *engine)
 {
     if (job->message)
         explain(job, engine);
     else if (job->kind == WIZARD_JOB_WATCH)
-        job->report = ocs_engine_watch(engine, (char *const[]){job->app, NULL}, NULL, &job->error);
+        watch(job, engine);
     else if (job->kind == WIZARD_JOB_CHECK)
         job->report = ocs_engine_check(engine, &job->error);
     else
@@ -195,6 +240,7 @@ static void *work(void *data)
     if (engine) {
         engine->depth = job->depth;
         engine->app = job->app;
+        engine->device = job->device;
         engine->survey = TRUE;
         engine->self_test = job->kind == WIZARD_JOB_FIX
                                 ? ocs_findings_contain(job->report->findings, OCS_FINDING_APP_CACHE_DAMAGED)
@@ -204,7 +250,7 @@ static void *work(void *data)
         else if (load_settings(job, engine))
             check_or_fix(job, engine);
         /* Whoever is told to restart finds the wizard open again afterwards. */
-        if (job->report)
+        if (job->report && job->kind != WIZARD_JOB_WATCH)
             ocs_os_reopen_at_login(job->report->verdict == OCS_VERDICT_RESTART &&
                                    (job->fix || job->report->facts->restart_pending));
         g_autoptr(OcsReport) anonymous = job->report ? ocs_engine_anonymize(engine, job->report) : NULL;
@@ -228,6 +274,8 @@ WizardJob *wizard_job_new(WizardJobKind kind, const WizardJobListener *listener,
                                   .log = post_log,
                                   .transfer = post_transfer,
                                   .waiting = post_waiting,
+                                  .printed = post_printed,
+                                  .computing = post_computing,
                                   .data = job};
     job->answers = g_async_queue_new_full((GDestroyNotify)g_ptr_array_unref);
     return job;

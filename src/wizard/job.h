@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/engine.h"
+#include "os/launchers.h"
 
 typedef enum {
     WIZARD_JOB_CHECK,
@@ -21,6 +22,8 @@ typedef struct {
     void (*waiting)(void *data, const char *text); /* empty when the wait is over */
                                                    /* A further round waits for wizard_job_answer(). */
     void (*asked)(void *data, const OcsReport *report, const GPtrArray *steps);
+    void (*printed)(void *data, const char *text);
+    void (*computing)(void *data, const char *devices, gboolean on_gpu);
     void (*finished)(void *data, const WizardJob *job);
 } WizardJobListener;
 
@@ -35,9 +38,11 @@ struct WizardJob {
     char *own_product;
     OcsRun *run; /* the one to undo, and then as it stands */
     OcsFixResult *fix;
-    char *app;          /* the program to read too, or NULL */
-    gboolean self_test; /* for a fix, once it is done */
-    char *message;      /* for a check, the text to explain, or NULL */
+    char *app;             /* the program to read too, or NULL */
+    char *device;          /* the only one that it is to see, or NULL */
+    OcsLauncher *launcher; /* what is to be watched */
+    gboolean self_test;    /* for a fix, once it is done */
+    char *message;         /* for a check, the text to explain, or NULL */
     OcsExplanation *explanation;
     char *markdown;  /* the report, for a bug tracker */
     GPtrArray *runs; /* the history afterwards */
@@ -48,6 +53,9 @@ struct WizardJob {
     OcsProgress progress;
     GAsyncQueue *answers;
 };
+
+/* Sets a variable for the window alone, unless the user has set it. A watched program does not get it. */
+void wizard_set_own_variable(const char *name, const char *value);
 
 WizardJob *wizard_job_new(WizardJobKind kind, const WizardJobListener *listener, void *data);
 /* The job frees itself after `finished`. */

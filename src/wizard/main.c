@@ -1,4 +1,5 @@
 #include "os/paths.h"
+#include "wizard/job.h"
 #include "wizard/sdk-window.h"
 #include "wizard/window.h"
 
@@ -41,9 +42,9 @@ int main(int argc G_GNUC_UNUSED, char **argv)
 {
     g_auto(GStrv) arguments = ocs_os_start_program(argv);
     /* On these machines the graphics driver is the suspect. */
-    g_setenv("GSK_RENDERER", "cairo", FALSE);
-    g_setenv("GDK_DEBUG", "gl-disable", FALSE);
-    g_setenv("GDK_DISABLE", "gl,vulkan", FALSE);
+    wizard_set_own_variable("GSK_RENDERER", "cairo");
+    wizard_set_own_variable("GDK_DEBUG", "gl-disable");
+    wizard_set_own_variable("GDK_DISABLE", "gl,vulkan");
     g_set_application_name("OpenCL Setup");
 
     Options options = {0};

@@ -7,9 +7,9 @@
 static const struct {
     const char *name;
     const char *title;
-} pages[] = {{"check", N_("Check")},    {"review", N_("Review")},   {"apply", N_("Apply")},
-             {"verify", N_("Verify")},  {"program", N_("Program")}, {"explain", N_("Explanation")},
-             {"history", N_("History")}};
+} pages[] = {{"check", N_("Check")},     {"review", N_("Review")},   {"apply", N_("Apply")},
+             {"verify", N_("Verify")},   {"program", N_("Program")}, {"explain", N_("Explanation")},
+             {"history", N_("History")}, {"pick", N_("Program")},    {"run", N_("Program")}};
 
 static void *add_page(const WizardWindow *self, Page page, GType type)
 {
@@ -34,6 +34,8 @@ void wizard_build_pages(WizardWindow *self)
     self->program_page = add_page(self, PAGE_PROGRAM, WIZARD_TYPE_PROGRAM_PAGE);
     self->explain_page = add_page(self, PAGE_EXPLAIN, WIZARD_TYPE_EXPLAIN_PAGE);
     self->history_page = add_page(self, PAGE_HISTORY, WIZARD_TYPE_HISTORY_PAGE);
+    self->pick_page = add_page(self, PAGE_PICK, WIZARD_TYPE_PICK_PAGE);
+    self->run_page = add_page(self, PAGE_RUN, WIZARD_TYPE_RUN_PAGE);
     GtkEventController *click = g_object_new(GTK_TYPE_GESTURE_CLICK, "propagation-phase", GTK_PHASE_CAPTURE, NULL);
     g_signal_connect_swapped(click, "pressed", G_CALLBACK(swallow_if_guarded), self);
     gtk_widget_add_controller(self->content, click);
@@ -46,6 +48,10 @@ static const char *heading(const WizardWindow *self)
         return wizard_review_page_get_heading(self->review_page);
     if (self->page == PAGE_PROGRAM)
         return _("A program still fails?");
+    if (self->page == PAGE_PICK)
+        return _("Is your program on the graphics card?");
+    if (self->page == PAGE_RUN)
+        return wizard_run_page_get_heading(self->run_page);
     if (self->page == PAGE_EXPLAIN)
         return wizard_explain_page_get_heading(self->explain_page);
     if (self->page == PAGE_APPLY)
@@ -75,6 +81,8 @@ static GtkWidget *find_focus(const WizardWindow *self)
     GtkWidget *consent = self->page == PAGE_REVIEW ? wizard_review_page_get_open_consent(self->review_page) : NULL;
     if (self->page == PAGE_PROGRAM)
         return wizard_program_page_get_paste_box(self->program_page);
+    if (self->page == PAGE_PICK)
+        return wizard_pick_page_get_focus(self->pick_page);
     return consent ? consent : GTK_WIDGET(self->main_button);
 }
 
@@ -95,6 +103,14 @@ void wizard_show_page(WizardWindow *self, Page page)
     gtk_window_set_title(GTK_WINDOW(self), title);
     wizard_update_buttons(self);
     gtk_widget_grab_focus(find_focus(self));
+}
+
+void wizard_show_pick(WizardWindow *self, const char *program)
+{
+    wizard_pick_page_show(self->pick_page, program);
+    wizard_show_page(self, PAGE_PICK);
+    /* Arguments are to follow. */
+    gtk_editable_set_position(GTK_EDITABLE(wizard_pick_page_get_focus(self->pick_page)), -1);
 }
 
 void wizard_show_review(WizardWindow *self)
@@ -119,6 +135,8 @@ void wizard_go_back(WizardWindow *self)
 {
     if (self->page == PAGE_EXPLAIN)
         wizard_show_page(self, PAGE_PROGRAM);
+    else if (self->page == PAGE_RUN)
+        wizard_show_pick(self, NULL);
     else if (self->page > PAGE_VERIFY || self->only->len)
         wizard_show_result(self);
     else

@@ -17,15 +17,6 @@ static void add_button(GtkBox *texts, const char *label, const char *action, con
     gtk_box_append(GTK_BOX(gtk_widget_get_parent(GTK_WIDGET(texts))), button);
 }
 
-static gboolean has_steps(const OcsStanding *standing)
-{
-    OCS_EACH (const OcsFinding, finding, standing->findings) {
-        if (finding->severity == OCS_PROBLEM && finding->steps->len)
-            return TRUE;
-    }
-    return FALSE;
-}
-
 /* Without arguments, only a program with a window does its work. */
 static gboolean can_be_watched(const OcsProgram *program)
 {
@@ -46,7 +37,8 @@ const OcsStanding *wizard_find_failing_program(const OcsReport *report)
 
 static void add_row(GtkListBox *list, const OcsReport *report, guint position)
 {
-    static const WizardBadge badges[] = {WIZARD_BADGE_BAD, WIZARD_BADGE_NOTE, WIZARD_BADGE_GOOD, WIZARD_BADGE_GOOD};
+    static const WizardBadge badges[] = {WIZARD_BADGE_BAD, WIZARD_BADGE_NOTE, WIZARD_BADGE_NOTE, WIZARD_BADGE_GOOD,
+                                         WIZARD_BADGE_GOOD};
     const OcsStanding *standing = report->programs->pdata[position];
     const gboolean fails = standing->state == OCS_PROGRAM_FAILS;
     g_autofree char *title = ocs_standing_describe(standing);
@@ -56,7 +48,7 @@ static void add_row(GtkListBox *list, const OcsReport *report, guint position)
     GtkBox *texts = wizard_list_add(list, badge, title, ocs_standing_reason(standing));
     /* The first that fails has the highlighted button. */
     if (fails && !*report->facts->app->path && standing != wizard_find_failing_program(report))
-        add_button(texts, has_steps(standing) ? _("Fix…") : _("Why?"), "wizard.check-program", standing);
+        add_button(texts, ocs_standing_has_steps(standing) ? _("Fix…") : _("Why?"), "wizard.check-program", standing);
     if (!fails && standing->state != OCS_PROGRAM_USES && ocs_standing_has_test(standing))
         add_button(texts, _("Test"), "wizard.test-program", standing);
     else if (!fails && can_be_watched(report->facts->programs->pdata[position]))

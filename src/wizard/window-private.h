@@ -7,8 +7,10 @@
 #include "wizard/explain-page.h"
 #include "wizard/history-page.h"
 #include "wizard/job.h"
+#include "wizard/pick-page.h"
 #include "wizard/program-page.h"
 #include "wizard/review-page.h"
+#include "wizard/run-page.h"
 #include "wizard/verify-page.h"
 #include "wizard/window.h"
 
@@ -21,6 +23,8 @@ typedef enum {
     PAGE_PROGRAM,
     PAGE_EXPLAIN,
     PAGE_HISTORY,
+    PAGE_PICK,
+    PAGE_RUN,
 } Page;
 
 struct _WizardWindow {
@@ -35,6 +39,8 @@ struct _WizardWindow {
     WizardProgramPage *program_page;
     WizardExplainPage *explain_page;
     WizardHistoryPage *history_page;
+    WizardPickPage *pick_page;
+    WizardRunPage *run_page;
     GtkMenuButton *menu_button;
     GtkWidget *back_button;
     GtkWidget *content;
@@ -49,6 +55,8 @@ struct _WizardWindow {
     gboolean closing;
     char *app; /* the program that every check reads too, or NULL */
     OcsReport *report;
+    OcsLauncher *launcher; /* that was run last, or NULL */
+    OcsReport *watched;    /* what came of that, or NULL */
     char *markdown;
     GPtrArray *runs;
     OcsRun *to_undo;       /* while the question is open */
@@ -63,6 +71,8 @@ OcsSelection wizard_selection(const WizardWindow *self);
 GPtrArray *wizard_plan(const WizardWindow *self);
 void wizard_update_buttons(WizardWindow *self);
 void wizard_show_page(WizardWindow *self, Page page);
+/* `program` may be NULL. */
+void wizard_show_pick(WizardWindow *self, const char *program);
 void wizard_show_review(WizardWindow *self);
 void wizard_show_result(WizardWindow *self);
 void wizard_go_back(WizardWindow *self);
@@ -74,7 +84,10 @@ void wizard_start_verify(WizardWindow *self);
 void wizard_start_measuring(WizardWindow *self);
 void wizard_start_program_check(GtkWindow *window, const char *path);
 void wizard_start_program_test(WizardWindow *self, const char *path);
-void wizard_start_watching(WizardWindow *self, const char *path);
+/* With NULL, the last one again. `device` may be NULL. */
+void wizard_start_watching(WizardWindow *self, OcsLauncher *launcher, const char *device);
+/* Checks what was watched, and plans its fix, or with `device` the lasting choice of that. */
+void wizard_review_watched(WizardWindow *self, const char *device);
 void wizard_start_explaining(WizardWindow *self);
 void wizard_start_fix(WizardWindow *self);
 void wizard_bring_download(WizardWindow *self);

@@ -28,7 +28,7 @@ static void on_program(GtkWidget *widget, const char *name, GVariant *target)
     if (g_str_equal(name, "wizard.test-program"))
         wizard_start_program_test(WIZARD_WINDOW(widget), path);
     else if (g_str_equal(name, "wizard.watch-program"))
-        wizard_start_watching(WIZARD_WINDOW(widget), path);
+        wizard_show_pick(WIZARD_WINDOW(widget), path);
     else
         wizard_start_program_check(GTK_WINDOW(widget), path);
 }
@@ -81,18 +81,49 @@ static void check_failing(WizardWindow *self)
     wizard_start_program_check(GTK_WINDOW(self), path);
 }
 
-static void watch_chosen(GtkWindow *window, const char *path)
+static void pick(WizardWindow *self)
 {
-    wizard_start_watching(WIZARD_WINDOW(window), path);
+    wizard_label_set(self->notice, "");
+    wizard_show_pick(self, NULL);
 }
 
 static void watch(WizardWindow *self)
 {
-    if (self->app && g_file_test(self->app, G_FILE_TEST_IS_REGULAR) &&
-        g_file_test(self->app, G_FILE_TEST_IS_EXECUTABLE))
-        wizard_start_watching(self, self->app);
+    const gboolean can_run =
+        self->app && g_file_test(self->app, G_FILE_TEST_IS_REGULAR) &&
+        (g_file_test(self->app, G_FILE_TEST_IS_EXECUTABLE) || g_str_has_suffix(self->app, ".desktop"));
+    wizard_label_set(self->notice, "");
+    wizard_show_pick(self, can_run ? self->app : NULL);
+}
+
+static void run_picked(WizardWindow *self)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(OcsLauncher) launcher = wizard_pick_page_take_choice(self->pick_page, &error);
+    if (launcher)
+        wizard_start_watching(self, launcher, NULL);
     else
-        wizard_choose_file(GTK_WINDOW(self), _("Choose the program"), FALSE, watch_chosen);
+        wizard_label_set(self->notice, error->message);
+}
+
+static void run_again(WizardWindow *self)
+{
+    wizard_start_watching(self, NULL, NULL);
+}
+
+static void run_on_gpu(WizardWindow *self)
+{
+    wizard_start_watching(self, NULL, "gpu");
+}
+
+static void review_watched(WizardWindow *self)
+{
+    wizard_review_watched(self, NULL);
+}
+
+static void always_use_gpu(WizardWindow *self)
+{
+    wizard_review_watched(self, "gpu");
 }
 
 static void take_next_step(WizardWindow *self)
@@ -133,6 +164,7 @@ static const struct {
     void (*run)(WizardWindow *self);
 } actions[] = {
     {"wizard.about", show_about},
+    {"wizard.always-use-gpu", always_use_gpu},
     {"wizard.back", wizard_go_back},
     {"wizard.cancel", wizard_cancel},
     {"wizard.check", wizard_start_check},
@@ -147,8 +179,13 @@ static const struct {
     {"wizard.history", show_history},
     {"wizard.measure", wizard_start_measuring},
     {"wizard.next", wizard_show_result},
+    {"wizard.pick", pick},
     {"wizard.program", show_program_page},
     {"wizard.review", wizard_show_review},
+    {"wizard.review-watched", review_watched},
+    {"wizard.run", run_picked},
+    {"wizard.run-again", run_again},
+    {"wizard.run-on-gpu", run_on_gpu},
     {"wizard.sdk", open_sdk},
     {"wizard.take-next-step", take_next_step},
     {"wizard.undo", undo_last},
@@ -186,6 +223,8 @@ static void finalize(GObject *object)
     WizardWindow *self = WIZARD_WINDOW(object);
     g_clear_pointer(&self->report, ocs_record_unref);
     g_clear_pointer(&self->to_undo, ocs_record_unref);
+    g_clear_pointer(&self->launcher, ocs_record_unref);
+    g_clear_pointer(&self->watched, ocs_record_unref);
     g_ptr_array_unref(self->runs);
     g_ptr_array_unref(self->only);
     g_clear_pointer(&self->next, ocs_record_unref);
@@ -212,6 +251,7 @@ static void wizard_window_class_init(WizardWindowClass *class)
     gtk_widget_class_add_binding_action(widget, GDK_KEY_F5, 0, "wizard.verify", NULL);
     gtk_widget_class_add_binding_action(widget, GDK_KEY_z, GDK_CONTROL_MASK, "wizard.undo", NULL);
     gtk_widget_class_add_binding_action(widget, GDK_KEY_o, GDK_CONTROL_MASK, "wizard.program", NULL);
+    gtk_widget_class_add_binding_action(widget, GDK_KEY_g, GDK_CONTROL_MASK, "wizard.pick", NULL);
     gtk_widget_class_add_binding_action(widget, GDK_KEY_h, GDK_CONTROL_MASK, "wizard.history", NULL);
     gtk_widget_class_add_binding_action(widget, GDK_KEY_r, GDK_CONTROL_MASK, "wizard.copy-report", NULL);
 

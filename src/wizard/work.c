@@ -6,7 +6,6 @@
 #include "wizard/rows.h"
 #include "wizard/window-private.h"
 
-#include "report/watch.h"
 #include "wizard/plain-words.h"
 #include <glib/gi18n.h>
 #include <string.h>
@@ -45,6 +44,16 @@ static void on_waiting(void *data, const char *text)
     const WizardWindow *self = data;
     if (!ocs_progress_is_cancelled(&self->job->progress))
         wizard_label_set(self->notice, text);
+}
+
+static void on_printed(void *data, const char *text)
+{
+    wizard_run_page_set_output(((WizardWindow *)data)->run_page, text);
+}
+
+static void on_computing(void *data, const char *devices, gboolean on_gpu)
+{
+    wizard_run_page_set_devices(((WizardWindow *)data)->run_page, devices, on_gpu);
 }
 
 static void on_asked(void *data, const OcsReport *report, const GPtrArray *steps)
@@ -130,6 +139,20 @@ static char *word_notice(const WizardJob *job)
     return g_strdup(job->fix ? ocs_fix_result_remind(job->fix) : "");
 }
 
+/* The machine may not have been looked at, so the other pages stay as they were. */
+static void show_watched(WizardWindow *self, const WizardJob *job)
+{
+    wizard_label_set(self->notice, job->error ? job->error->message : "");
+    if (!job->report) {
+        wizard_show_page(self, PAGE_PICK);
+        return;
+    }
+    self->watched = ocs_record_ref(job->report);
+    ocs_set(&self->markdown, job->markdown);
+    wizard_run_page_show(self->run_page, self->launcher->name, self->watched);
+    wizard_show_page(self, PAGE_RUN);
+}
+
 static void on_finished(void *data, const WizardJob *job)
 {
     WizardWindow *self = data;
@@ -139,11 +162,8 @@ static void on_finished(void *data, const WizardJob *job)
         gtk_window_destroy(GTK_WINDOW(self));
         return;
     }
-    /* The machine has not been looked at again, so the page stays as it was. */
-    if (job->report && ocs_watch_was_served(job->report->facts->watch)) {
-        g_autofree char *headline = ocs_watch_headline(job->report->facts->watch);
-        wizard_label_set(self->notice, headline);
-        wizard_show_page(self, PAGE_VERIFY);
+    if (job->kind == WIZARD_JOB_WATCH) {
+        show_watched(self, job);
         return;
     }
     adopt_results(self, job);
@@ -164,8 +184,8 @@ static void on_finished(void *data, const WizardJob *job)
 
 static WizardJob *new_job(WizardWindow *self, WizardJobKind kind)
 {
-    static const WizardJobListener listener = {on_subject_seen, on_activity, on_log,     on_transfer,
-                                               on_waiting,      on_asked,    on_finished};
+    static const WizardJobListener listener = {on_subject_seen, on_activity, on_log,       on_transfer, on_waiting,
+                                               on_asked,        on_printed,  on_computing, on_finished};
     wizard_label_set(self->notice, "");
     g_clear_pointer(&self->undownloaded, ocs_record_unref);
     self->job = wizard_job_new(kind, &listener, self);
@@ -174,9 +194,10 @@ static WizardJob *new_job(WizardWindow *self, WizardJobKind kind)
     return self->job;
 }
 
-static void start_checking(WizardWindow *self, char *message, gboolean self_test)
+static void start_checking(WizardWindow *self, char *message, gboolean self_test, const char *device)
 {
     new_job(self, WIZARD_JOB_CHECK)->message = message;
+    self->job->device = g_strdup(device);
     self->job->self_test = self_test;
     wizard_job_start(self->job);
     wizard_check_page_begin(self->check_page, self->app);
@@ -186,7 +207,7 @@ static void start_checking(WizardWindow *self, char *message, gboolean self_test
 void wizard_start_check(WizardWindow *self)
 {
     if (!self->job)
-        start_checking(self, NULL, FALSE);
+        start_checking(self, NULL, FALSE, NULL);
 }
 
 void wizard_start_program_check(GtkWindow *window, const char *path)
@@ -195,7 +216,7 @@ void wizard_start_program_check(GtkWindow *window, const char *path)
     if (self->job)
         return;
     ocs_set(&self->app, path);
-    start_checking(self, NULL, FALSE);
+    start_checking(self, NULL, FALSE, NULL);
 }
 
 void wizard_start_program_test(WizardWindow *self, const char *path)
@@ -203,26 +224,40 @@ void wizard_start_program_test(WizardWindow *self, const char *path)
     if (self->job)
         return;
     ocs_set(&self->app, path);
-    start_checking(self, NULL, TRUE);
+    start_checking(self, NULL, TRUE, NULL);
     wizard_label_set(self->notice, _("The program's own test is running. This can take minutes."));
 }
 
-void wizard_start_watching(WizardWindow *self, const char *path)
+void wizard_start_watching(WizardWindow *self, OcsLauncher *launcher, const char *device)
 {
-    if (self->job)
+    if (self->job || !(launcher || self->launcher))
         return;
     WizardJob *job = new_job(self, WIZARD_JOB_WATCH);
-    ocs_set(&job->app, path);
+    job->launcher = ocs_record_ref(launcher ? launcher : self->launcher);
+    job->device = g_strdup(device);
+    job->depth = OCS_DEPTH_KERNEL;
+    g_clear_pointer(&self->launcher, ocs_record_unref);
+    g_clear_pointer(&self->watched, ocs_record_unref);
+    self->launcher = ocs_record_ref(job->launcher);
     wizard_job_start(job);
-    wizard_apply_page_begin(self->apply_page, _("Use the program, then close it"),
-                            _("Watching what it does with OpenCL"));
-    wizard_show_page(self, PAGE_APPLY);
+    wizard_run_page_begin(self->run_page, self->launcher->name);
+    wizard_show_page(self, PAGE_RUN);
+}
+
+void wizard_review_watched(WizardWindow *self, const char *device)
+{
+    if (self->job || !self->watched)
+        return;
+    const char *app = device ? self->launcher->path : self->watched->facts->app->path;
+    g_free(self->app);
+    self->app = *app ? g_strdup(app) : NULL;
+    start_checking(self, NULL, FALSE, device);
 }
 
 void wizard_start_explaining(WizardWindow *self)
 {
     if (!self->job)
-        start_checking(self, wizard_program_page_get_message(self->program_page), FALSE);
+        start_checking(self, wizard_program_page_get_message(self->program_page), FALSE, NULL);
 }
 
 void wizard_start_verify(WizardWindow *self)
@@ -259,6 +294,8 @@ static void start_fix_with(GtkWindow *window, const char *own_file)
     char *product = own_file && self->undownloaded ? g_strdup(self->undownloaded->product) : NULL;
     WizardJob *job = new_job(self, WIZARD_JOB_FIX);
     job->report = ocs_record_ref(self->report);
+    const char *token = self->report->facts->app->choice->token;
+    job->device = *token ? g_strdup(token) : NULL;
     job->all = ocs_report_works(self->report);
     ocs_strings_add_all(job->only, self->only);
     job->approved = wizard_review_page_get_approved(self->review_page);
@@ -290,7 +327,8 @@ void wizard_cancel(WizardWindow *self)
         answer(self, ocs_strings_new());
     } else if (self->job) {
         wizard_job_cancel(self->job);
-        wizard_label_set(self->notice, _("Stopping after the step that is under way…"));
+        if (self->job->kind != WIZARD_JOB_WATCH)
+            wizard_label_set(self->notice, _("Stopping after the step that is under way…"));
     }
 }
 
