@@ -35,7 +35,11 @@ static gboolean report_clash(OcsDiagnosis *diagnosis, const OcsWatch *watch)
 
 gboolean ocs_report_watch_cache(OcsDiagnosis *diagnosis, const OcsWatch *watch, const char *call)
 {
-    if (!*watch->binary_file || !ocs_text_matches(call, "^cl(CreateProgramWithBinary|BuildProgram|CreateKernel)$"))
+    /* On Windows, and where the program handles crashes itself, the call is not known. */
+    const gboolean is_in_runtime =
+        *call ? ocs_text_matches(call, "^cl(CreateProgramWithBinary|BuildProgram|CreateKernel)$")
+              : watch->crash_places->len == 0 || ocs_strings_contain(watch->runtimes, watch->crash_places->pdata[0]);
+    if (!*watch->binary_file || !is_in_runtime)
         return FALSE;
     OcsFinding *finding =
         ocs_find(diagnosis, OCS_FINDING_WATCH_CACHE_DAMAGED, OCS_PROBLEM,

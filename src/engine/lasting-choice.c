@@ -25,7 +25,7 @@ static void find_entries(const OcsFacts *facts, const OcsUser *user, OcsDeviceCh
         if (!starts(launcher, facts))
             continue;
         ocs_strings_add(choice->entries, launcher->path);
-        if (g_str_equal(launcher->path, facts->app->path))
+        if (g_str_equal(ocs_base_name(launcher->path), ocs_base_name(facts->app->path)))
             ocs_set(&choice->program, launcher->name);
     }
     /* An icon on the desktop. On Windows, a shortcut can be made for any program. */

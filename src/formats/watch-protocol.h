@@ -18,7 +18,7 @@
  *   detail    of that failure: a member of OcsCall, and its value
  *   passed    a function that had failed
  *   binary    the size, and the first and last bytes in hexadecimal, of a compiled program that it is about to load.
- *             Without texts, it has gone on to a program's source
+ *             Without texts, it has made a kernel of that, or gone on to a program's source
  *   folder    its working folder, before "binary"
  *   kernel    the device on which one was started, "gpu" if it is one, and the API unless that is OpenCL
  *   crash     the signal or exception, the call that was under way, and the kernel that was started last

@@ -71,7 +71,7 @@ typedef struct {
     gint64 property_count;    /* of all the different ones */
     char *lacked_extension;   /* its output names it, and the device that it asked about has none such */
     char *crash_kernel;       /* the one that was started last */
-    gboolean loads_binary;    /* its last program was one that had been compiled earlier */
+    gboolean loads_binary;    /* it ended while it loaded a program that had been compiled earlier */
     char *binary_file;        /* the file that holds that program, where it failed and the file was found */
     char *other_api;          /* "CUDA" or "HIP", where kernels were started through that */
     GPtrArray *other_devices; /* on these */

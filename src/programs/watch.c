@@ -87,7 +87,7 @@ static void follow(const OcsCollector *collector, OcsWatched *watched, gboolean 
         const gint64 now = g_get_monotonic_time();
         if (ocs_watched_was_interrupted(watched))
             interrupted_at = now;
-        if (state == OCS_WATCHED_RUNS && !is_cancelled)
+        if (!patience || (state == OCS_WATCHED_RUNS && !is_cancelled))
             patience = now + (gint64)ocs_deadline(GRACE) * G_USEC_PER_SEC;
         if (!is_cancelled && ocs_progress_is_cancelled(collector->progress) && may_stop)
             ocs_watched_stop(watched);

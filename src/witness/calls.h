@@ -79,5 +79,5 @@ void witness_note_program(WitnessCall call, const WitnessWord *arguments);
 void witness_note_property(const WitnessLoader *loader, const WitnessWord *arguments);
 /* After the line of a failure. */
 void witness_say_details(const WitnessLoader *loader, WitnessCall call, const WitnessWord *arguments, cl_int code);
-void witness_keep_kernel_name(const void *kernel, const char *name);
+void witness_note_kernel_made(const void *kernel, const char *name);
 void witness_keep_last_kernel(const void *kernel);

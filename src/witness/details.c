@@ -16,9 +16,17 @@ static struct {
 } kernels[KERNELS_KEPT];
 static atomic_uint kernel_count;
 static _Atomic(const void *) last_started;
+static atomic_bool has_said_binary;
 
-void witness_keep_kernel_name(const void *kernel, const char *name)
+static void leave_binary(void)
 {
+    if (has_said_binary && atomic_exchange(&has_said_binary, false))
+        witness_say("binary", NULL, NULL, NULL);
+}
+
+void witness_note_kernel_made(const void *kernel, const char *name)
+{
+    leave_binary();
     const unsigned place = kernel_count++ % KERNELS_KEPT;
     snprintf(kernels[place].name, KERNEL_NAME_SIZE, "%s", name);
     kernels[place].kernel = kernel;
@@ -200,12 +208,10 @@ static const char *sample(const unsigned char *bytes, size_t size, char text[2 *
 
 void witness_note_program(WitnessCall call, const WitnessWord *arguments)
 {
-    static atomic_bool has_said_binary;
     const size_t *sizes = arguments[3].pointer;
     const unsigned char *const *binaries = arguments[4].pointer;
     if (call != CALL_clCreateProgramWithBinary) {
-        if (atomic_exchange(&has_said_binary, false))
-            witness_say("binary", NULL, NULL, NULL);
+        leave_binary();
         return;
     }
     if (!(cl_uint)arguments[1].number || !sizes || !binaries || !*binaries)
@@ -214,6 +220,7 @@ void witness_note_program(WitnessCall call, const WitnessWord *arguments)
     char size[24];
     snprintf(size, sizeof size, "%llu", (unsigned long long)*sizes);
     has_said_binary = true;
+    witness_catch_crashes();
     witness_say_folder();
     witness_say("binary", size, sample(*binaries, count, (char[2 * OCS_WATCH_SAMPLE_SIZE + 1]){0}),
                 sample(*binaries + *sizes - count, count, (char[2 * OCS_WATCH_SAMPLE_SIZE + 1]){0}));

@@ -156,7 +156,7 @@ void witness_note_call(const WitnessLoader *loader, WitnessCall call, const char
     if (call == CALL_clGetPlatformIDs && is_new(call, loader, 0))
         note_platforms(loader);
     else if (call == CALL_clCreateKernel)
-        witness_keep_kernel_name(made, arguments[1].pointer);
+        witness_note_kernel_made(made, arguments[1].pointer);
     /* A new queue may get an old one's address. */
     else if (call == CALL_clCreateCommandQueue || call == CALL_clCreateCommandQueueWithProperties)
         last_queue = NULL;

@@ -26,6 +26,12 @@ REFUSALS = {
         ("", {"product": ROOTS, "target": "render"}, NOT_HERE),
         ("", {"product": f"../system/{UNIT}", "target": "render"}, NOT_HERE),
     ],
+    "choose-service-device": [
+        ("", {"product": UNIT, "target": "device", "value": "a/b/0\nUser=root"}, NOT_HERE),
+        ("", {"product": UNIT, "target": "../device", "value": "a/b/0"}, NOT_HERE),
+        ("", {"product": ROOTS, "target": "device", "value": "a/b/0"}, NOT_HERE),
+        ("chown tester /usr/libexec/opencl-setup/*witness*", {"product": UNIT, "target": "device", "value": "a/b/0"}, UNTRUSTED),
+    ],
     "disable": [("", {"target": "/etc/passwd"}, "not the name of an .icd")],
     "disable-layer": [
         ("", {"target": "/etc/passwd"}, NOT_HERE),

@@ -3,19 +3,9 @@
 import json
 
 import pytest
-from support import Result
-from support.programs import COMPUTES, OPENCL, build, opens
+from support.programs import COMPUTES, OPENCL, build, opens, watch
 
 APP = "/opt/app/bin/app"
-
-
-def watch(machine, *command, **options):
-    """The result, and the findings of its JSON."""
-    result = Result(machine.run("opencl-setup", "watch", "-o", "/tmp/watch.json", "--", *command, **options))
-    result.report = json.loads(machine.path("/tmp/watch.json").read_text())
-    result.problems = [finding["id"] for finding in result.report["findings"] if finding["severity"] == "problem"]
-    assert result.code == bool(result.problems), result
-    return result
 
 
 @pytest.mark.quick

@@ -3,7 +3,7 @@
 import subprocess
 
 from support import known, wait_for
-from support.programs import COMPUTES, MAIN, OPENCL, build, opens, starts
+from support.programs import COMPUTES, MAIN, OPENCL, PICKS, add_gpu, build, opens, starts
 from support.wizard import start_wizard
 
 APP = "/opt/app/bin/app"
@@ -96,11 +96,74 @@ def test_listed_program_is_fixed_tested_and_watched(machine, screen):
     screen.press("Verify", "Return")
     screen.photograph("Review: OpenCL works, but not for this program", "programs-review")
     screen.press("Review", "alt+f")
-    screen.photograph("Verify: darktable uses Zephyr 9", "programs-fixed")
+    screen.photograph("Verify: darktable should work on Zephyr 9", "programs-fixed")
     assert (machine.path(settings).read_text(), machine.path("/tmp/tests").read_text()) == ("opencl=TRUE\n", "\n")
-    screen.click("Verify", "last of the first row")
-    screen.photograph("Apply: Use the program", "programs-watching")
-    screen.photograph("Verify", "programs-watched")
-    assert machine.path("/tmp/ran").exists()
     screen.press("Verify", "alt+c")
     assert wizard.finish() == 0
+
+
+def test_program_that_was_opened_meanwhile_is_waited_for(machine, screen):
+    known.dress(machine)
+    settings = "/root/home/.config/darktable/darktablerc"
+    build(machine, "/usr/bin/darktable", COMPUTES, OPENCL, '-DAFTER=fopen("/tmp/ran", "w"); getchar()')
+    machine.write(settings, "opencl=FALSE\n")
+    start_wizard(machine, screen, "--app", "darktable")
+    screen.wait("Review")
+    darktable = subprocess.Popen(machine.command("darktable"), stdin=subprocess.PIPE)
+    wait_for(machine.path("/tmp/ran").exists, "darktable")
+    screen.press("Review", "alt+f")
+    screen.photograph("Apply", "programs-close-it")
+    assert machine.path(settings).read_text() == "opencl=FALSE\n"
+    darktable.communicate()
+    screen.wait("Verify: darktable should work")
+    assert machine.path(settings).read_text() == "opencl=TRUE\n"
+
+
+def test_application_is_picked_watched_and_kept_to_the_gpu(machine, screen):
+    add_gpu(machine)
+    waits = 'fflush(stdout); system("(pwd; env) >/tmp/started; until rm /tmp/close 2>/dev/null; do sleep 0.1; done")'
+    build(machine, APP, PICKS, OPENCL, f"-DAFTER={waits}")
+    for name, command, icon in ("Éditeur <3>", f"{APP} %U", "applications-graphics"), ("Clock", "true", "none"):
+        machine.write(f"/usr/share/applications/{icon}.desktop", f"[Desktop Entry]\nType=Application\nName={name}\nExec={command}\nIcon={icon}\n")
+    own_entry = machine.path("/root/home/.local/share/applications/applications-graphics.desktop")
+    wizard = start_wizard(machine, screen)
+    screen.press("Verify: OpenCL works", "ctrl+g")
+    screen.photograph("Program: Is your program", "pick")
+    screen.type("Program", "edit")
+    screen.press("Program", "Return")
+    wait_for(machine.path("/tmp/started").exists, "the application")
+    screen.photograph("Program: Éditeur <3> is running", "running")
+    started = machine.path("/tmp/started").read_text()
+    assert started.startswith("/opt/app/bin\n") and "GSK_RENDERER" not in started and "GDK_D" not in started
+    machine.write("/tmp/close", "")
+    screen.photograph("Program: Éditeur <3> used only the processor", "ran-on-processor")
+    screen.press("Program", "alt+g")
+    screen.photograph("Review", "always-review")
+    screen.press("Review", "alt+f")
+    screen.photograph("Verify: Éditeur <3> is set to use only Zephyr 9", "always-made")
+    assert own_entry.exists()
+
+    screen.press("Verify", "ctrl+g")
+    machine.write("/tmp/close", "")
+    screen.press("Program: Is your program", "Return")
+    screen.photograph("Program: Éditeur <3> used the graphics card", "ran-on-gpu")
+    screen.press("Program", "ctrl+z")
+    screen.press("Undo the last fix?", "alt+u")
+    screen.press("Verify", "ctrl+q")
+    assert wizard.finish() == 0 and not own_entry.exists()
+
+
+def test_command_with_arguments_is_tried_on_the_gpu_and_stopped(machine, screen):
+    add_gpu(machine)
+    build(machine, APP, PICKS, OPENCL)
+    wizard = start_wizard(machine, screen)
+    screen.press("Verify: OpenCL works", "ctrl+g")
+    screen.press("Program: Is your program", "alt+m")
+    screen.type("Program", f"{APP} 'an argument' >~/said; cat ~/said; test -e /tmp/first && touch /tmp/second && sleep 99; touch /tmp/first")
+    screen.press("Program", "Return")
+    screen.photograph("Program: app used only the processor", "command-ran")
+    screen.press("Program", "alt+t")
+    wait_for(machine.path("/tmp/second").exists, "the command")
+    screen.press("Program: app is running", "alt+s")
+    screen.press("Program: app used the graphics card", "ctrl+q")
+    assert wizard.finish() == 0 and machine.path("/root/home/said").read_text() == "computed on Zephyr 9\n"

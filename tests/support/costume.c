@@ -1,5 +1,6 @@
 /* A runtime that is PoCL in the clothes of another device, so that real programs run real kernels on it. Each line of
- * /etc/costume replaces one answer: "102B text Acme GPU", "1000 long 4", "1016 int 0". */
+ * /etc/costume replaces one answer: "102B text Acme GPU", "1000 long 4", "1016 int 0". Where PoCL has a second device,
+ * that wears /etc/costume-2. */
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_icd.h>
 #include <dlfcn.h>
@@ -15,12 +16,13 @@
 #endif
 
 static cl_icd_dispatch pocl;
+static cl_device_id devices[2];
 
-static bool dress(cl_uint query, size_t room, void *value, size_t *size)
+static bool dress(cl_device_id device, cl_uint query, size_t room, void *value, size_t *size)
 {
     char line[1024];
     bool found = false;
-    FILE *costume = fopen("/etc/costume", "re");
+    FILE *costume = fopen(device && device == devices[1] ? "/etc/costume-2" : "/etc/costume", "re");
     while (costume && !found && fgets(line, sizeof line, costume)) {
         char *kind = NULL;
         found = strtoul(line, &kind, 16) == query;
@@ -40,31 +42,42 @@ static bool dress(cl_uint query, size_t room, void *value, size_t *size)
 
 static cl_int device_info(cl_device_id device, cl_device_info query, size_t room, void *value, size_t *size)
 {
-    return dress(query, room, value, size) ? CL_SUCCESS : pocl.clGetDeviceInfo(device, query, room, value, size);
+    return dress(device, query, room, value, size) ? CL_SUCCESS
+                                                   : pocl.clGetDeviceInfo(device, query, room, value, size);
 }
 
 static cl_int platform_info(cl_platform_id platform, cl_platform_info query, size_t room, void *value, size_t *size)
 {
-    return dress(query, room, value, size) ? CL_SUCCESS : pocl.clGetPlatformInfo(platform, query, room, value, size);
-}
-
-static cl_device_type undress(cl_device_type wanted)
-{
-    cl_device_type worn = CL_DEVICE_TYPE_CPU;
-    dress(CL_DEVICE_TYPE, sizeof worn, &worn, NULL);
-    return wanted & (worn | CL_DEVICE_TYPE_DEFAULT) ? CL_DEVICE_TYPE_ALL : CL_DEVICE_TYPE_ACCELERATOR;
+    return dress(NULL, query, room, value, size) ? CL_SUCCESS
+                                                 : pocl.clGetPlatformInfo(platform, query, room, value, size);
 }
 
 static cl_int list_devices(cl_platform_id platform, cl_device_type type, cl_uint room, cl_device_id *ids,
                            cl_uint *count)
 {
-    return (HAS_DEVICE) ? pocl.clGetDeviceIDs(platform, undress(type), room, ids, count) : CL_DEVICE_NOT_FOUND;
+    cl_uint found = 0;
+    pocl.clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 2, devices, NULL);
+    for (int i = 0; (HAS_DEVICE) && i < 2 && devices[i]; i++) {
+        cl_device_type worn = CL_DEVICE_TYPE_CPU;
+        dress(devices[i], CL_DEVICE_TYPE, sizeof worn, &worn, NULL);
+        const bool fits = (type & worn) || (i == 0 && (type & CL_DEVICE_TYPE_DEFAULT));
+        if (fits && ids && found < room)
+            ids[found] = devices[i];
+        found += fits;
+    }
+    if (count)
+        *count = found;
+    return found ? CL_SUCCESS : CL_DEVICE_NOT_FOUND;
 }
 
 static cl_context open_type(const cl_context_properties *properties, cl_device_type type,
                             void (*notify)(const char *, const void *, size_t, void *), void *data, cl_int *code)
 {
-    return pocl.clCreateContextFromType(properties, undress(type), notify, data, code);
+    cl_device_id device = NULL;
+    const cl_int found = list_devices(NULL, type, 1, &device, NULL);
+    if (found != CL_SUCCESS && code)
+        *code = found;
+    return found == CL_SUCCESS ? pocl.clCreateContext(properties, 1, &device, notify, data, code) : NULL;
 }
 
 static cl_int list_platforms(cl_uint room, cl_platform_id *ids, cl_uint *count)

@@ -31,6 +31,14 @@ def dress(machine, **answers):
     machine.write("/etc/costume", "".join(f"{QUERIES[name]} {value}\n" for name, value in (GPU | answers).items()))
 
 
+def dress_two(machine, **first):
+    """Two devices on one platform: first the one with those answers, and then the GPU."""
+    dress(machine)
+    machine.sh("cp /etc/costume /etc/costume-2")
+    dress(machine, **{"name": "Plodder"} | first)
+    machine.environment["POCL_DEVICES"] = "pthread pthread"
+
+
 def install(machine, package):
     """From Debian, with all that it needs. No service is started."""
     machine.write("/usr/sbin/policy-rc.d", "#!/bin/sh\nexit 101\n", 0o755)

@@ -1,8 +1,9 @@
 """Small programs to be checked, and real ones that others wrote."""
 
+import json
 import subprocess
 
-from support import BUILD, CACHE
+from support import BUILD, CACHE, Result
 
 REAL = CACHE / "programs"
 LINKS_OPENCL = "int clGetPlatformIDs(); int start(void) { unsigned n = 0; clGetPlatformIDs(0, 0, &n); return n; }"
@@ -100,3 +101,51 @@ int main(void) {
 #endif
     return 0;
 }"""
+
+
+# Takes the last platform, asks it for a GPU unless ANY is defined, settles for any device, and says where it computed.
+PICKS = """#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+#include <stdio.h>
+#ifndef PLATFORM
+#define PLATFORM count - 1
+#endif
+int main(void) {
+    const char *source = "kernel void work(global uint *a) { *a = 1; }";
+    cl_platform_id platforms[8]; cl_device_id device = 0; cl_uint count = 0; cl_int code; size_t one = 1; char name[256];
+    if (clGetPlatformIDs(8, platforms, &count)) return 1;
+#ifndef ANY
+    clGetDeviceIDs(platforms[PLATFORM], CL_DEVICE_TYPE_GPU, 1, &device, 0);
+#endif
+    if (!device && clGetDeviceIDs(platforms[PLATFORM], CL_DEVICE_TYPE_ALL, 1, &device, 0)) return 1;
+    cl_context context = clCreateContext(0, 1, &device, 0, 0, &code);
+    cl_program program = clCreateProgramWithSource(context, 1, &source, 0, &code);
+    clBuildProgram(program, 1, &device, "", 0, 0);
+    cl_kernel kernel = clCreateKernel(program, "work", &code);
+    cl_mem buffer = clCreateBuffer(context, 0, 64, 0, &code);
+    cl_command_queue queue = clCreateCommandQueue(context, device, 0, &code);
+    clSetKernelArg(kernel, 0, sizeof buffer, &buffer);
+    if (clEnqueueNDRangeKernel(queue, kernel, 1, 0, &one, 0, 0, 0, 0) || clFinish(queue)) return 1;
+    clGetDeviceInfo(device, CL_DEVICE_NAME, sizeof name, name, 0);
+    printf("computed on %s\\n", name);
+#ifdef AFTER
+    AFTER;
+#endif
+    return 0;
+}"""
+
+
+def add_gpu(machine, name="Zephyr 9", bus=1, **macros):
+    """A GPU beside PoCL. The loader lists its platform first."""
+    machine.plug_gpu("1002", "744c", "amdgpu", bus=bus)
+    machine.runtime(f"gpu{bus}", TYPE="CL_DEVICE_TYPE_GPU", VENDOR=0x1002, PCI_BUS=bus, PLATFORM=f'"Graphics {bus}"', DEVICE=f'"{name}"', **macros)
+
+
+def watch(machine, *command, arguments=(), **options):
+    """The result, and the findings of its JSON."""
+    result = Result(machine.run("opencl-setup", "watch", "-o", "/tmp/watch.json", *arguments, "--", *command, **options))
+    result.report = json.loads(machine.path("/tmp/watch.json").read_text())
+    for name, severity in ("problems", "problem"), ("warnings", "warning"):
+        setattr(result, name, [finding["id"] for finding in result.report["findings"] if finding["severity"] == severity])
+    assert result.code == bool(result.problems), result
+    return result

@@ -116,10 +116,12 @@ static void read_back(const Stream *stream, GString *output)
 static void hand_over(const Stream *stream)
 {
     char *words[] = {"cat", NULL};
-    g_spawn_async_with_fds(NULL, words, NULL,
-                           G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL |
-                               (stream->destination < 0 ? G_SPAWN_STDOUT_TO_DEV_NULL : 0),
-                           NULL, NULL, NULL, stream->source, stream->destination, -1, NULL);
+    /* GLib would close a standard stream that it is given. */
+    int destination = stream->destination < 0 ? open("/dev/null", O_WRONLY | O_CLOEXEC)
+                                              : fcntl(stream->destination, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    g_spawn_async_with_fds(NULL, words, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL, NULL,
+                           stream->source, destination, -1, NULL);
+    close_file(&destination);
 }
 
 void ocs_tap_finish(OcsTap *tap, GString *output)
