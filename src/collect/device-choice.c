@@ -5,6 +5,7 @@
 #include "collect/batch.h"
 #include "formats/watch-protocol.h"
 #include "os/paths.h"
+#include "os/scratch.h"
 #include "report/summary.h"
 
 #include <glib/gi18n.h>
@@ -77,8 +78,7 @@ static void fail_with_list(const OcsProbe *choices, const char *wanted, GError *
     ocs_fail(error, OCS_ERROR_INPUT, "%s", message);
 }
 
-static void find_runtime(const OcsFacts *facts, const OcsProbe *choices, const OcsDevice *device,
-                         OcsDeviceChoice *choice)
+static void find_runtime(const OcsFacts *facts, const OcsDevice *device, OcsDeviceChoice *choice)
 {
     const OcsRuntime *runtime = ocs_facts_find_runtime(facts, device->library);
     const OcsRegistration *registration = runtime ? ocs_facts_find_registration(facts, runtime) : NULL;
@@ -86,9 +86,6 @@ static void find_runtime(const OcsFacts *facts, const OcsProbe *choices, const O
         return;
     ocs_set(&choice->library, registration->library);
     ocs_set(&choice->registration, registration->source == OCS_SOURCE_VENDORS ? registration->location : "");
-    choice->is_alone = TRUE;
-    OCS_EACH (const OcsDevice, other, choices->devices)
-        choice->is_alone &= other == device || !g_str_equal(other->library, device->library);
 }
 
 char **ocs_choice_add_layer(const OcsDeviceChoice *choice, char **environment)
@@ -101,6 +98,38 @@ char **ocs_choice_add_layer(const OcsDeviceChoice *choice, char **environment)
             : g_strconcat(layer, others && *others ? G_SEARCHPATH_SEPARATOR_S : NULL, others, NULL);
     environment = g_environ_setenv(environment, "OPENCL_LAYERS", layers, TRUE);
     return g_environ_setenv(environment, OCS_CHOICE_VARIABLE, choice->token, TRUE);
+}
+
+char **ocs_choice_add_vendors(const char *folder, char **environment)
+{
+    /* Khronos's older loaders put no slash between the folder and a file's name. */
+    g_autofree char *with_slash = g_strconcat(folder, "/", NULL);
+    return g_environ_unsetenv(g_environ_setenv(environment, "OCL_ICD_VENDORS", with_slash, TRUE), "OCL_ICD_FILENAMES");
+}
+
+/* A runtime may need another beside it, and a loader may read its folder in a way of its own. */
+static gboolean try_runtime_alone(const OcsCollector *collector, const OcsFacts *facts, const OcsDevice *device,
+                                  OcsDeviceChoice *choice, GError **error)
+{
+    g_autoptr(OcsScratch) scratch = *choice->library ? ocs_scratch_new(collector->user, NULL, NULL) : NULL;
+    g_autoptr(OcsBatch) batch = ocs_batch_new(collector);
+    g_autoptr(OcsProbe) answer = ocs_probe_new();
+    g_autofree char *file = scratch ? g_build_filename(scratch->path, "chosen.icd", NULL) : NULL;
+    ocs_os_act_as(collector->user);
+    const gboolean is_written = file && g_file_set_contents(file, choice->library, -1, NULL);
+    ocs_os_act_as(NULL);
+    if (is_written) {
+        OcsQuestion *question = ask_loader(batch, facts, answer);
+        question->environment = ocs_choice_add_vendors(scratch->path, question->environment);
+    }
+    if (!ocs_batch_run(batch, error))
+        return FALSE;
+    choice->is_alone = answer->platforms->len == 1 && answer->devices->len == 1;
+    if (!ocs_probe_find_named(answer, device->own_name)) {
+        ocs_set(&choice->library, "");
+        ocs_set(&choice->registration, "");
+    }
+    return TRUE;
 }
 
 /* An old loader knows no layers, and Khronos's ignores them in an elevated program. */
@@ -132,6 +161,9 @@ OcsDeviceChoice *ocs_choose_device(const OcsCollector *collector, const OcsFacts
     g_autoptr(OcsDeviceChoice) choice = ocs_device_choice_new();
     ocs_set(&choice->device, device->name);
     ocs_take(&choice->token, ocs_device_token(choices, device));
-    find_runtime(facts, choices, device, choice);
-    return try_layer(collector, facts, device, choice, error) ? g_steal_pointer(&choice) : NULL;
+    find_runtime(facts, device, choice);
+    return try_layer(collector, facts, device, choice, error) &&
+                   try_runtime_alone(collector, facts, device, choice, error)
+               ? g_steal_pointer(&choice)
+               : NULL;
 }

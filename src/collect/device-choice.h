@@ -10,3 +10,5 @@ OcsDeviceChoice *ocs_choose_device(const OcsCollector *collector, const OcsFacts
                                    GError **error);
 /* Takes an environment, and returns it with the variables by which a loader opens the layer for that choice. */
 char **ocs_choice_add_layer(const OcsDeviceChoice *choice, char **environment);
+/* The same for those by which it reads only the .icd files of that folder. */
+char **ocs_choice_add_vendors(const char *folder, char **environment);

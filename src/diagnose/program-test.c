@@ -49,9 +49,8 @@ static void report_missed(OcsDiagnosis *diagnosis, const OcsProgram *program, co
 {
     OcsFinding *finding = ocs_find(diagnosis, OCS_FINDING_APP_SELF_TEST, OCS_PROBLEM, _("%s fails its own test"),
                                    ocs_program_name(program));
-    ocs_take(&finding->consequence, g_strdup_printf(_("Other programs get %s."), missed->name));
     ocs_strings_add_printf(finding->evidence, _("It printed: %s"), program->self_test->output);
-    ocs_watch_blame_difference(diagnosis->facts, program->self_test->seen, finding);
+    ocs_watch_blame_difference(diagnosis->facts, program->self_test->seen, missed, finding);
 }
 
 void ocs_check_self_test(OcsDiagnosis *diagnosis, const OcsProgram *program, gboolean on_cpu, gboolean explained)

@@ -60,11 +60,20 @@ static const OcsCall *find_refusal(const OcsWatch *watch)
     return NULL;
 }
 
+/* It was not shown the platform, or looked there in vain. */
+static gboolean was_kept_from(const OcsWatch *watch, const OcsDevice *gpu)
+{
+    OCS_EACH (const OcsCall, call, watch->failures) {
+        if (g_str_equal(call->platform, gpu->platform) && ocs_text_matches(call->type, "gpu|any"))
+            return TRUE;
+    }
+    return !ocs_strings_contain(watch->platforms, gpu->platform);
+}
+
 static void report_idle(OcsDiagnosis *diagnosis, const OcsWatch *watch, const OcsDevice *gpu)
 {
     const OcsFacts *facts = diagnosis->facts;
     const gboolean got_it = has_device(facts->probe, watch->devices, gpu);
-    const gboolean saw_platform = got_it || ocs_strings_contain(watch->platforms, gpu->platform);
     const OcsProperty *lack = got_it ? find_lack_of(facts, gpu) : NULL;
     const OcsCall *refusal = got_it ? find_refusal(watch) : NULL;
     const gboolean fell_back = ocs_watch_asked_for_gpu(watch) && (!got_it || lack || refusal);
@@ -88,23 +97,13 @@ static void report_idle(OcsDiagnosis *diagnosis, const OcsWatch *watch, const Oc
         if (*refusal->log)
             ocs_strings_add(finding->evidence, refusal->log);
         ocs_finding_remedy(finding, _("Our own kernel builds and runs here. Send the program's makers this report."));
-    } else if (saw_platform) {
+    } else if (got_it || !was_kept_from(watch, gpu)) {
         ocs_take(&finding->consequence,
                  got_it ? g_strdup(_("It was offered the GPU, and chose the processor."))
                         : g_strdup_printf(_("It did not look for a GPU on the platform %s."), gpu->platform));
-        /* It did look there, and was kept from the device. */
-        gboolean was_hidden = FALSE;
-        OCS_EACH (const OcsCall, call, watch->failures)
-            was_hidden |= g_str_equal(call->platform, gpu->platform) && ocs_text_matches(call->type, "gpu|any");
-        if (was_hidden && !got_it) {
-            ocs_take(&finding->consequence, g_strdup_printf(_("Other programs get %s."), gpu->name));
-            ocs_watch_blame_difference(facts, watch, finding);
-        } else {
-            ocs_watch_offer_run(finding, gpu);
-        }
+        ocs_watch_offer_run(finding, gpu);
     } else {
-        ocs_take(&finding->consequence, g_strdup_printf(_("Other programs get %s."), gpu->name));
-        ocs_watch_blame_difference(facts, watch, finding);
+        ocs_watch_blame_difference(facts, watch, gpu, finding);
     }
 }
 
@@ -139,11 +138,14 @@ void ocs_check_watch_device(OcsDiagnosis *diagnosis, const OcsWatch *watch)
     const OcsFacts *facts = diagnosis->facts;
     const OcsDevice *best = ocs_probe_find_best_gpu(facts->probe);
     const gboolean is_gpu_broken = !best && !watch->on_gpu && has_gpu_hardware(facts);
+    const gboolean is_unlisted = best && !watch->on_gpu && !ocs_strings_contain(watch->platforms, best->platform);
     for (guint i = diagnosis->findings->len; i-- > 0;) {
-        if (!is_gpu_broken || ((const OcsFinding *)diagnosis->findings->pdata[i])->severity != OCS_PROBLEM)
+        const OcsFinding *finding = diagnosis->findings->pdata[i];
+        if (!(is_gpu_broken && finding->severity == OCS_PROBLEM) &&
+            !(is_unlisted && finding->kind == OCS_FINDING_RUNTIME_ONLY_IN_VARIABLE))
             g_ptr_array_remove_index(diagnosis->findings, i);
     }
-    if (diagnosis->findings->len)
+    if (is_gpu_broken && diagnosis->findings->len)
         report_no_gpu_works(diagnosis, watch);
     else if (best && watch->on_gpu)
         check_slower_gpu(diagnosis, watch, best);

@@ -63,8 +63,10 @@ void ocs_watch_cite_output(const OcsWatch *watch, OcsFinding *finding)
         ocs_strings_add_printf(finding->evidence, _("It printed: %s"), text);
 }
 
-void ocs_watch_blame_difference(const OcsFacts *facts, const OcsWatch *watch, OcsFinding *finding)
+void ocs_watch_blame_difference(const OcsFacts *facts, const OcsWatch *watch, const OcsDevice *missed,
+                                OcsFinding *finding)
 {
+    ocs_take(&finding->consequence, g_strdup_printf(_("Other programs get %s."), missed->name));
     OCS_EACH (const char, loader, watch->loaders)
         ocs_strings_add_printf(finding->evidence, _("Its loader is %s"), loader);
     const gboolean differs = ocs_watch_cite_variables(facts, watch, finding);
@@ -74,6 +76,10 @@ void ocs_watch_blame_difference(const OcsFacts *facts, const OcsWatch *watch, Oc
         ocs_finding_remedy(finding, _("Give the sandbox access to the GPU and to its runtime."));
     } else if (differs || misses) {
         ocs_finding_remedy(finding, _("Correct the launcher's variables, or supply what was looked for in vain."));
+    } else if (facts->system->os == OCS_OS_LINUX) {
+        /* Every loader reads the variable by which that names the runtime. */
+        ocs_strings_add_printf(finding->evidence, _("That loader did not list the platform %s"), missed->platform);
+        ocs_watch_offer_run(finding, missed);
     } else {
         ocs_finding_remedy(
             finding, _("Its loader does not find the runtime. Ask the program's makers which one it should use."));

@@ -95,8 +95,7 @@ static gboolean keep_to_runtime(const OcsUser *user, const OcsDeviceChoice *choi
     if (!*choice->library || !write_to_cache(user, file, text))
         return FALSE;
     g_autofree char *folder = g_path_get_dirname(file);
-    *environment =
-        g_environ_unsetenv(g_environ_setenv(*environment, "OCL_ICD_VENDORS", folder, TRUE), "OCL_ICD_FILENAMES");
+    *environment = ocs_choice_add_vendors(folder, *environment);
     return TRUE;
 }
 

@@ -90,6 +90,9 @@ const char *ocs_report_headline(const OcsReport *report)
     case OCS_VERDICT_FAILING:
         break;
     }
+    if (ocs_report_count(report, OCS_PROBLEM) == 1 &&
+        ocs_findings_contain(report->findings, OCS_FINDING_APP_DEVICE_CHOICE))
+        return _("No device is chosen for this program yet");
     if (only_program_fails(report))
         return _("OpenCL works, but not for this program");
     return ocs_probe_count_passed(report->facts->probe) ? _("OpenCL works only in part") : _("OpenCL does not work");

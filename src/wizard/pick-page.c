@@ -88,11 +88,12 @@ static GtkWidget *icon_new(const OcsLauncher *launcher)
     g_autoptr(GFile) file = g_file_new_for_path(*launcher->icon ? launcher->icon : launcher->program);
     g_autoptr(GFileInfo) info =
         G_DIR_SEPARATOR == '/' ? NULL : g_file_query_info(file, G_FILE_ATTRIBUTE_STANDARD_ICON, 0, NULL, NULL);
-    const char *names[] = {*launcher->icon ? launcher->icon : "application-x-executable", "application-x-executable",
-                           NULL};
-    g_autoptr(GIcon) icon = info && g_file_info_get_icon(info)   ? g_object_ref(g_file_info_get_icon(info))
-                            : g_path_is_absolute(launcher->icon) ? g_file_icon_new(file)
-                                                                 : g_themed_icon_new_from_names((char **)names, -1);
+    const gboolean is_themed =
+        gtk_icon_theme_has_icon(gtk_icon_theme_get_for_display(gdk_display_get_default()), launcher->icon);
+    g_autoptr(GIcon) icon = info && g_file_info_get_icon(info) ? g_object_ref(g_file_info_get_icon(info))
+                            : g_path_is_absolute(launcher->icon)
+                                ? g_file_icon_new(file)
+                                : g_themed_icon_new(is_themed ? launcher->icon : "application-x-executable");
     return g_object_new(GTK_TYPE_IMAGE, "gicon", icon, "pixel-size", ICON_SIZE, "accessible-role",
                         GTK_ACCESSIBLE_ROLE_PRESENTATION, NULL);
 }
@@ -101,6 +102,7 @@ static void add_row(const WizardPickPage *self, const OcsLauncher *launcher)
 {
     GtkWidget *line = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 12);
     GtkWidget *name = wizard_label_new(launcher->name, NULL);
+    gtk_widget_set_hexpand(name, TRUE);
     gtk_box_append(GTK_BOX(line), icon_new(launcher));
     gtk_box_append(GTK_BOX(line), name);
     GtkWidget *row = g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", line, NULL);

@@ -56,6 +56,11 @@ def test_one_of_a_platforms_devices(machine, loader):
     assert [len(words) for words in sizes] == [3, 3] and [words[-1] == str(1 << 30) for words in sizes] == [True, False], sizes
 
 
+def test_the_folder_is_named_as_cudas_loader_needs_it(machine):
+    add_gpu(machine)
+    assert machine.setup("run -- sh -c 'cat ${OCL_ICD_VENDORS}*.icd'").out == "/opt/gpu1/lib/libgpu1.so\n"
+
+
 def test_a_runtime_that_crashes_is_left_out(machine):
     add_gpu(machine)
     machine.runtime("bad", ON_PLATFORMS="abort()")

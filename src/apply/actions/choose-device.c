@@ -17,14 +17,15 @@ static void describe(OcsStep *step, const OcsFacts *facts, const OcsCatalog *cat
                            step->target);
 }
 
-/* A link, so that it follows the runtime's upgrades. */
+/* A link, so that it follows the runtime's upgrades. Khronos's older loaders need the slash. */
 static char *add_vendors(GPtrArray *changes, const char *registration, const OcsUser *user, GError **error)
 {
     const char *name = ocs_base_name(registration);
-    g_autofree char *link = g_build_filename(user->home, ".local/share/opencl-setup/vendors", name, name, NULL);
+    g_autofree char *folder = g_strconcat(user->home, "/.local/share/opencl-setup/vendors/", name, "/", NULL);
+    g_autofree char *link = g_strconcat(folder, name, NULL);
     ocs_add_folders_for(changes, link);
     return g_file_test(link, G_FILE_TEST_EXISTS) || ocs_add_link(changes, link, registration, error)
-               ? g_path_get_dirname(link)
+               ? g_steal_pointer(&folder)
                : NULL;
 }
 

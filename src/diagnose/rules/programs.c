@@ -132,17 +132,29 @@ static gboolean is_driver_in_order(const GPtrArray *earlier, const OcsGpu *gpu)
     return TRUE;
 }
 
+/* Its name, or NULL. A container may show the GPU to a runtime, and on no bus. */
+static const char *find_gpu_of(const OcsFacts *facts, gint64 vendor, const GPtrArray *earlier)
+{
+    OCS_EACH (const OcsRuntime, runtime, facts->runtimes) {
+        OCS_EACH (const OcsDevice, device, runtime->probe->devices) {
+            if (device->type == OCS_DEVICE_GPU && device->vendor_id == vendor && device->test == OCS_TEST_PASSED)
+                return device->name;
+        }
+    }
+    OCS_EACH (const OcsGpu, gpu, facts->gpus) {
+        if (gpu->vendor_id == vendor && !ocs_gpu_is_reserved(gpu) && is_driver_in_order(earlier, gpu))
+            return gpu->name;
+    }
+    return NULL;
+}
+
 /* "NVIDIA H200 (CUDA)", where it would pass OpenCL over for that. Otherwise NULL. */
 static char *find_other_way(const OcsFacts *facts, const OcsProgram *program, const GPtrArray *earlier)
 {
     OCS_EACH (const OcsBackend, backend, ocs_known_program(program->id)->backends) {
-        OCS_EACH (const OcsGpu, gpu, facts->gpus) {
-            const OcsDevice *device = ocs_probe_find_gpu(facts->probe, gpu->address);
-            if (ocs_strings_contain(program->backends, backend->api) &&
-                gpu->vendor_id == g_ascii_strtoll(backend->vendor, NULL, 16) && !ocs_gpu_is_reserved(gpu) &&
-                is_driver_in_order(earlier, gpu))
-                return g_strdup_printf("%s (%s)", device ? device->name : gpu->name, backend->api);
-        }
+        const char *gpu = find_gpu_of(facts, g_ascii_strtoll(backend->vendor, NULL, 16), earlier);
+        if (gpu && ocs_strings_contain(program->backends, backend->api))
+            return g_strdup_printf("%s (%s)", gpu, backend->api);
     }
     return NULL;
 }

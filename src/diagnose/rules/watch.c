@@ -72,8 +72,7 @@ static void report_search(OcsDiagnosis *diagnosis, const OcsWatch *watch, const 
     if (fitting && gave_up_early(facts, call, fitting)) {
         blame_other_platforms(diagnosis, finding, fitting);
     } else if (fitting) {
-        ocs_take(&finding->consequence, g_strdup_printf(_("Other programs get %s."), fitting->name));
-        ocs_watch_blame_difference(facts, watch, finding);
+        ocs_watch_blame_difference(facts, watch, fitting, finding);
     } else if (other) {
         ocs_take(&finding->consequence,
                  g_strdup_printf(_("This computer offers %s, which is not of that type."), other->name));
