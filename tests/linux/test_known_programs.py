@@ -117,6 +117,9 @@ def test_darktable(machine):
     assert_needs_runtime(trial)
     machine.write(settings, "opencl=FALSE\n")
     assert "darktablerc:1" in trial.assert_repaired("app-switched-off", "--self-test")
+    machine.write(settings, "opencl=TRUE\nopencl_device_priority=!0,*/!0,*/!0,*/!0,*/!0,*\n")
+    tested = trial.check("--self-test")
+    assert tested.ids() == ["app-switched-off"] and "on CPU" in tested.says("app-switched-off"), tested
     machine.write(settings, "opencl=TRUE\nopencl_library=/opt/gone/libOpenCL.so\n")
     assert "opencl_library" in trial.assert_repaired("app-switched-off")
 

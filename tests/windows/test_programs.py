@@ -3,7 +3,7 @@
 import shutil
 
 import pytest
-from support.programs import COMPUTES, LINKS_OPENCL, MAIN, compile_program
+from support.programs import COMPUTES, LINKS_OPENCL, MAIN, PICKS, compile_program
 from support.wine import COMPILERS, INTEL, USER_ENVIRONMENT, VENDORS
 
 HOME = r"C:\Program Files\Acme\é App"
@@ -118,3 +118,20 @@ def test_python_environment(wine):
     assert check(rf"{HOME}\tool.exe").ids() == ["app-lacks-dependency"]
     shutil.rmtree(wine.path(environment))
     assert check(rf"{HOME}\tool.exe").ids() == ["app-no-interpreter"]
+
+
+def test_run_chooses_between_two_runtimes_and_a_shortcut_keeps_that(wine):
+    processor = wine.library(r"C:\Program Files\Acme\cpu.dll", PLATFORM='"Other"', DEVICE='"Plodder"')
+    wine.set(VENDORS, {processor: 0})
+    add_gpu(wine)
+    program(wine, APP, PICKS, LOADER, "-DAFTER=return 7")
+    for options, name in ([], "Zephyr 9"), (["--device", "plod"], "Plodder"):
+        ran = wine.setup("run", *options, "--", "cmd", "/c", APP)
+        assert (ran.code, ran.text.strip()) == (7, f"computed on {name}"), ran.text
+    assert wine.setup("run", "--device", "none", "--", APP).code == 2
+
+    fixed = wine.setup("fix", "--yes", "--app", APP, "--device", "plod")
+    (shortcut,) = wine.path(wine.profile).glob("AppData/**/Programs/app (Plodder).lnk")
+    assert fixed.code == 0 and "run --device Other/Plodder/0 --".encode("utf-16-le") in shortcut.read_bytes(), fixed.text
+    assert "Plodder" in wine.setup("run", "--device", "Other/Plodder/0", "--", APP).text
+    assert wine.setup("undo", "--yes").code == 0 and not shortcut.exists()
