@@ -1,4 +1,4 @@
-set -l commands check fix verify programs watch explain sdk undo history download check-catalog report
+set -l commands check fix verify programs watch run explain sdk undo history download check-catalog report
 set -l seen __fish_seen_subcommand_from
 set -l none "not $seen $commands"
 
@@ -8,6 +8,7 @@ complete -c opencl-setup -n $none -a fix -d 'Repair the problems'
 complete -c opencl-setup -n $none -a verify -d 'Prove each device with a kernel'
 complete -c opencl-setup -n $none -a programs -d 'List the programs that use OpenCL'
 complete -c opencl-setup -n $none -a watch -d 'Say what a command does with OpenCL'
+complete -c opencl-setup -n $none -a run -d 'Show a command only one device'
 complete -c opencl-setup -n $none -a explain -d 'Say what an error message means here'
 complete -c opencl-setup -n $none -a sdk -d 'Get a compiler building OpenCL programs'
 complete -c opencl-setup -n $none -a undo -d 'Take back a fix'
@@ -41,3 +42,5 @@ complete -c opencl-setup -n "$seen download" -l for -xa cpu -d 'For this GPU'
 complete -c opencl-setup -n "$seen download" -l os -xa 'linux windows' -d 'For this system'
 complete -c opencl-setup -n "$seen report watch" -l output -s o -rF -d 'Write to this file'
 complete -c opencl-setup -n "$seen report" -l markdown -d 'Write Markdown'
+complete -c opencl-setup -n "$seen fix watch run" -l device -xa 'gpu cpu' -d 'Show the program only this device'
+complete -c opencl-setup -n "$seen watch" -l with-output -d 'Put the end of the output into that file too'
