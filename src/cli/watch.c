@@ -4,7 +4,10 @@
 #include "base/error.h"
 #include "cli/print.h"
 #include "report/watch.h"
+#include <errno.h>
 #include <glib/gi18n.h>
+#include <glib/gstdio.h>
+#include <unistd.h>
 
 /* On standard error: the output is the command's. */
 static void print_watch(const OcsReport *report)
@@ -33,6 +36,10 @@ static gboolean check_command(const CliOptions *options, GError **error)
 {
     if (!options->command || !options->command[0])
         return ocs_fail(error, OCS_ERROR_INPUT, _("Give the command after “--”: %s -- COMMAND"), g_get_prgname());
+    /* Before the command, which may take days. */
+    g_autofree char *folder = options->output ? g_path_get_dirname(options->output) : NULL;
+    if (folder && g_access(g_file_test(options->output, G_FILE_TEST_EXISTS) ? options->output : folder, W_OK) != 0)
+        return ocs_fail(error, OCS_ERROR_INPUT, _("Cannot write %s: %s"), options->output, g_strerror(errno));
     return !options->json ||
            ocs_fail(error, OCS_ERROR_INPUT, _("The output belongs to the command. For JSON, use “watch -o FILE”."));
 }

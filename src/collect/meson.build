@@ -4,6 +4,7 @@ sources = files(
   'cache-trials.c',
   'collect.c',
   'device-choice.c',
+  'giving-up.c',
   'imports.c',
   'libraries-@0@.c'.format(os),
   'logins-@0@.c'.format(os),

@@ -4,6 +4,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "collect/giving-up.h"
 #include "formats/image.h"
 #include <string.h>
 
@@ -21,6 +22,7 @@ typedef struct {
     gboolean uses_opencl;
     gboolean crashed;
     gboolean in_sandbox;
+    OcsWatch *own; /* its calls alone, once it has made one */
 } Process;
 
 struct OcsWatchLog {
@@ -29,7 +31,7 @@ struct OcsWatchLog {
     GArray *users;
     GPtrArray *namespaces; /* the command's is the first */
     GPtrArray *property_names;
-    GPtrArray *failed; /* the call that details are about, if any */
+    GPtrArray *failed; /* the call that details are about, as each list has it */
     OcsBinarySample *binary;
 };
 
@@ -39,6 +41,7 @@ static void process_free(void *data)
     g_free(process->program);
     g_ptr_array_unref(process->loads);
     g_clear_pointer(&process->wanted, ocs_record_unref);
+    g_clear_pointer(&process->own, ocs_record_unref);
     g_free(process);
 }
 
@@ -72,7 +75,7 @@ static Process *find_process(const OcsWatchLog *log, gint64 number, gboolean is_
             g_ptr_array_remove_index(log->processes, i);
     }
     Process *process = g_new0(Process, 1);
-    *process = (Process){number, g_strdup(""), ocs_records_new(), NULL, FALSE, FALSE, FALSE};
+    *process = (Process){number, g_strdup(""), ocs_records_new(), NULL, FALSE, FALSE, FALSE, NULL};
     g_ptr_array_add(log->processes, process);
     return process;
 }
@@ -199,21 +202,26 @@ static void read_failed(const OcsWatchLog *log, Process *process G_GNUC_UNUSED, 
     ocs_set(&call->type, request ? request[0] : "");
     ocs_set(&call->platform, request && request[0] ? request[1] : "");
     ocs_set(&call->log, request ? "" : texts[2]);
-    g_ptr_array_set_size(log->failed, 0);
     g_ptr_array_add(log->failed, ocs_record_ref(add_call(log->watch->failures, call)));
 }
 
 static void read_detail(const OcsWatchLog *log, Process *process G_GNUC_UNUSED, char *const *texts)
 {
-    for (const OcsField *field = ocs_call_type.fields; log->failed->len && field->name; field++) {
-        void *member = G_STRUCT_MEMBER_P(log->failed->pdata[0], field->offset);
-        if (field->offset < offsetof(OcsCall, kernel) || !g_str_equal(field->name, texts[0]))
-            continue;
+    const OcsField *field = ocs_call_type.fields;
+    while (field->name && (field->offset < offsetof(OcsCall, kernel) || !g_str_equal(field->name, texts[0])))
+        field++;
+    for (guint i = 0; field->name && i < log->failed->len; i++) {
+        void *member = G_STRUCT_MEMBER_P(log->failed->pdata[i], field->offset);
         if (field->kind == OCS_FIELD_STRING)
             ocs_set(member, texts[1]);
         else
             *(gint64 *)member = g_ascii_strtoll(texts[1], NULL, 10);
     }
+}
+
+static void read_platform(const OcsWatchLog *log, Process *process G_GNUC_UNUSED, char *const *texts)
+{
+    add_text(log->watch->platforms, texts[0]);
 }
 
 static void read_asked(const OcsWatchLog *log, Process *process G_GNUC_UNUSED, char *const *texts)
@@ -310,7 +318,7 @@ static void read_line(const OcsWatchLog *log, const char *line)
                    {"request", read_request}, {"failed", read_failed},   {"passed", read_passed},
                    {"kernel", read_kernel},   {"crash", read_crash},     {"frame", read_frame},
                    {"detail", read_detail},   {"asked", read_asked},     {"binary", read_binary},
-                   {"folder", read_folder},   {"start", read_start}};
+                   {"folder", read_folder},   {"start", read_start},     {"platform", read_platform}};
     g_auto(GStrv) words = g_strsplit(line, "\t", 6);
     if (g_strv_length(words) != 5)
         return;
@@ -321,15 +329,24 @@ static void read_line(const OcsWatchLog *log, const char *line)
     }
     Process *process = find_process(log, g_ascii_strtoll(words[0], NULL, 10), g_str_equal(words[1], "start"));
     /* A process that was only forked has said nothing of what it inherited. */
-    if (ocs_name_index((const char *const[]){"platform", "request", "failed", "kernel", NULL}, words[1]) >= 0)
+    const gboolean is_call =
+        ocs_name_index((const char *const[]){"platform", "request", "failed", "passed", "kernel", NULL}, words[1]) >= 0;
+    if (is_call)
         mark_user(log, process);
-    if (g_str_equal(words[1], "platform"))
-        add_text(log->watch->platforms, texts[0]);
+    if (process->uses_opencl && !process->own)
+        process->own = ocs_watch_new();
+    if (g_str_equal(words[1], "failed"))
+        g_ptr_array_set_size(log->failed, 0);
     else if (g_str_equal(words[1], "blind"))
         add_text(log->watch->unseen, texts[0]);
+    OcsWatchLog alone = *log;
+    alone.watch = process->own;
     for (gsize i = 0; i < G_N_ELEMENTS(readers); i++) {
-        if (g_str_equal(readers[i].kind, words[1]))
-            readers[i].read(log, process, texts);
+        if (!g_str_equal(readers[i].kind, words[1]))
+            continue;
+        readers[i].read(log, process, texts);
+        if (is_call && process->own)
+            readers[i].read(&alone, process, texts);
     }
 }
 
@@ -382,18 +399,39 @@ static void note_other_apis(OcsWatch *watch, const Process *process)
     }
 }
 
-/* A program that demands an extension mostly says which. */
-static void note_lacked_extension(OcsWatch *watch)
+static gboolean went_wrong(const OcsWatch *own, const OcsWatch *all)
 {
-    g_autoptr(GPtrArray) named = ocs_strings_new();
-    ocs_collect_matches("\\b(cl_(?:khr|ext|amd|nv|intel|arm)_\\w+)", watch->output, named);
-    OCS_EACH (const OcsProperty, property, watch->properties) {
-        g_auto(GStrv) extensions = g_strsplit(property->value, " ", -1);
-        OCS_EACH (const char, name, named) {
-            if (g_str_equal(property->name, "CL_DEVICE_EXTENSIONS") && *property->value != '?' &&
-                !g_strv_contains((const char *const *)extensions, name))
-                ocs_set(&watch->lacked_extension, name);
-        }
+    const OcsCall *fault = ocs_watch_find_fault(own);
+    return (fault && !ocs_call_is_search(fault)) || (all->on_gpu && own->kernel_devices->len && !own->on_gpu);
+}
+
+static void swap_lists(GPtrArray **one, GPtrArray **other)
+{
+    GPtrArray *kept = *one;
+    *one = *other;
+    *other = kept;
+}
+
+/* Of a script's several programs, the one that went wrong must not hide behind the others, nor take their name. */
+static void single_out(const OcsWatchLog *log)
+{
+    OcsWatch *watch = log->watch;
+    OCS_EACH (const Process, process, log->processes) {
+        OcsWatch *own = process->own;
+        if (watch->programs->len < 2 || !own || !*process->program ||
+            !(*watch->crash ? process->crashed : went_wrong(own, watch)))
+            continue;
+        ocs_strings_add(own->programs, process->program);
+        swap_lists(&watch->programs, &own->programs);
+        swap_lists(&watch->platforms, &own->platforms);
+        swap_lists(&watch->requests, &own->requests);
+        swap_lists(&watch->devices, &own->devices);
+        swap_lists(&watch->failures, &own->failures);
+        swap_lists(&watch->kernel_devices, &own->kernel_devices);
+        swap_lists(&watch->other_devices, &own->other_devices);
+        ocs_set(&watch->other_api, own->other_api);
+        watch->on_gpu = own->on_gpu;
+        return;
     }
 }
 
@@ -407,6 +445,10 @@ void ocs_watch_log_finish(OcsWatchLog *log)
             if (process->uses_opencl || (log->users->len == 0 && !*load->path))
                 add_load(watch->loads, load);
         }
+        /* env always becomes another program, so that one ran without the witness. */
+        if (log->users->len == 0 && g_str_equal(ocs_base_name(process->program), "env") &&
+            find_process(log, process->number, FALSE) == process && watch->status != 127)
+            add_text(watch->unseen, process->program);
         /* These clear the environment, or start the program somewhere else. */
         if (log->users->len == 0 && ocs_text_matches(ocs_base_name(process->program),
                                                      "^(flatpak|bwrap|snap|docker|podman|apptainer|singularity|ssh|"
@@ -415,7 +457,8 @@ void ocs_watch_log_finish(OcsWatchLog *log)
     }
     if (log->processes->len == 0)
         add_text(watch->unseen, watch->command);
-    note_lacked_extension(watch);
+    single_out(log);
+    ocs_watch_note_giving_up(watch);
     g_free(log->binary->head);
     g_free(log->binary->tail);
     g_free(log->binary->folder);

@@ -76,7 +76,8 @@ void ocs_check_self_test(OcsDiagnosis *diagnosis, const OcsProgram *program, gbo
     } else if (*test->output && !explained) {
         OcsFinding *finding = ocs_find(diagnosis, OCS_FINDING_APP_SELF_TEST, OCS_PROBLEM, _("%s fails its own test"),
                                        ocs_program_name(program));
-        ocs_set(&finding->consequence, _("Nothing in its files or settings explains that."));
+        if (!ocs_findings_contain(diagnosis->findings, OCS_FINDING_APP_ADVICE))
+            ocs_set(&finding->consequence, _("Nothing in its files or settings explains that."));
         ocs_strings_add_printf(finding->evidence, _("It printed: %s"), test->output);
         ocs_finding_remedy(finding,
                            _("Start it with “opencl-setup watch -- COMMAND”, to see what it does with OpenCL."));

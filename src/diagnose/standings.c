@@ -38,7 +38,8 @@ static gboolean fails(const OcsReport *report, const OcsStanding *standing)
     }
     OCS_EACH (const OcsFinding, finding, report->findings) {
         if (finding->severity == OCS_PROBLEM && finding->subject == OCS_SUBJECT_PROGRAM &&
-            standing->state != OCS_PROGRAM_USES && !is_of_another(report, standing, finding))
+            finding->kind != OCS_FINDING_APP_DEVICE_CHOICE && standing->state != OCS_PROGRAM_USES &&
+            !is_of_another(report, standing, finding))
             return TRUE;
     }
     return FALSE;
@@ -64,10 +65,12 @@ static void report_unproved(OcsDiagnosis *diagnosis, const char *name)
     }
     OCS_EACH (const OcsOwnLoader, loader, facts->app->loaders)
         ocs_strings_add_printf(finding->evidence, _("It gets another loader than the system's: %s"), loader->path);
-    OCS_EACH (const OcsDevice, device, facts->probe->devices)
-        ocs_strings_add_printf(finding->evidence,
-                               _("%s has the driver %s. The program's makers may ask for a newer one"), device->name,
-                               device->driver_version);
+    OCS_EACH (const OcsDevice, device, facts->probe->devices) {
+        if (*device->driver_version)
+            ocs_strings_add_printf(finding->evidence,
+                                   _("%s has the driver %s. The program's makers may ask for a newer one"),
+                                   device->name, device->driver_version);
+    }
     ocs_finding_remedy(finding, _("Start it with “opencl-setup watch -- COMMAND”, to see what it does with OpenCL."));
 }
 
@@ -84,10 +87,11 @@ static gboolean shares_step(const OcsFinding *one, const OcsFinding *other)
     return FALSE;
 }
 
-static gboolean stops(const OcsFinding *warning, const OcsStanding *standing)
+static gboolean stops(const OcsReport *report, const OcsFinding *warning, const OcsStanding *standing)
 {
     if (warning->kind == OCS_FINDING_WORKS_ONLY_HERE)
-        return ocs_known_program(standing->id)->desktop && standing->state != OCS_PROGRAM_NOT_NEEDED;
+        return *report->facts->app->choice->device ||
+               (ocs_known_program(standing->id)->desktop && standing->state != OCS_PROGRAM_NOT_NEEDED);
     /* Its step brings the GPU a better runtime. */
     const gboolean has_poor_runtime = warning->kind == OCS_FINDING_GPU_ONLY_MAPPED;
     OCS_EACH (const OcsFinding, finding, standing->findings) {
@@ -101,7 +105,8 @@ static gboolean stops(const OcsFinding *warning, const OcsStanding *standing)
 static void mark_warnings(const OcsReport *report, OcsStanding *standing)
 {
     OCS_EACH (OcsFinding, warning, report->findings) {
-        if (warning->severity != OCS_WARNING || warning->subject == OCS_SUBJECT_PROGRAM || !stops(warning, standing))
+        if (warning->severity != OCS_WARNING || warning->subject == OCS_SUBJECT_PROGRAM ||
+            !stops(report, warning, standing))
             continue;
         warning->stops_program = TRUE;
         ocs_strings_add_printf(warning->evidence, _("This keeps %s from the GPU"), standing->name);

@@ -74,18 +74,39 @@ static gboolean blame_kernel(OcsFinding *finding, const char *place)
     return TRUE;
 }
 
-/* The device of the runtime that is on the stack, or NULL. */
-static const OcsDevice *find_crashed_device(const OcsFacts *facts, const OcsWatch *watch)
+/* The runtime that is on the stack, or NULL. */
+static const OcsRuntime *find_crashed(const OcsFacts *facts, const OcsWatch *watch)
 {
     OCS_EACH (const char, place, watch->crash_places) {
-        OCS_EACH (const OcsDevice, device, facts->probe->devices) {
+        OCS_EACH (const OcsRuntime, runtime, facts->runtimes) {
             g_autofree char *one = ocs_library_stem(place);
-            g_autofree char *other = ocs_library_stem(device->library);
+            g_autofree char *other = ocs_library_stem(runtime->path);
             if (*one && g_ascii_strcasecmp(one, other) == 0)
-                return device;
+                return runtime;
         }
     }
     return NULL;
+}
+
+/* Each was asked alone, since the crash may take the loader's probe down too. */
+static const OcsDevice *find_other_gpu(const OcsFacts *facts, const OcsRuntime *crashed)
+{
+    OCS_EACH (const OcsRuntime, runtime, facts->runtimes) {
+        const OcsDevice *gpu = ocs_probe_find_best_gpu(runtime->probe);
+        if (gpu && runtime != crashed && ocs_facts_find_registration(facts, runtime))
+            return gpu;
+    }
+    return NULL;
+}
+
+/* A runtime cannot check what a pointer leads to. */
+static gboolean blame_pointer(OcsFinding *finding, const char *call)
+{
+    if (!ocs_text_matches(call,
+                          "^cl(Enqueue(Read|Write)|CreateBuffer|CreateImage|SetKernelArg|CreateProgramWithSource)"))
+        return FALSE;
+    ocs_finding_remedy(finding, _("Check the pointer and the size that the program passes to %s."), call);
+    return TRUE;
 }
 
 void ocs_report_watch_crash(OcsDiagnosis *diagnosis, const OcsWatch *watch)
@@ -93,7 +114,9 @@ void ocs_report_watch_crash(OcsDiagnosis *diagnosis, const OcsWatch *watch)
     if (report_clash(diagnosis, watch) || ocs_report_watch_cache(diagnosis, watch, watch->crash_call))
         return;
     const OcsFacts *facts = diagnosis->facts;
-    const char *place = watch->crash_places->len ? watch->crash_places->pdata[0] : watch->command;
+    const char *place = watch->crash_places->len ? watch->crash_places->pdata[0]
+                        : watch->programs->len   ? watch->programs->pdata[0]
+                                                 : watch->command;
     OcsFinding *finding = ocs_find(diagnosis, OCS_FINDING_WATCH_CRASHED, OCS_PROBLEM, _("%s crashed (%s)"),
                                    ocs_watch_name(watch), watch->crash);
     OCS_EACH (const char, file, watch->crash_places)
@@ -104,14 +127,18 @@ void ocs_report_watch_crash(OcsDiagnosis *diagnosis, const OcsWatch *watch)
         ocs_strings_add_printf(finding->evidence, _("The last kernel that it started was %s"), watch->crash_kernel);
     ocs_watch_cite_misses(watch, finding);
     ocs_watch_cite_output(watch, finding);
-    if (blame_own_loader(facts, finding, place) || blame_kernel(finding, place))
+    if (blame_own_loader(facts, finding, place) || blame_kernel(finding, place) ||
+        blame_pointer(finding, watch->crash_call) || watch->unseen->len)
         return;
-    const OcsDevice *crashed = find_crashed_device(facts, watch);
-    const OcsDevice *best = ocs_probe_find_best_gpu(facts->probe);
-    if (crashed)
-        ocs_take(&finding->consequence, g_strdup_printf(_("It crashed inside the runtime of %s."), crashed->name));
-    if (crashed && best && !g_str_equal(crashed->library, best->library))
-        ocs_watch_offer_run(finding, best);
+    const OcsRuntime *crashed = find_crashed(facts, watch);
+    const OcsDevice *other = crashed ? find_other_gpu(facts, crashed) : NULL;
+    const OcsDevice *its = crashed && crashed->probe->devices->len ? crashed->probe->devices->pdata[0] : NULL;
+    if (its)
+        ocs_take(&finding->consequence, g_strdup_printf(_("It crashed inside the runtime of %s."), its->name));
+    if (its && *watch->crash_kernel)
+        ocs_finding_remedy(finding, _("Check the arguments and sizes of the kernel %s."), watch->crash_kernel);
+    if (other)
+        ocs_watch_offer_run(watch, finding, other);
     else if (watch->loads_binary && g_str_equal(watch->crash_call, "clCreateProgramWithBinary"))
         ocs_finding_remedy(finding, _("If the program keeps a cache of compiled kernels, delete that."));
     else

@@ -33,7 +33,7 @@ static void check_slower_gpu(OcsDiagnosis *diagnosis, const OcsWatch *watch, con
         ocs_strings_add_printf(finding->evidence, "%s: %.1f GFLOPS", best->name, best->gflops_fp32);
         ocs_strings_add_printf(finding->evidence, "%s: %.1f GFLOPS", used->name, used->gflops_fp32);
     }
-    ocs_watch_offer_run(finding, best);
+    ocs_watch_offer_run(watch, finding, best);
 }
 
 static const OcsProperty *find_lack_of(const OcsFacts *facts, const OcsDevice *gpu)
@@ -101,7 +101,7 @@ static void report_idle(OcsDiagnosis *diagnosis, const OcsWatch *watch, const Oc
         ocs_take(&finding->consequence,
                  got_it ? g_strdup(_("It was offered the GPU, and chose the processor."))
                         : g_strdup_printf(_("It did not look for a GPU on the platform %s."), gpu->platform));
-        ocs_watch_offer_run(finding, gpu);
+        ocs_watch_offer_run(watch, finding, gpu);
     } else {
         ocs_watch_blame_difference(facts, watch, gpu, finding);
     }
@@ -130,18 +130,21 @@ static void report_no_gpu_works(OcsDiagnosis *diagnosis, const OcsWatch *watch)
                                    severity == OCS_PROBLEM ? _("%s asked for a GPU, but computed on the processor")
                                                            : _("%s computed on the processor"),
                                    ocs_watch_name(watch));
-    ocs_set(&finding->consequence, _("No program gets this computer's GPU, for the reason that is given here."));
+    ocs_set(&finding->consequence, _("No program gets this computer's GPU, because of the fault above."));
 }
 
 void ocs_check_watch_device(OcsDiagnosis *diagnosis, const OcsWatch *watch)
 {
     const OcsFacts *facts = diagnosis->facts;
     const OcsDevice *best = ocs_probe_find_best_gpu(facts->probe);
-    const gboolean is_gpu_broken = !best && !watch->on_gpu && has_gpu_hardware(facts);
-    const gboolean is_unlisted = best && !watch->on_gpu && !ocs_strings_contain(watch->platforms, best->platform);
+    const gboolean has_computed = ocs_watch_saw_kernels(watch);
+    const gboolean is_gpu_broken = has_computed && !best && !watch->on_gpu && has_gpu_hardware(facts);
+    const gboolean is_unlisted =
+        has_computed && best && !watch->on_gpu && !ocs_strings_contain(watch->platforms, best->platform);
     for (guint i = diagnosis->findings->len; i-- > 0;) {
         const OcsFinding *finding = diagnosis->findings->pdata[i];
-        if (!(is_gpu_broken && finding->severity == OCS_PROBLEM) &&
+        if (!((is_gpu_broken || (!has_computed && finding->subject == OCS_SUBJECT_PROGRAM)) &&
+              finding->severity == OCS_PROBLEM) &&
             !(is_unlisted && finding->kind == OCS_FINDING_RUNTIME_ONLY_IN_VARIABLE))
             g_ptr_array_remove_index(diagnosis->findings, i);
     }
@@ -149,6 +152,6 @@ void ocs_check_watch_device(OcsDiagnosis *diagnosis, const OcsWatch *watch)
         report_no_gpu_works(diagnosis, watch);
     else if (best && watch->on_gpu)
         check_slower_gpu(diagnosis, watch, best);
-    else if (best)
+    else if (best && has_computed)
         report_idle(diagnosis, watch, best);
 }

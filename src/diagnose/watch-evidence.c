@@ -74,20 +74,30 @@ void ocs_watch_blame_difference(const OcsFacts *facts, const OcsWatch *watch, co
     if (watch->in_sandbox) {
         ocs_strings_add(finding->evidence, _("It ran in a sandbox, which shows it other files and devices"));
         ocs_finding_remedy(finding, _("Give the sandbox access to the GPU and to its runtime."));
-    } else if (differs || misses) {
+    } else if (differs && !misses) {
+        ocs_finding_remedy(finding, _("Correct those variables in the script or the menu entry that starts it."));
+    } else if (misses) {
         ocs_finding_remedy(finding, _("Correct the launcher's variables, or supply what was looked for in vain."));
-    } else if (facts->system->os == OCS_OS_LINUX) {
+    } else if (facts->system->os == OCS_OS_LINUX && !ocs_strings_contain(watch->platforms, missed->platform)) {
         /* Every loader reads the variable by which that names the runtime. */
         ocs_strings_add_printf(finding->evidence, _("That loader did not list the platform %s"), missed->platform);
-        ocs_watch_offer_run(finding, missed);
+        ocs_watch_offer_run(watch, finding, missed);
     } else {
         ocs_finding_remedy(
             finding, _("Its loader does not find the runtime. Ask the program's makers which one it should use."));
     }
 }
 
-void ocs_watch_offer_run(OcsFinding *finding, const OcsDevice *device)
+void ocs_watch_offer_run(const OcsWatch *watch, OcsFinding *finding, const OcsDevice *device)
 {
+    gboolean would_take_it = watch->requests->len == 0;
+    OCS_EACH (const OcsCall, request, watch->requests)
+        would_take_it |= g_str_equal(request->type, "any") ||
+                         g_str_equal(request->type, device->type == OCS_DEVICE_GPU ? "gpu" : "cpu");
+    if (!would_take_it) {
+        ocs_finding_remedy(finding, _("See whether the program has a setting for the type of device."));
+        return;
+    }
     finding->run_helps = device->type == OCS_DEVICE_GPU;
     ocs_finding_remedy(finding, _("To show it only %s, start it with “opencl-setup run%s -- COMMAND”."), device->name,
                        finding->run_helps ? "" : " --device cpu");
@@ -98,6 +108,7 @@ const char *ocs_watch_name_lack(const OcsWatch *watch, const OcsProperty *proper
     static const char *const names[][2] = {{"IMAGE_SUPPORT", N_("support for images")},
                                            {"DOUBLE", N_("double precision")},
                                            {"HALF", N_("half precision")},
+                                           {"_MEM_", N_("enough memory")},
                                            {"SVM", N_("shared virtual memory")},
                                            {"IL_VERSION", "SPIR-V"}};
     for (gsize i = 0; i < G_N_ELEMENTS(names); i++) {

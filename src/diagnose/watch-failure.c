@@ -60,16 +60,17 @@ static void describe_launch(OcsFinding *finding, const OcsCall *call)
 {
     ocs_strings_add_printf(finding->evidence, _("The global size was %s, and the local size %s"), call->global_size,
                            *call->local_size ? call->local_size : "NULL");
+    if (call->code == CL_INVALID_KERNEL_ARGS) {
+        ocs_finding_remedy(finding, _("Set every argument of the kernel before starting it."));
+        return;
+    }
     if (call->group_limit > 0)
         ocs_strings_add_printf(finding->evidence, _("The device allows this kernel %ld work-items in a group"),
                                (long)call->group_limit);
     if (*call->local_limit)
         ocs_strings_add_printf(finding->evidence, _("Its limit for each dimension of the local size is %s"),
                                call->local_limit);
-    if (call->code == CL_INVALID_KERNEL_ARGS)
-        ocs_finding_remedy(finding, _("Set every argument of the kernel before starting it."));
-    else
-        advise_on_work_group(finding, call);
+    advise_on_work_group(finding, call);
     cite_bytes(finding, _("The kernel needs %s of local memory, and the device has %s"), call);
 }
 
@@ -87,6 +88,15 @@ static void describe_argument(OcsFinding *finding, const OcsCall *call)
             finding, _("Pass the size of the type that the kernel declares. For a buffer, that is sizeof(cl_mem)."));
 }
 
+static void describe_transfer(OcsFinding *finding, const OcsCall *call)
+{
+    ocs_strings_add_printf(
+        finding->evidence, _("It went up to byte %s of a buffer that has %s"),
+        g_ascii_dtostr((char[G_ASCII_DTOSTR_BUF_SIZE]){0}, G_ASCII_DTOSTR_BUF_SIZE, (double)call->bytes),
+        g_ascii_dtostr((char[G_ASCII_DTOSTR_BUF_SIZE]){0}, G_ASCII_DTOSTR_BUF_SIZE, (double)call->byte_limit));
+    ocs_finding_remedy(finding, _("Check the pointer and the size that the program passes to %s."), call->function);
+}
+
 static void describe_details(OcsFinding *finding, const OcsCall *call)
 {
     if (*call->kernel)
@@ -95,6 +105,9 @@ static void describe_details(OcsFinding *finding, const OcsCall *call)
         describe_launch(finding, call);
     else if (g_str_equal(call->function, "clSetKernelArg") && *call->kernel)
         describe_argument(finding, call);
+    else if (g_str_has_prefix(call->function, "clEnqueue") && call->byte_limit > 0 &&
+             (guint64)call->bytes > (guint64)call->byte_limit)
+        describe_transfer(finding, call);
     else
         cite_bytes(finding, _("It asked for a buffer of %s, and the device allows %s"), call);
     if (!*call->last_kernel)
@@ -122,15 +135,27 @@ void ocs_report_watch_failure(OcsDiagnosis *diagnosis, const OcsWatch *watch, co
     if (*call->log)
         ocs_strings_add(finding->evidence, call->log);
     describe_details(finding, call);
+    /* The code's usual meaning would only blur that. */
+    if (*finding->remedy)
+        ocs_set(&finding->consequence, "");
+    if (*watch->crash)
+        ocs_strings_add_printf(finding->evidence, _("%s crashed (%s)"), ocs_watch_name(watch), watch->crash);
     ocs_watch_cite_variables(diagnosis->facts, watch, finding);
     ocs_watch_cite_misses(watch, finding);
     const OcsProbe *probe = diagnosis->facts->probe;
     const OcsDevice *best = ocs_probe_find_best_gpu(probe);
     gboolean met_another = FALSE;
-    OCS_EACH (const char, name, watch->devices)
-        met_another |= ocs_probe_find_named(probe, name) != best;
-    if (!*finding->remedy && best && met_another && !watch->on_gpu)
-        ocs_watch_offer_run(finding, best);
-    if ((!*finding->remedy || finding->run_helps) && ocs_probe_count_passed(probe))
+    const OcsDevice *failing = NULL;
+    OCS_EACH (const char, name, watch->devices) {
+        const OcsDevice *device = ocs_probe_find_named(probe, name);
+        met_another |= device != best;
+        failing = device && device->test != OCS_TEST_PASSED ? device : failing;
+    }
+    const gboolean is_explained = *finding->remedy || *call->kernel;
+    if (failing && !is_explained)
+        ocs_take(&finding->consequence, g_strdup_printf(_("Our own test does not pass on %s either."), failing->name));
+    if (!is_explained && best && met_another && !watch->on_gpu)
+        ocs_watch_offer_run(watch, finding, best);
+    if (!*finding->remedy && !failing && ocs_probe_count_passed(probe))
         ocs_finding_remedy(finding, _("Our own kernel builds and runs here. Send the program's makers this report."));
 }

@@ -14,7 +14,7 @@ void ocs_watch_cite_output(const OcsWatch *watch, OcsFinding *finding);
 /* For a program that sees less than a plain process does: what differs, and what to do about it. */
 void ocs_watch_blame_difference(const OcsFacts *facts, const OcsWatch *watch, const OcsDevice *missed,
                                 OcsFinding *finding);
-void ocs_watch_offer_run(OcsFinding *finding, const OcsDevice *device);
+void ocs_watch_offer_run(const OcsWatch *watch, OcsFinding *finding, const OcsDevice *device);
 /* "images" for CL_DEVICE_IMAGE_SUPPORT. */
 const char *ocs_watch_name_lack(const OcsWatch *watch, const OcsProperty *property);
 

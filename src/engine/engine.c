@@ -163,5 +163,7 @@ OcsReport *ocs_engine_anonymize(const OcsEngine *engine, const OcsReport *report
     g_autoptr(OcsFacts) facts = ocs_facts_redact(report->facts, &personal);
     if (!engine->keeps_output)
         ocs_set(&facts->watch->output, "");
-    return ocs_diagnose(facts, engine->catalog, engine->ignored);
+    OcsReport *anonymous = ocs_diagnose(facts, engine->catalog, engine->ignored);
+    ocs_explain_watched_output(anonymous);
+    return anonymous;
 }

@@ -15,6 +15,7 @@ static gboolean starts(const OcsLauncher *launcher, const OcsFacts *facts)
     g_autofree char *started = *launcher->program ? ocs_real_path(launcher->program) : NULL;
     g_autofree char *named = ocs_real_path(facts->app->path);
     return g_str_equal(ocs_base_name(launcher->path), ocs_base_name(facts->app->path)) ||
+           ocs_strings_contain(launcher->words, facts->app->path) ||
            (started && named && ocs_facts_same_path(facts, started, named));
 }
 

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "collect/device-choice.h"
 #include "collect/logins.h"
+#include "os/images.h"
 #include "os/paths.h"
 #include "programs/watch.h"
 
@@ -99,21 +100,27 @@ static gboolean keep_to_runtime(const OcsUser *user, const OcsDeviceChoice *choi
     return TRUE;
 }
 
-static gboolean has_own_loader(const char *program)
+/* On Linux, any child may bring a loader that knows no layers. On Windows the witness takes a debugger. */
+static gboolean may_have_own_loader(const char *program)
 {
     g_autofree char *folder = g_path_get_dirname(program);
     g_autofree char *loader = g_build_filename(folder, "OpenCL.dll", NULL);
-    return g_file_test(loader, G_FILE_TEST_EXISTS);
+    return G_DIR_SEPARATOR == '/' || g_file_test(loader, G_FILE_TEST_EXISTS);
 }
 
 static char *find_program(const OcsCommand *command)
 {
     const char *name = command->words[0];
     g_autofree char *placed = command->folder && strpbrk(name, "/" G_DIR_SEPARATOR_S)
-                                  ? g_canonicalize_filename(name, command->folder)
+                                  ? g_build_filename(g_path_is_absolute(name) ? "" : command->folder, name, NULL)
                                   : g_strdup(name);
     g_autofree char *found = g_find_program_in_path(placed);
-    return found ? g_canonicalize_filename(found, NULL) : NULL;
+    /* Behind a link, ".." is not the folder that the text suggests. The file's own name may matter to it. */
+    g_autofree char *folder = found && strstr(found, "..") ? g_path_get_dirname(found) : NULL;
+    g_autofree char *real = folder ? ocs_real_path(folder) : NULL;
+    return real    ? g_build_filename(real, ocs_base_name(found), NULL)
+           : found ? g_canonicalize_filename(found, NULL)
+                   : NULL;
 }
 
 gboolean ocs_engine_prepare(const OcsEngine *engine, OcsCommand *command, gboolean *needs_witness, GError **error)
@@ -126,11 +133,15 @@ gboolean ocs_engine_prepare(const OcsEngine *engine, OcsCommand *command, gboole
         return ocs_fail(error, OCS_ERROR_INPUT, _("A device cannot be chosen for a Flatpak or a Snap."));
     g_autoptr(OcsDeviceChoice) choice = engine->device ? choose(engine, error) : NULL;
     command->environment = ocs_os_probe_environment();
+    /* A shortcut must still start its program when the device has gone. */
+    if (!choice && engine->device && ocs_is_device_token(engine->device) &&
+        g_error_matches(*error, OCS_ERROR, OCS_ERROR_INPUT))
+        g_clear_error(error);
     if (!choice)
-        return !engine->device;
+        return *error == NULL;
     command->environment = ocs_choice_add_layer(choice, command->environment);
     const gboolean is_enough = keep_to_runtime(engine->user, choice, &command->environment) && choice->is_alone;
-    *needs_witness = !is_enough && (!choice->by_layer || has_own_loader(command->program));
+    *needs_witness = !is_enough && (!choice->by_layer || may_have_own_loader(command->program));
     return TRUE;
 }
 

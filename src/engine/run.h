@@ -5,10 +5,12 @@
 #include "os/watched.h"
 
 /* Fills the command's `program` and `environment`, which ocs_command_clear() frees. `needs_witness` tells whether the
- * engine's choice of a device holds only with the witness in the command. */
+ * engine's choice of a device holds only with the witness in the command. `error` is not NULL. */
 gboolean ocs_engine_prepare(const OcsEngine *engine, OcsCommand *command, gboolean *needs_witness, GError **error);
 void ocs_command_clear(OcsCommand *command);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OcsCommand, ocs_command_clear)
 
 /* For a lasting choice: fills that of the facts' app. */
 gboolean ocs_engine_read_choice(const OcsEngine *engine, const OcsFacts *facts, GError **error);
+/* Gives a finding that has no cause of its own that of the message which the command printed. */
+void ocs_explain_watched_output(const OcsReport *report);

@@ -6,6 +6,7 @@
 #include "formats/watch-protocol.h"
 #include "model/known-program.h"
 #include "os/images.h"
+#include "programs/installed.h"
 
 #include <glib/gi18n.h>
 
@@ -42,8 +43,9 @@ static const char *choose_program(const OcsWatch *watch)
 static gboolean may_have_missed_gpu(const OcsEngine *engine, const OcsWatch *watch, OcsFacts *facts)
 {
     ocs_os_read_hardware(facts, engine->user);
+    const OcsVariable *chosen = ocs_variables_find(watch->variables, OCS_CHOICE_VARIABLE);
     if (watch->kernel_devices->len == 0 || *watch->other_api ||
-        ocs_variables_find(watch->variables, OCS_CHOICE_VARIABLE))
+        (chosen && ocs_token_names(chosen->value, watch->kernel_devices->pdata[0])))
         return FALSE;
     guint gpus = 0;
     OCS_EACH (const OcsGpu, gpu, facts->gpus)
@@ -51,13 +53,15 @@ static gboolean may_have_missed_gpu(const OcsEngine *engine, const OcsWatch *wat
     const char *place = NULL;
     const guint runtimes = ocs_os_count_registrations(&place) + (ocs_os_getenv("OCL_ICD_FILENAMES") != NULL);
     /* Some GPUs are on no bus that is read, as under WSL. */
-    return gpus > (watch->on_gpu ? 1 : 0) || (gpus == 0 && runtimes > 1);
+    return gpus > (watch->on_gpu ? 1 : 0) ||
+           (gpus == 0 && (runtimes > 1 || watch->devices->len > watch->kernel_devices->len));
 }
 
 static OcsFacts *look_afterwards(const OcsEngine *engine, const OcsWatch *watch, GError **error)
 {
     const OcsCollector collector = ocs_engine_collector(engine);
-    if (!ocs_watch_was_served(watch)) {
+    /* A known program that started no kernel may have a switch that is off. */
+    if (!ocs_watch_was_served(watch) || (!ocs_watch_saw_kernels(watch) && ocs_known_by_file(choose_program(watch)))) {
         g_autoptr(OcsReading) reading = ocs_app_locate(&collector, choose_program(watch), NULL);
         return ocs_engine_collect(engine, reading, error);
     }
@@ -69,8 +73,7 @@ static OcsFacts *look_afterwards(const OcsEngine *engine, const OcsWatch *watch,
                                                                                        : NULL;
 }
 
-/* Only a finding that has no cause of its own gets that of the message. */
-static void explain_output(const OcsReport *report)
+void ocs_explain_watched_output(const OcsReport *report)
 {
     OcsFinding *finding = NULL;
     OCS_EACH (OcsFinding, other, report->findings)
@@ -114,6 +117,6 @@ OcsReport *ocs_engine_watch(const OcsEngine *engine, char *const *words, const O
     facts->watch = ocs_record_ref(watch);
     keep_to_what_ran(facts);
     OcsReport *report = ocs_diagnose(facts, engine->catalog, engine->ignored);
-    explain_output(report);
+    ocs_explain_watched_output(report);
     return report;
 }

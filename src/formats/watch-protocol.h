@@ -27,7 +27,7 @@
  */
 #pragma once
 
-#include <stddef.h>
+#include <string.h>
 
 #define OCS_WATCH_LOG "OPENCL_SETUP_WATCH"
 #define OCS_WATCH_TEXT_SIZE 4096
@@ -40,11 +40,13 @@
 #define OCS_CHOICE_VARIABLE "OPENCL_SETUP_DEVICE"
 #define OCS_CHOICE_NAME_SIZE 65
 
-/* A name as it stands there: its letters and digits, which need no quotes in any file. */
+/* A name as it stands there: its letters and digits, which need no quotes in any file. Mesa adds its own
+ * and the kernel's versions in brackets, and those are left out. */
 static inline const char *ocs_choice_squeeze(const char *name, char squeezed[OCS_CHOICE_NAME_SIZE])
 {
     size_t used = 0;
-    for (; *name && used + 1 < OCS_CHOICE_NAME_SIZE; name++) {
+    const char *versions = strstr(name, "LLVM ") || strstr(name, "DRM ") ? strstr(name, " (") : NULL;
+    for (; *name && name != versions && used + 1 < OCS_CHOICE_NAME_SIZE; name++) {
         if ((*name >= '0' && *name <= '9') || ((*name | 0x20) >= 'a' && (*name | 0x20) <= 'z'))
             squeezed[used++] = *name;
     }

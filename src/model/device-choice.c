@@ -112,6 +112,12 @@ char *ocs_device_token(const OcsProbe *probe, const OcsDevice *device)
                            ocs_choice_squeeze(device->own_name, (char[OCS_CHOICE_NAME_SIZE]){0}), namesakes);
 }
 
+gboolean ocs_token_names(const char *token, const char *name)
+{
+    g_autofree char *middle = g_strconcat("/", ocs_choice_squeeze(name, (char[OCS_CHOICE_NAME_SIZE]){0}), "/", NULL);
+    return strstr(token, middle) != NULL;
+}
+
 gboolean ocs_is_device_token(const char *text)
 {
     return ocs_text_matches(text, "^[a-z0-9]{0,64}/[a-z0-9]{0,64}/\\d{1,2}\\z");

@@ -31,3 +31,5 @@ const OcsDevice *ocs_probe_pick(const OcsProbe *probe, const char *wanted);
 const OcsDevice *ocs_probe_find_named(const OcsProbe *probe, const char *name);
 char *ocs_device_token(const OcsProbe *probe, const OcsDevice *device);
 gboolean ocs_is_device_token(const char *text);
+/* Whether it is that of a device with that name. */
+gboolean ocs_token_names(const char *token, const char *name);

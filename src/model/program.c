@@ -48,19 +48,18 @@ const OcsSetting *ocs_program_find_setting(const OcsProgram *program, const char
     return NULL;
 }
 
-/* The later of the two, since a sandbox hides the files, and old keys stay in the settings. */
+/* A sandbox hides its files. Old keys stay in the settings, so there the latest counts; and one that is newer than our
+ * rules counts in any case. */
 const char *ocs_program_release(const OcsProgram *program)
 {
+    const OcsKnownProgram *known = ocs_known_program(program->id);
     const OcsSetting *mark = ocs_program_find_setting(program, "release");
-    const char *release = mark ? mark->value : "";
-    OCS_EACH (const OcsReleaseSign, sign, ocs_known_program(program->id)->release_signs) {
-        OCS_EACH (const OcsSetting, setting, program->settings) {
-            if (ocs_text_matches(setting->key, sign->key) &&
-                (!*release || ocs_version_compare(sign->release, release) > 0))
-                release = sign->release;
-        }
+    const char *release = "";
+    OCS_EACH (const OcsReleaseSign, sign, known->release_signs) {
+        OCS_EACH (const OcsSetting, setting, program->settings)
+            release = ocs_text_matches(setting->key, sign->key) ? sign->release : release;
     }
-    return release;
+    return mark && (!*release || ocs_version_compare(release, known->newest) <= 0) ? mark->value : release;
 }
 
 gboolean ocs_program_is_newer(const OcsProgram *program)

@@ -13,7 +13,7 @@ OCS_DEFINE_RECORD(OcsCall, ocs_call, OCS_STRING(OcsCall, function), OCS_INTEGER(
                   OCS_INTEGER(OcsCall, argument_count), OCS_INTEGER(OcsCall, bytes), OCS_INTEGER(OcsCall, byte_limit));
 
 OCS_DEFINE_RECORD(OcsProperty, ocs_property, OCS_STRING(OcsProperty, name), OCS_STRING(OcsProperty, device),
-                  OCS_STRING(OcsProperty, value));
+                  OCS_STRING(OcsProperty, value), OCS_BOOLEAN(OcsProperty, gave_up));
 
 OCS_DEFINE_RECORD(OcsWatch, ocs_watch, OCS_STRING(OcsWatch, command), OCS_STRINGS(OcsWatch, programs),
                   OCS_INTEGER(OcsWatch, status), OCS_STRING(OcsWatch, crash), OCS_STRINGS(OcsWatch, crash_places),
@@ -30,9 +30,6 @@ OCS_DEFINE_RECORD(OcsWatch, ocs_watch, OCS_STRING(OcsWatch, command), OCS_STRING
                   OCS_STRINGS(OcsWatch, loaded_apis), OCS_BOOLEAN(OcsWatch, in_sandbox), OCS_STRING(OcsWatch, signal),
                   OCS_BOOLEAN(OcsWatch, was_stopped), OCS_STRING(OcsWatch, output),
                   OCS_BOOLEAN(OcsWatch, has_terminal));
-
-/* A program that asks about more is listing the devices, and demands nothing. */
-#define MOST_PROPERTIES_DEMANDED 8
 
 gboolean ocs_call_is_search(const OcsCall *call)
 {
@@ -80,16 +77,10 @@ gboolean ocs_watch_saw_kernels(const OcsWatch *watch)
     return watch->kernel_devices->len || watch->other_devices->len;
 }
 
-/* One that ends well has gone on without OpenCL only if it wanted a GPU, and that answer was the last. */
 const OcsProperty *ocs_watch_find_lack(const OcsWatch *watch)
 {
-    const guint depth = watch->status ? 3 : ocs_watch_asked_for_gpu(watch);
-    if (ocs_watch_saw_kernels(watch) || watch->property_count > MOST_PROPERTIES_DEMANDED || *watch->signal)
-        return NULL;
-    for (guint i = 1; i <= MIN(depth, watch->properties->len); i++) {
-        const OcsProperty *property = watch->properties->pdata[watch->properties->len - i];
-        if (ocs_property_is_lacking(property) ||
-            (*watch->lacked_extension && g_str_equal(property->name, "CL_DEVICE_EXTENSIONS")))
+    OCS_EACH (const OcsProperty, property, watch->properties) {
+        if (property->gave_up)
             return property;
     }
     return NULL;

@@ -42,6 +42,7 @@ typedef struct {
     char *name; /* "CL_DEVICE_IMAGE_SUPPORT" */
     char *device;
     char *value;
+    gboolean gave_up; /* the program ended because of that answer, as far as can be told */
 } OcsProperty;
 OCS_DECLARE_RECORD(OcsProperty, ocs_property)
 
@@ -80,7 +81,7 @@ typedef struct {
     char *signal;             /* the one that ended the command, other than a crash or Ctrl+C */
     gboolean was_stopped;     /* `watch` itself was told to end, and passed that on */
     char *output;             /* its end. Reports leave it out unless they are asked for it */
-    gboolean has_terminal;    /* so that its output could not be kept */
+    gboolean has_terminal;    /* or, on Windows, a pipe. Its output there is not kept */
 } OcsWatch;
 OCS_DECLARE_RECORD(OcsWatch, ocs_watch)
 

@@ -11,8 +11,13 @@
 /* What a program may put before the binary: a header, or the kernel's source. */
 #define MAX_HEADER ((gint64)1 << 20)
 
-/* The file ends as the binary does, or is too short for what the program took it to hold and begins so. */
-static gboolean holds(const char *path, const OcsBinarySample *sample)
+typedef enum {
+    OTHER,
+    WHOLE, /* the file ends with the binary */
+    SHORT, /* it begins as the binary does, and is shorter than the program took it to be */
+} Likeness;
+
+static Likeness compare(const char *path, const OcsBinarySample *sample)
 {
     const gint64 size = ocs_file_size(path);
     g_autoptr(GBytes) file = size > 0 && size <= sample->size + MAX_HEADER ? ocs_file_map(path) : NULL;
@@ -21,40 +26,45 @@ static gboolean holds(const char *path, const OcsBinarySample *sample)
     const gboolean is_short = (gint64)length < sample->size;
     const gsize count = MIN(length, is_short ? 4096 : MIN((gsize)sample->size, OCS_WATCH_SAMPLE_SIZE));
     if (count == 0)
-        return FALSE;
+        return OTHER;
     g_autofree char *seen = ocs_hexadecimal(is_short ? bytes : bytes + length - count, count);
     if (is_short)
-        return strstr(seen, sample->head) != NULL;
+        return strstr(seen, sample->head) ? SHORT : OTHER;
     /* Many files end in zeros. */
     g_autofree char *start = ocs_hexadecimal(bytes + length - (gsize)sample->size, count);
-    return g_str_equal(seen, sample->tail) && g_str_equal(start, sample->head);
+    return g_str_equal(seen, sample->tail) && g_str_equal(start, sample->head) ? WHOLE : OTHER;
 }
 
 /* Shallow files first. The runtimes' own caches hold the same bytes. */
-static char *search(const char *root, const OcsBinarySample *sample)
+static char *search(const char *root, const OcsBinarySample *sample, GPtrArray *short_ones)
 {
     g_autoptr(GPtrArray) paths = ocs_folder_list(root);
     OCS_EACH (const char, path, paths) {
         if (ocs_text_matches(ocs_base_name(path),
                              "^(pocl|mesa_shader_cache.*|neo_compiler_cache|ComputeCache|\\.git)$"))
             continue;
-        if (!g_file_test(path, G_FILE_TEST_IS_DIR) && holds(path, sample))
+        const Likeness likeness = g_file_test(path, G_FILE_TEST_IS_DIR) ? OTHER : compare(path, sample);
+        if (likeness == WHOLE)
             return g_strdup(path);
+        if (likeness == SHORT)
+            ocs_strings_add(short_ones, path);
         if (paths->len < MAX_ENTRIES)
             g_ptr_array_extend_and_steal(paths, ocs_folder_list(path));
     }
     return NULL;
 }
 
-char *ocs_find_binary_file(const OcsBinarySample *sample, const OcsWatch *watch, const OcsUser *user)
+char *ocs_find_binary_file(const OcsBinarySample *sample, const OcsUser *user)
 {
     g_autofree char *cache = ocs_os_cache_folder(user);
-    g_autofree char *beside = g_path_get_dirname(watch->programs->len ? watch->programs->pdata[0] : watch->command);
-    const char *const roots[] = {sample->folder, cache, user->home, beside, g_get_tmp_dir()};
+    const char *const roots[] = {sample->folder, cache, user->home, g_get_tmp_dir()};
+    g_autoptr(GPtrArray) short_ones = ocs_strings_new();
     char *found = NULL;
     ocs_os_act_as(user);
     for (gsize i = 0; !found && sample->size > 0 && i < G_N_ELEMENTS(roots); i++)
-        found = roots[i] && g_path_is_absolute(roots[i]) && strlen(roots[i]) > 3 ? search(roots[i], sample) : NULL;
+        found = roots[i] && g_path_is_absolute(roots[i]) && strlen(roots[i]) > 3 ? search(roots[i], sample, short_ones)
+                                                                                 : NULL;
     ocs_os_act_as(NULL);
-    return found;
+    /* All binaries of one driver may begin alike. */
+    return !found && short_ones->len == 1 ? g_strdup(short_ones->pdata[0]) : found;
 }

@@ -5,4 +5,4 @@
 #include "os/machine.h"
 
 /* NULL where none of the usual places for a cache has it. */
-char *ocs_find_binary_file(const OcsBinarySample *sample, const OcsWatch *watch, const OcsUser *user);
+char *ocs_find_binary_file(const OcsBinarySample *sample, const OcsUser *user);

@@ -108,7 +108,7 @@ static void follow(const OcsCollector *collector, OcsWatched *watched, gboolean 
     display(&shown, watch, output, TRUE);
     ocs_take(&watch->output, clean_output(output));
     if (watch->loads_binary && !ocs_watch_was_served(watch))
-        ocs_take(&watch->binary_file, ocs_find_binary_file(ocs_watch_log_binary(log), watch, collector->user));
+        ocs_take(&watch->binary_file, ocs_find_binary_file(ocs_watch_log_binary(log), collector->user));
     ocs_watch_log_finish(log);
 }
 

@@ -85,9 +85,7 @@ static void say_variables(void)
 static int find_place(const char *path)
 {
     static unsigned long owners[MAX_LOADERS];
-    unsigned long hash = 1;
-    for (; *path; path++)
-        hash = hash * 33 + (unsigned char)*path;
+    const unsigned long hash = witness_hash(path);
     for (int place = 0; place < MAX_LOADERS; place++) {
         if (!owners[place] || owners[place] == hash) {
             owners[place] = hash;
@@ -111,6 +109,7 @@ void witness_adopt_loader(void *library, const char *path, const WitnessExports 
         FIND(queue_info, clGetCommandQueueInfo);
         FIND(program_info, clGetProgramInfo);
         FIND(build_info, clGetProgramBuildInfo);
+        FIND(buffer_info, clGetMemObjectInfo);
         FIND(kernel_info, clGetKernelInfo);
         FIND(group_info, clGetKernelWorkGroupInfo);
         loader->choice = &choices[place];

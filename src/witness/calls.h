@@ -53,6 +53,7 @@ typedef struct {
     __typeof__(clGetCommandQueueInfo) *queue_info;
     __typeof__(clGetProgramInfo) *program_info;
     __typeof__(clGetProgramBuildInfo) *build_info;
+    __typeof__(clGetMemObjectInfo) *buffer_info;
     __typeof__(clGetKernelInfo) *kernel_info;
     __typeof__(clGetKernelWorkGroupInfo) *group_info;
     WitnessFunction real[CALL_COUNT];

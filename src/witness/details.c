@@ -43,6 +43,7 @@ static const char *recall_name(const void *kernel)
 
 void witness_keep_last_kernel(const void *kernel)
 {
+    leave_binary();
     atomic_store_explicit(&last_started, kernel, memory_order_relaxed);
 }
 
@@ -129,6 +130,15 @@ static void say_buffer(const WitnessLoader *loader, const WitnessWord *arguments
     say_number("byte_limit", ask_device(loader, devices[0], CL_DEVICE_MAX_MEM_ALLOC_SIZE));
 }
 
+static void say_transfer(const WitnessLoader *loader, const WitnessWord *arguments)
+{
+    size_t size = 0;
+    if (loader->buffer_info)
+        loader->buffer_info(arguments[1].pointer, CL_MEM_SIZE, sizeof size, &size, NULL);
+    say_number("bytes", arguments[3].number + arguments[4].number);
+    say_number("byte_limit", size);
+}
+
 void witness_say_details(const WitnessLoader *loader, WitnessCall call, const WitnessWord *arguments, cl_int code)
 {
     const bool has_bad_handle =
@@ -136,6 +146,8 @@ void witness_say_details(const WitnessLoader *loader, WitnessCall call, const Wi
     const bool waits = call == CALL_clFinish || call == CALL_clWaitForEvents || call == CALL_clEnqueueReadBuffer;
     if (call == CALL_clCreateKernel && code == CL_INVALID_KERNEL_NAME)
         witness_say("detail", "kernel", arguments[1].pointer, NULL);
+    else if ((call == CALL_clEnqueueReadBuffer || call == CALL_clEnqueueWriteBuffer) && code == CL_INVALID_VALUE)
+        say_transfer(loader, arguments);
     else if (waits)
         witness_say("detail", "last_kernel", witness_last_kernel(), NULL);
     else if (call == CALL_clEnqueueNDRangeKernel && !has_bad_handle)

@@ -30,6 +30,14 @@ void witness_say(const char *kind, const char *first, const char *second, const 
     witness_append(line, used);
 }
 
+unsigned long witness_hash(const char *path)
+{
+    unsigned long hash = 1;
+    for (; *path; path++)
+        hash = hash * 33 + (unsigned char)*path;
+    return hash ? hash : 1;
+}
+
 const char *witness_base_name(const char *path)
 {
     const char *name = path;

@@ -14,7 +14,8 @@ typedef struct {
     WitnessAnyFunction launch;
     int (*find_device)(int *device);
     int (*name_device)(char *name, int room, int device);
-    atomic_ullong said; /* a bit for each device */
+    unsigned long owner; /* there is one stand-in, so a second copy of the library is left alone */
+    atomic_ullong said;  /* a bit for each device */
 } Api;
 
 static Api apis[] = {
@@ -57,6 +58,9 @@ void witness_adopt_other_api(void *library, const char *path, const WitnessExpor
         if (strncasecmp(file, api->files[0], strlen(api->files[0])) != 0 &&
             strncasecmp(file, api->files[1], strlen(api->files[1])) != 0)
             continue;
+        if (api->owner && api->owner != witness_hash(path))
+            continue;
+        api->owner = witness_hash(path);
         api->launch = (WitnessAnyFunction)exports->find(library, api->symbols[0]);
         api->find_device = (__typeof__(api->find_device))exports->find(library, api->symbols[1]);
         api->name_device = (__typeof__(api->name_device))exports->find(library, api->symbols[2]);

@@ -10,13 +10,24 @@
 /* For libraries that are opened later. */
 #define SPARE 2048
 
-static char **arguments;
-
-/* glibc gives a constructor the arguments of main(). */
-__attribute__((constructor)) static void keep_arguments(int count, char **words)
+/* As the kernel has them. main() would not get those of a linker that was started by name. NULL without /proc. */
+static char **read_arguments(void)
 {
-    (void)count;
-    arguments = words;
+    FILE *file = fopen("/proc/self/cmdline", "re");
+    char **words = NULL;
+    char *word = NULL;
+    for (size_t count = 0, room = 0; file && getdelim(&word, &room, '\0', file) > 0; count++, word = NULL) {
+        char **longer = realloc((void *)words, (count + 2) * sizeof *words);
+        if (!longer)
+            abort();
+        words = longer;
+        words[count] = word;
+        words[count + 1] = NULL;
+    }
+    free(word);
+    if (file)
+        fclose(file);
+    return words;
 }
 
 static size_t measure_storage(const struct link_map *library)
@@ -45,10 +56,12 @@ void witness_make_room_for(const struct link_map *library, const char *program)
     for (const char *at = tunables; at && (at = strstr(at, TUNABLE)); at++)
         setting = at + strlen(TUNABLE);
     needed += measure_storage(library);
-    if (!setting || !arguments || needed <= strtoul(setting, NULL, 0))
+    if (!setting || needed <= strtoul(setting, NULL, 0))
         return;
     char larger[OCS_WATCH_TEXT_SIZE];
     const int length = snprintf(larger, sizeof larger, "%s:" TUNABLE "%zu", tunables, needed + SPARE);
-    if (length < (int)sizeof larger && setenv("GLIBC_TUNABLES", larger, 1) == 0)
+    char **arguments = read_arguments();
+    if (arguments && length < (int)sizeof larger && setenv("GLIBC_TUNABLES", larger, 1) == 0)
         execv(program, arguments);
+    free((void *)arguments);
 }

@@ -17,6 +17,8 @@ typedef void (*WitnessFunction)(void);
 
 /* Each text may be NULL. */
 void witness_say(const char *kind, const char *first, const char *second, const char *third);
+/* Never 0. */
+unsigned long witness_hash(const char *path);
 const char *witness_base_name(const char *path);
 bool witness_is_loader_name(const char *path);
 

@@ -65,6 +65,20 @@ def test_a_runtime_that_crashes_is_left_out(machine):
     add_gpu(machine)
     machine.runtime("bad", ON_PLATFORMS="abort()")
     assert machine.run(APP).returncode != 0 and machine.setup(f"run -- {APP}").out == ON_GPU
+    assert "opencl-setup run" in machine.setup(f"watch -- {APP}").text
+    machine.write(ENTRY, f"[Desktop Entry]\nType=Application\nName=App\nExec={APP}\n")
+    before = machine.settings()
+    assert machine.setup(f"fix --yes --app {APP} --device gpu").code == 0
+    assert launch(machine) == ON_GPU and machine.settings() == before
+
+
+def test_the_choice_outlasts_an_update_of_mesa(machine):
+    known.dress_two(machine)
+    machine.sh("sed -i 's/Zephyr 9$/& (radeonsi, LLVM 15.0.6, DRM 3.49, 6.1.0)/' /etc/costume-2")
+    machine.write(ENTRY, "[Desktop Entry]\nType=Application\nName=App\nExec=clinfo -l\n")
+    assert machine.setup(f"fix --yes --app {ENTRY} --device zephyr").code == 0
+    machine.sh("sed -i s/6.1.0/6.12.3/ /etc/costume-2")
+    assert "6.12.3" in launch(machine) and "Plodder" not in launch(machine)
 
 
 def test_the_choice_is_made_anew_when_the_machine_changes(machine):

@@ -40,7 +40,7 @@ def leela_zero(machine):
     known.install(machine, "leela-zero")
     layers = [18 * 72, 8, 8, 8, *[8 * 72, 8, 8, 8] * 2, 16, 2, 2, 2, 722 * 362, 362, 8, 1, 1, 1, 361 * 256, 256, 256, 1]
     machine.write("/tmp/weights", "1\n" + "".join(" ".join(["0.01"] * count) + "\n" for count in layers))
-    return ["sh", "-c", "echo heatmap | leelaz -w /tmp/weights --gpu 0 --precision single --batchsize 1 -t 1 --gtp"]
+    return ["sh", "-c", "echo heatmap | /usr/games/leelaz -w /tmp/weights --gpu 0 --precision single --batchsize 1 -t 1 --gtp"]
 
 
 # These take any GPU before the processor, so their wrong device is another GPU.

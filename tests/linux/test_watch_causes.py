@@ -129,3 +129,51 @@ def test_kernels_through_cuda_count_as_the_gpu(machine):
     build(machine, APP, "int main(void) { int device; return cuCtxGetDevice(&device); }", cuda)
     watched = watch(machine, APP)
     assert watched.report["verdict"] == "could-not-check" and "It loaded CUDA" in watched.text, watched.text
+
+
+def test_one_program_of_a_script_does_not_hide_behind_another(machine):
+    add_gpu(machine)
+    build(machine, "/opt/good", PICKS, OPENCL, "-DPLATFORM=0")
+    build(machine, APP, PICKS, OPENCL)
+    watched = watch(machine, "sh", "-c", f"/opt/good; {APP}")
+    assert watched.problems == ["watch-idle-gpu"] and "app asked for a GPU" in watched.text, watched.text
+    overridden = watch(machine, "env", "OCL_ICD_VENDORS=pocl.icd", APP, arguments=["--device", "gpu"])
+    assert overridden.problems == ["watch-idle-gpu"] and "OCL_ICD_VENDORS=pocl.icd" in overridden.text, overridden.text
+
+
+def test_run_is_not_offered_to_a_program_that_takes_only_the_processor(machine):
+    add_gpu(machine)
+    build(machine, APP, COMPUTES, OPENCL, "-DWANTS=CL_DEVICE_TYPE_CPU")
+    watched = watch(machine, APP)
+    assert watched.warnings == ["watch-idle-gpu"] and "opencl-setup run" not in watched.text, watched.text
+
+
+@pytest.mark.parametrize(
+    "statement, finding, words",
+    [
+        ('clCreateKernel(program, "Work", 0); abort()', "watch-call-failed", "The kernel was Work"),
+        ("clEnqueueReadBuffer(queue, buffer, 1, 0, 4096, &one, 0, 0, 0)", "watch-call-failed", "byte 4096 of a buffer that has 64"),
+        ("clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, 64, (void *)8, 0)", "watch-crashed", "Check the pointer"),
+    ],
+    ids=["ignored", "range", "pointer"],
+)
+def test_the_programs_own_mistake_is_not_the_runtimes(machine, statement, finding, words):
+    build(machine, APP, COMPUTES, OPENCL, f"-DAFTER={statement}")
+    watched = watch(machine, APP)
+    assert watched.problems == [finding] and words in watched.text and "Update" not in watched.text, watched.text
+
+
+def test_other_trouble_is_not_blamed_on_a_property(machine):
+    known.dress(machine, images=0)
+    asks = 'clGetDeviceInfo(device, CL_DEVICE_IMAGE_SUPPORT, 4, &count, 0); return !!puts("in.dat: No such file or directory")'
+    build(machine, APP, COMPUTES, OPENCL, f"-DBEFORE={asks}")
+    assert watch(machine, APP).problems == ["watch-not-reached"]
+    assert watch(machine, "env", "-i", "/bin/true").report["verdict"] == "could-not-check"
+
+
+def test_a_known_program_that_started_no_kernel_gets_the_cause_that_check_gives(machine):
+    known.dress(machine)
+    build(machine, "/usr/bin/darktable", COMPUTES, OPENCL, "-DBEFORE=return 0")
+    assert watch(machine, "darktable").code == 0
+    machine.write("/root/home/.config/darktable/darktablerc", "opencl=FALSE\n")
+    assert watch(machine, "darktable").problems == machine.check("--app darktable").ids() == ["app-switched-off"]

@@ -67,3 +67,13 @@ def test_pipes_behave_as_they_would(machine):
 def test_a_terminal_is_left_to_the_command(machine):
     said = machine.run("script", "-qec", "opencl-setup watch -- sh -c 'test -t 1 -a -t 2 && echo has it; exit 1'", "/dev/null").stdout
     assert "has it" in said and "It printed" not in said and ">log.txt" in said
+
+
+def test_a_program_that_the_linker_starts_by_name_keeps_its_arguments(machine):
+    large = build(machine, "/usr/lib/liblarge.so", "__thread char large[99999]; int get(int i) { return large[i]; }", "-ftls-model=initial-exec")
+    build(machine, APP, "int main(int count, char **words) { puts(words[2]); return get(count); }", large)
+    assert watch(machine, "/lib64/ld-linux-x86-64.so.2", APP, "/bin/false", "two").out == "two\n"
+
+
+def test_a_report_that_cannot_be_written_is_refused_at_once(machine):
+    assert machine.setup("watch -o /no/such -- touch /tmp/ran").code == 2 and not machine.path("/tmp/ran").exists()

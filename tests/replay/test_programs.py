@@ -35,6 +35,8 @@ OFF, REFUSES = ("fails", ["app-switched-off"]), ("fails", ["app-refuses-device"]
         ({MARK % 5: "0 250 0 16 16 128 0 1 0.0", MARK % 6: "250 0 1 0 0 0.0 0.25"}, WORKS),
         ({MARK % 6: "250 0 1 0 1 0.0 0.25"}, OFF),
         ({MARK % 6: "250 0 1 0 1 0.0 0.25", MARK % 7: "device:on"}, UNPROVED),
+        ({"release": "5.4.1", MARK % 6: "250 0 1 0 1 0.0 0.25"}, WORKS),
+        ({"opencl_device_priority": "*/!0,*/!0,*/*/!0,*"}, UNPROVED),
         ({"release": "6.0.0"}, UNPROVED),
         ({"release": "6.0.0", "opencl": "FALSE"}, OFF),
         ({"opencl_device_priority": "*/!0,*/*/*/!0,*"}, WORKS),

@@ -16,6 +16,7 @@
 #endif
 
 static cl_icd_dispatch pocl;
+static cl_platform_id own_platform;
 static cl_device_id devices[2];
 
 static bool dress(cl_device_id device, cl_uint query, size_t room, void *value, size_t *size)
@@ -56,7 +57,7 @@ static cl_int list_devices(cl_platform_id platform, cl_device_type type, cl_uint
                            cl_uint *count)
 {
     cl_uint found = 0;
-    pocl.clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 2, devices, NULL);
+    pocl.clGetDeviceIDs(own_platform, CL_DEVICE_TYPE_ALL, 2, devices, NULL);
     for (int i = 0; (HAS_DEVICE) && i < 2 && devices[i]; i++) {
         cl_device_type worn = CL_DEVICE_TYPE_CPU;
         dress(devices[i], CL_DEVICE_TYPE, sizeof worn, &worn, NULL);
@@ -73,11 +74,12 @@ static cl_int list_devices(cl_platform_id platform, cl_device_type type, cl_uint
 static cl_context open_type(const cl_context_properties *properties, cl_device_type type,
                             void (*notify)(const char *, const void *, size_t, void *), void *data, cl_int *code)
 {
-    cl_device_id device = NULL;
-    const cl_int found = list_devices(NULL, type, 1, &device, NULL);
+    cl_device_id fitting[2];
+    cl_uint count = 0;
+    const cl_int found = list_devices(NULL, type, 2, fitting, &count);
     if (found != CL_SUCCESS && code)
         *code = found;
-    return found == CL_SUCCESS ? pocl.clCreateContext(properties, 1, &device, notify, data, code) : NULL;
+    return found == CL_SUCCESS ? pocl.clCreateContext(properties, count, fitting, notify, data, code) : NULL;
 }
 
 static cl_int list_platforms(cl_uint room, cl_platform_id *ids, cl_uint *count)
@@ -88,6 +90,7 @@ static cl_int list_platforms(cl_uint room, cl_platform_id *ids, cl_uint *count)
     if (!pocl.clGetDeviceIDs && list(1, &platform, NULL) == CL_SUCCESS && platform) {
         cl_icd_dispatch *table = *(cl_icd_dispatch **)platform;
         const size_t offset = (size_t)table % (size_t)getpagesize();
+        own_platform = platform;
         pocl = *table;
         mprotect((char *)table - offset, offset + sizeof *table, PROT_READ | PROT_WRITE);
         table->clGetDeviceInfo = device_info;

@@ -4,10 +4,10 @@
 
 #include <glib/gi18n.h>
 
-static void advise_run(OcsFinding *finding, const char *reason)
+static void advise_run(const OcsApp *app, OcsFinding *finding, const char *reason)
 {
     ocs_set(&finding->consequence, reason);
-    ocs_finding_remedy(finding, _("Start it with “opencl-setup run --device DEVICE -- COMMAND”."));
+    ocs_finding_remedy(finding, _("Start it with “opencl-setup run --device \"%s\" -- COMMAND”."), app->choice->device);
 }
 
 static void propose(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsProgram *program)
@@ -16,16 +16,18 @@ static void propose(const OcsDiagnosis *diagnosis, OcsFinding *finding, const Oc
     const gboolean is_linux = diagnosis->facts->system->os == OCS_OS_LINUX;
     const gboolean is_unit = *program->service->unit != '\0';
     /* A loader of the program's own may be older than the one that was tried. */
-    const gboolean needs_vendors = is_linux && (!choice->by_layer || *program->loader->path);
+    const gboolean needs_vendors =
+        is_linux && (!choice->by_layer || *program->loader->path || diagnosis->facts->app->loaders->len);
     if (program->sandbox->kind != OCS_SANDBOX_NONE) {
         ocs_set(&finding->consequence, _("A device cannot be chosen for a Flatpak or a Snap."));
         ocs_finding_remedy(finding, _("Choose the device in the program's own settings."));
     } else if (choice->entries->len == 0) {
-        advise_run(finding, _("It has no menu entry or service that could keep the choice."));
-    } else if (is_linux && !choice->by_layer && (is_unit || !choice->is_alone || !*choice->registration)) {
-        advise_run(finding, _("This computer's OpenCL loader is too old to keep that choice."));
+        advise_run(diagnosis->facts->app, finding, _("It has no menu entry or service that could keep the choice."));
+    } else if (needs_vendors && (is_unit || !choice->is_alone || !*choice->registration)) {
+        advise_run(diagnosis->facts->app, finding, _("Its OpenCL loader may be too old to keep that choice."));
     } else if (is_unit && !ocs_service_may_be_repaired(program->service)) {
-        advise_run(finding, _("Its service runs as root, and OpenCL Setup does not change such a unit."));
+        advise_run(diagnosis->facts->app, finding,
+                   _("Its service runs as root, and OpenCL Setup does not change such a unit."));
     } else if (is_unit) {
         ocs_propose(
             diagnosis, finding, &ocs_action_choose_service_device,
@@ -44,6 +46,12 @@ void ocs_check_device_choice(OcsDiagnosis *diagnosis)
 {
     const OcsFacts *facts = diagnosis->facts;
     const OcsDeviceChoice *choice = facts->app->choice;
+    /* The device works, and nobody has asked to change what other programs get. */
+    OCS_EACH (OcsFinding, other, diagnosis->findings) {
+        if (*choice->device && other->severity == OCS_PROBLEM && other->subject != OCS_SUBJECT_PROGRAM &&
+            other->waits_for == OCS_WAITS_NOTHING)
+            other->severity = OCS_WARNING;
+    }
     /* Keeping it to a device that it refuses would take OpenCL from it. */
     if (!*choice->device || facts->programs->len == 0 || (choice->entries->len && choice->pending->len == 0) ||
         ocs_findings_contain(diagnosis->findings, OCS_FINDING_APP_REFUSES_DEVICE))

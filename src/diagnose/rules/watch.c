@@ -51,7 +51,7 @@ static void blame_other_platforms(const OcsDiagnosis *diagnosis, OcsFinding *fin
             ocs_finding_cite_registration(diagnosis, finding, registration);
         has_empty |= registration != NULL;
     }
-    ocs_watch_offer_run(finding, device);
+    ocs_watch_offer_run(facts->watch, finding, device);
     if (has_empty)
         ocs_finding_remedy(
             finding,
@@ -102,7 +102,7 @@ static void report_lack(OcsDiagnosis *diagnosis, const OcsWatch *watch, const Oc
     cite_properties(watch, finding);
     ocs_watch_cite_output(watch, finding);
     if (best && best != ocs_probe_find_named(probe, lack->device))
-        ocs_watch_offer_run(finding, best);
+        ocs_watch_offer_run(watch, finding, best);
     else
         ocs_finding_remedy(
             finding, _("See whether the program has a setting to do without that, or use another GPU or runtime."));
@@ -131,15 +131,17 @@ static void report_not_reached(OcsDiagnosis *diagnosis, const OcsWatch *watch)
         ocs_take(
             &finding->consequence,
             g_strdup_printf(_("It loaded %s, and may use the GPU through that. Those calls could not be seen."), apis));
-    else if (!misses && !finding->unchecked)
+    else if (!misses && !finding->unchecked && (reached || !watch->status))
         ocs_set(&finding->consequence,
                 reached ? _("No call to OpenCL failed.")
                         : _("It may have a switch for OpenCL, or use it only for some of its work."));
     if (reached && best && watch->devices->len && !ocs_strings_contain(watch->devices, best->own_name))
-        ocs_watch_offer_run(finding, best);
+        ocs_watch_offer_run(watch, finding, best);
     else if (watch->status && watch->has_terminal)
         ocs_finding_remedy(
             finding, _("To have its messages explained, watch it again with “>log.txt 2>&1” at the end of the line."));
+    else if (watch->unseen->len)
+        return;
     else if (!reached && !watch->status)
         ocs_finding_remedy(finding, _("Look for an option for OpenCL or the GPU in its settings or its help."));
     else if (ocs_probe_count_passed(diagnosis->facts->probe))
@@ -151,10 +153,11 @@ static void report_not_reached(OcsDiagnosis *diagnosis, const OcsWatch *watch)
 /* One that the user has stopped has no fault, unless that hid whether it works. */
 static void report_signal(OcsDiagnosis *diagnosis, const OcsWatch *watch)
 {
-    const gboolean is_fault = !watch->was_stopped || !ocs_watch_was_served(watch);
+    const gboolean is_fault =
+        !ocs_watch_was_served(watch) || !(watch->was_stopped || g_str_equal(watch->signal, "SIGPIPE"));
     OcsFinding *finding = ocs_find(diagnosis, OCS_FINDING_WATCH_KILLED, is_fault ? OCS_PROBLEM : OCS_NOTE,
                                    watch->was_stopped ? _("%s was stopped (%s)") : _("%s was killed (%s)"),
-                                   ocs_watch_name(watch), watch->signal);
+                                   ocs_base_name(watch->command), watch->signal);
     finding->unchecked = watch->was_stopped;
     if (!ocs_watch_saw_kernels(watch))
         ocs_strings_add(finding->evidence, _("It had not started any kernel"));
@@ -170,7 +173,11 @@ static void report_unseen(OcsDiagnosis *diagnosis, const OcsWatch *watch)
     OcsFinding *finding =
         ocs_find(diagnosis, OCS_FINDING_WATCH_UNSEEN, OCS_NOTE, _("Some of what it did could not be seen"));
     OCS_EACH (const char, program, watch->unseen)
-        ocs_strings_add_printf(finding->evidence, _("%s is static, privileged, 32-bit or a sandbox"), program);
+        ocs_strings_add_printf(finding->evidence,
+                               g_str_equal(ocs_base_name(program), "env")
+                                   ? _("%s cleared the variables by which it is watched")
+                                   : _("%s is static, privileged, 32-bit or a sandbox"),
+                               program);
     if (watch->runtimes->len && !watch->sees_calls)
         ocs_strings_add(finding->evidence, _("It loaded a runtime, but its calls were hidden"));
     if (watch->left_running)
@@ -197,7 +204,10 @@ static void check_unserved(OcsDiagnosis *diagnosis, const OcsWatch *watch)
     const OcsProperty *lack = ocs_watch_find_lack(watch);
     if (fault && watch->devices->len == 0 && find_device(diagnosis->facts->probe, fault, FALSE))
         drop_rules_of_devices(diagnosis);
-    if (*watch->crash)
+    /* An uncaught C++ error, or the use of a handle that it never got, only follows from the failed call. */
+    const gboolean is_symptom =
+        fault && !fault->recovered && (!ocs_call_is_search(fault) || (watch->devices->len == 0 && !*watch->crash_call));
+    if (*watch->crash && !is_symptom)
         ocs_report_watch_crash(diagnosis, watch);
     else if (fault && !ocs_call_is_search(fault))
         ocs_report_watch_failure(diagnosis, watch, fault);

@@ -8,6 +8,7 @@
 #include "os/linux/user.h"
 #include "os/paths.h"
 
+#include <errno.h>
 #include <glib/gi18n.h>
 #include <string.h>
 
@@ -35,19 +36,32 @@ char **ocs_os_split_command(const char *line, GError **error)
     return words;
 }
 
+/* No file is to be opened, so a word that only stands for files goes. */
 static void read_words(OcsLauncher *launcher, const char *line)
 {
     g_auto(GStrv) words = NULL;
     g_shell_parse_argv(line, NULL, &words, NULL);
     for (guint i = 0; words && words[i]; i++) {
-        if (g_regex_match_simple("(?<!%)%[a-zA-Z]", words[i], G_REGEX_RAW, 0))
-            continue;
-        GString *word = g_string_new(words[i]);
-        g_string_replace(word, "%%", "%", 0);
+        GString *word = g_string_new(NULL);
+        for (const char *at = words[i]; *at; at++) {
+            if (*at != '%' || !at[1])
+                g_string_append_c(word, *at);
+            else if (strchr("%ck", *++at))
+                g_string_append(word, *at == '%' ? "%" : *at == 'c' ? launcher->name : launcher->path);
+        }
         if (!*launcher->program && !ocs_text_matches(word->str, "^(/usr/bin/)?env$|^\\w+="))
             ocs_take(&launcher->program, g_find_program_in_path(word->str));
-        g_ptr_array_add(launcher->words, g_string_free(word, FALSE));
+        if (word->len || !*words[i])
+            g_ptr_array_add(launcher->words, g_strdup(word->str));
+        g_string_free(word, TRUE);
     }
+}
+
+/* "kde4-x.desktop" for "applications/kde4/x.desktop". */
+static char *id_of(const char *path)
+{
+    const char *folder = g_strrstr(path, "/applications/");
+    return g_strdelimit(g_strdup(folder ? folder + strlen("/applications/") : ocs_base_name(path)), "/", '-');
 }
 
 static OcsLauncher *read_entry(GKeyFile *entry, const char *path, const OcsUser *user)
@@ -78,15 +92,15 @@ static char *own_folder(const OcsUser *user)
 GPtrArray *ocs_os_list_launchers(const OcsUser *user)
 {
     g_autofree char *own = own_folder(user);
-    g_autoptr(GPtrArray) paths = ocs_folder_list(own);
+    g_autoptr(GPtrArray) paths = ocs_folder_walk(own);
     for (const char *const *data = g_get_system_data_dirs(); *data; data++) {
         g_autofree char *folder = g_build_filename(*data, "applications", NULL);
-        g_ptr_array_extend_and_steal(paths, ocs_folder_list(folder));
+        g_ptr_array_extend_and_steal(paths, ocs_folder_walk(folder));
     }
     GPtrArray *launchers = ocs_records_new();
     g_autoptr(GHashTable) seen = ocs_set_new();
     OCS_EACH (const char, path, paths) {
-        g_autoptr(GKeyFile) entry = g_hash_table_add(seen, g_strdup(ocs_base_name(path))) ? load(path) : NULL;
+        g_autoptr(GKeyFile) entry = g_hash_table_add(seen, id_of(path)) ? load(path) : NULL;
         const gboolean is_shown = entry && !g_key_file_get_boolean(entry, MAIN, G_KEY_FILE_DESKTOP_KEY_HIDDEN, NULL) &&
                                   !g_key_file_get_boolean(entry, MAIN, G_KEY_FILE_DESKTOP_KEY_NO_DISPLAY, NULL);
         OcsLauncher *launcher = is_shown ? read_entry(entry, path, user) : NULL;
@@ -102,7 +116,8 @@ char *ocs_os_chosen_launcher_path(const char *path, const char *token G_GNUC_UNU
 {
     g_autofree char *own = own_folder(user);
     g_autofree char *home = g_strconcat(user->home, "/", NULL);
-    return g_str_has_prefix(path, home) ? g_strdup(path) : g_build_filename(own, ocs_base_name(path), NULL);
+    g_autofree char *id = id_of(path);
+    return g_str_has_prefix(path, home) ? g_strdup(path) : g_build_filename(own, id, NULL);
 }
 
 static void append_variable(GString *line, const char *name, const char *value)
@@ -114,12 +129,18 @@ static void append_variable(GString *line, const char *name, const char *value)
 }
 
 /* With variables alone, the entry still starts its program after OpenCL Setup has been removed. */
-GBytes *ocs_os_word_chosen_launcher(const char *path, const char *token, const char *vendors,
-                                    const OcsUser *user G_GNUC_UNUSED, GError **error)
+GBytes *ocs_os_word_chosen_launcher(const char *path, const char *token, const char *vendors, const OcsUser *user,
+                                    GError **error)
 {
     g_autoptr(GKeyFile) entry = load(path);
     if (!entry) {
         ocs_fail(error, OCS_ERROR_FAILED, _("%s is no longer there."), path);
+        return NULL;
+    }
+    /* env would take such a program for a variable. */
+    g_autoptr(OcsLauncher) launcher = read_entry(entry, path, user);
+    if (!launcher || strchr(launcher->words->pdata[0], '=')) {
+        ocs_fail(error, OCS_ERROR_REFUSED, _("Cannot change %s: %s"), path, g_strerror(EINVAL));
         return NULL;
     }
     g_autofree char *layer = ocs_os_witness_path();

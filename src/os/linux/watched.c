@@ -7,6 +7,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "model/state.h"
+#include "os/linux/command.h"
 #include "os/linux/relay.h"
 #include "os/linux/tap.h"
 #include "os/paths.h"
@@ -28,6 +29,7 @@ struct OcsWatched {
     gboolean relays;
     gboolean was_stopped;
     OcsTap *tap;
+    GPtrArray *earlier; /* the children that a window has left running */
     OcsIdentity identity;
 };
 
@@ -85,6 +87,27 @@ gboolean ocs_witness_join(char ***environment, const OcsUser *user, const char *
     return TRUE;
 }
 
+static GPtrArray *list_children(void)
+{
+    GPtrArray *children = ocs_strings_new();
+    g_autoptr(GPtrArray) threads = ocs_glob("/proc/self/task/*");
+    OCS_EACH (const char, thread, threads) {
+        g_autofree char *line = ocs_read_line(thread, "children");
+        ocs_collect_matches("(\\d+)", line, children);
+    }
+    return children;
+}
+
+static gboolean has_only_earlier_children(const OcsWatched *watched)
+{
+    g_autoptr(GPtrArray) children = watched->earlier->len ? list_children() : NULL;
+    for (guint i = 0; children && i < children->len; i++) {
+        if (!ocs_strings_contain(watched->earlier, children->pdata[i]))
+            return FALSE;
+    }
+    return children != NULL;
+}
+
 OcsWatched *ocs_watched_start(const OcsCommand *command, const OcsUser *user, const char *folder, const char *log,
                               GError **error)
 {
@@ -97,6 +120,7 @@ OcsWatched *ocs_watched_start(const OcsCommand *command, const OcsUser *user, co
     g_auto(GStrv) words = g_strv_builder_end(builder);
     OcsWatched *watched = g_new0(OcsWatched, 1);
     watched->relays = !command->is_windowed;
+    watched->earlier = list_children();
     watched->tap = ocs_tap_new(command->is_windowed);
     ocs_identity_init(&watched->identity, user);
     /* What a launcher leaves behind becomes our child. */
@@ -127,9 +151,9 @@ static OcsWatchedState reap(OcsWatched *watched)
         watched->ended |= ended == watched->pid;
         watched->status = ended == watched->pid ? status : watched->status;
     }
-    return ended < 0 && errno == ECHILD ? OCS_WATCHED_ENDED
-           : watched->ended             ? OCS_WATCHED_LEFT_CHILDREN
-                                        : OCS_WATCHED_RUNS;
+    return (ended < 0 && errno == ECHILD) || (watched->ended && has_only_earlier_children(watched)) ? OCS_WATCHED_ENDED
+           : watched->ended ? OCS_WATCHED_LEFT_CHILDREN
+                            : OCS_WATCHED_RUNS;
 }
 
 OcsWatchedState ocs_watched_wait(OcsWatched *watched, GString *output)
@@ -178,5 +202,6 @@ void ocs_watched_finish(OcsWatched *watched, OcsWatch *watch, GString *output)
     ocs_tap_finish(watched->tap, output);
     watch->has_terminal = watched->relays && (isatty(STDOUT_FILENO) || isatty(STDERR_FILENO));
     watch->was_stopped = watched->relays ? ocs_relay_finish() : watched->was_stopped;
+    g_ptr_array_unref(watched->earlier);
     g_free(watched);
 }

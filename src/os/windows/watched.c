@@ -10,7 +10,8 @@
 
 #define POLL_MS 50
 #define PATH_SIZE 2048
-#define PIPE_SIZE (1 << 20)
+#define BLOCK_SIZE 65536
+#define SHARE_ALL (FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE)
 #define BREAKPOINT_OF_32_BITS 0x4000001FU
 
 typedef struct {
@@ -25,8 +26,7 @@ struct OcsWatched {
     DWORD status;
     GHashTable *processes; /* by number */
     char *log;
-    HANDLE pipe;        /* that its output comes through, or NULL */
-    HANDLE destination; /* where that goes on to, or NULL */
+    HANDLE output; /* the file that it prints to, open for reading, or NULL */
     gboolean was_stopped;
 };
 
@@ -104,40 +104,47 @@ gboolean ocs_witness_join(char ***environment G_GNUC_UNUSED, const OcsUser *user
     return FALSE;
 }
 
-/* A console is left to the command. Otherwise its errors come through a pipe, and its output too where that has the
- * same handle. Returns the end that the command gets, or NULL. */
-static HANDLE tap(OcsWatched *watched, STARTUPINFOW *startup, gboolean is_windowed)
+/* Only a file is read, since a pipe of ours would break when we leave. A window's command gets one in `folder`. Returns
+ * that, or NULL. */
+static HANDLE tap(OcsWatched *watched, STARTUPINFOW *startup, const char *folder, gboolean is_windowed)
 {
-    HANDLE inlet = NULL;
-    if ((!is_windowed && ocs_os_is_terminal(stderr)) || !CreatePipe(&watched->pipe, &inlet, NULL, PIPE_SIZE))
-        return NULL;
-    SetHandleInformation(inlet, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
-    watched->destination = is_windowed ? NULL : startup->hStdError;
-    if (is_windowed || startup->hStdOutput == startup->hStdError)
-        startup->hStdOutput = inlet;
-    startup->hStdError = inlet;
-    return inlet;
+    g_autofree char *path = g_build_filename(folder, "output", NULL);
+    g_autofree wchar_t *wide = ocs_wide(path);
+    SECURITY_ATTRIBUTES inherited = {sizeof inherited, NULL, TRUE};
+    const HANDLE own =
+        is_windowed ? CreateFileW(wide, FILE_APPEND_DATA, SHARE_ALL, &inherited, CREATE_NEW, 0, NULL) : NULL;
+    if (own && own != INVALID_HANDLE_VALUE)
+        startup->hStdOutput = startup->hStdError = own;
+    const HANDLE file = GetFileType(startup->hStdError) == FILE_TYPE_DISK ? startup->hStdError : startup->hStdOutput;
+    const HANDLE output = GetFileType(file) == FILE_TYPE_DISK ? ReOpenFile(file, GENERIC_READ, SHARE_ALL, 0) : NULL;
+    watched->output = output == INVALID_HANDLE_VALUE ? NULL : output;
+    if (watched->output)
+        SetFilePointerEx(output, (LARGE_INTEGER){.QuadPart = 0}, NULL, FILE_END);
+    return own;
 }
 
-static void pass_output(OcsWatched *watched, GString *output)
+static void read_output(const OcsWatched *watched, GString *output)
 {
-    DWORD size = 0;
-    if (!watched->pipe || !PeekNamedPipe(watched->pipe, NULL, 0, NULL, &size, NULL) || size == 0)
+    LARGE_INTEGER place;
+    LARGE_INTEGER size;
+    if (!watched->output || !GetFileSizeEx(watched->output, &size) ||
+        !SetFilePointerEx(watched->output, (LARGE_INTEGER){.QuadPart = 0}, &place, FILE_CURRENT) ||
+        place.QuadPart >= size.QuadPart)
         return;
-    g_autofree char *block = g_malloc(size);
-    if (!ReadFile(watched->pipe, block, size, &size, NULL))
-        return;
-    g_string_append_len(output, block, size);
-    if (watched->destination && !WriteFile(watched->destination, block, size, &size, NULL))
-        CloseHandle(g_steal_pointer(&watched->pipe));
+    place.QuadPart = MAX(place.QuadPart, size.QuadPart - BLOCK_SIZE);
+    g_autofree char *block = g_malloc(BLOCK_SIZE);
+    DWORD count = 0;
+    if (SetFilePointerEx(watched->output, place, NULL, FILE_BEGIN) &&
+        ReadFile(watched->output, block, BLOCK_SIZE, &count, NULL))
+        g_string_append_len(output, block, count);
 }
 
-OcsWatched *ocs_watched_start(const OcsCommand *command, const OcsUser *user G_GNUC_UNUSED,
-                              const char *folder G_GNUC_UNUSED, const char *log, GError **error)
+OcsWatched *ocs_watched_start(const OcsCommand *command, const OcsUser *user G_GNUC_UNUSED, const char *folder,
+                              const char *log, GError **error)
 {
     g_autofree OcsWatched *watched = g_new0(OcsWatched, 1);
     STARTUPINFOW startup = own_streams();
-    g_auto(OcsHandle) inlet = tap(watched, &startup, command->is_windowed);
+    g_auto(OcsHandle) inlet = tap(watched, &startup, folder, command->is_windowed);
     PROCESS_INFORMATION started;
     /* A debugger's child would get a slower heap, and a missing DLL would wait in a message box. */
     g_auto(GStrv) environment = g_environ_setenv(g_strdupv(command->environment), "_NO_DEBUG_HEAP", "1", TRUE);
@@ -147,7 +154,7 @@ OcsWatched *ocs_watched_start(const OcsCommand *command, const OcsUser *user G_G
                                 &startup, &started, error);
     SetErrorMode(mode);
     if (!runs) {
-        ocs_handle_close(watched->pipe);
+        ocs_handle_close(watched->output);
         return NULL;
     }
     DebugSetProcessKillOnExit(FALSE);
@@ -240,7 +247,7 @@ static DWORD on_event(OcsWatched *watched, const DEBUG_EVENT *event)
 
 OcsWatchedState ocs_watched_wait(OcsWatched *watched, GString *output)
 {
-    pass_output(watched, output);
+    read_output(watched, output);
     DEBUG_EVENT event;
     if (WaitForDebugEvent(&event, POLL_MS))
         ContinueDebugEvent(event.dwProcessId, event.dwThreadId, on_event(watched, &event));
@@ -279,9 +286,9 @@ void ocs_watched_finish(OcsWatched *watched, OcsWatch *watch, GString *output)
         DebugActiveProcessStop(GPOINTER_TO_UINT(number));
     watch->status = watched->status == STATUS_CONTROL_C_EXIT ? 0 : watched->status;
     watch->was_stopped = watched->was_stopped;
-    watch->has_terminal = !watched->pipe;
-    pass_output(watched, output);
-    ocs_handle_close(watched->pipe);
+    watch->has_terminal = !watched->output;
+    read_output(watched, output);
+    ocs_handle_close(watched->output);
     SetConsoleCtrlHandler(on_key, FALSE);
     g_hash_table_unref(watched->processes);
     g_free(watched->log);
