@@ -119,7 +119,8 @@ def test_ordinary_user_is_told_which_limits_were_not_checked(with_gpu):
 
 
 @pytest.mark.parametrize(
-    "lines, state", [("", "uses"), ("DynamicUser=yes\nUser=never-made-2", "uses"), ("DevicePolicy=closed", "fails")]
+    "lines, state",
+    [("", "should-work"), ("DynamicUser=yes\nUser=never-made-2", "should-work"), ("DevicePolicy=closed", "fails")],
 )
 def test_self_test_runs_in_the_unit(with_gpu, lines, state):
     with_gpu.root.sh(f"""mkdir -p /etc/systemd/system/boinc-client.service.d; systemctl stop boinc-client
@@ -129,9 +130,9 @@ def test_self_test_runs_in_the_unit(with_gpu, lines, state):
     tested = found.json["facts"]["programs"][0]["self_test"]
     assert (found.json["programs"][0]["state"], tested["result"]) == (
         state,
-        "passed" if state == "uses" else "failed",
+        "failed" if state == "fails" else "passed",
     ), tested
-    assert state == "uses" or "<warning>OpenCL library present but no" in tested["output"], tested
+    assert state != "fails" or "<warning>OpenCL library present but no" in tested["output"], tested
 
 
 def test_variable_beats_the_units_environment_file(with_gpu):

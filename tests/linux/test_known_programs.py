@@ -154,7 +154,7 @@ def test_boinc(machine):
     trial = Trial(machine, "boinc", succeeds(machine, "sh", "-c", script, says=r"OpenCL: .*\d: Zephyr 9"))
     assert "only GPUs" in trial.assert_broken("app-refuses-device")
     dress(machine, vendor="Advanced Micro Devices, Inc.")
-    trial.assert_healthy("Zephyr 9")
+    trial.assert_healthy("Zephyr 9", "should-work")
     trial.assert_healthy(OPENCV_OPENCL_DEVICE="disabled")
     for element in ("no_gpus", "no_opencl"):
         machine.write("/etc/boinc-client/cc_config.xml", f"<cc_config>\n<options><{element}>1</{element}></options>\n</cc_config>\n")

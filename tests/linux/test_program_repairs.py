@@ -22,6 +22,7 @@ def add_darktable(machine, release="4.2.1"):
     source = f'const char release[] = "\\0darktable {release}"; int main(int count) {{ return count > 1 && pause(); }}'
     build(machine, "/usr/bin/darktable", opens("libOpenCL.so.1") + source)
     machine.write("/usr/bin/darktable-cltest", CLTEST, 0o755)
+    machine.write("/usr/bin/darktable-cli", "#!/bin/sh\necho 'processed exposure on GPU'\n", 0o755)
 
 
 @pytest.mark.quick

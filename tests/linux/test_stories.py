@@ -50,6 +50,7 @@ def test_darktable_is_switched_off(machine, stories):
     build(machine, "/usr/bin/darktable", COMPUTES, OPENCL)
     passes = "echo \"[opencl_init] 0 'Zephyr 9'\"; echo opencl is AVAILABLE, enabled flag is ON"
     machine.write("/usr/bin/darktable-cltest", f"#!/bin/sh\n{passes}\n", 0o755)
+    machine.write("/usr/bin/darktable-cli", "#!/bin/sh\necho 'processed exposure on GPU'\n", 0o755)
     machine.write(settings, "opencl=FALSE\n")
     stories.darktable("Verify: darktable uses Zephyr 9")
     assert machine.path(settings).read_text() == "opencl=TRUE\n"

@@ -34,7 +34,7 @@ def test_progress_bar(machine, site):
 def test_every_example_in_the_help_is_understood(machine):
     overview = machine.setup("--help").out
     commands = re.findall(r"^  ([a-z][a-z-]+)  +[A-Z]", overview, re.M)
-    assert len(commands) == 12
+    assert len(commands) == 13
     for command in ["", *commands]:
         shown = machine.setup(f"{command} --help").out
         examples = re.findall(r"^  opencl-setup ?(.*)", shown.split("Examples:")[1], re.M)

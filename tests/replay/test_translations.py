@@ -18,12 +18,15 @@ BUTTONS_SHOWN_TOGETHER = [
     ["_Back", "_Verify OpenCL", "_Undo…", "_Review the Fix"],
     ["_Back", "_Verify OpenCL", "_Undo…", "Check _Again", "I _Have the File…"],
     ["_Verify OpenCL", "_Undo…", "_Next"],
-    ["_Back", "_Verify OpenCL", "_Explain", "Choose a _File…", "Choose a F_older…"],
+    ["_Back", "_Explain", "Choose a _File…", "Choose a F_older…", "Run and Watch a Pro_gram…"],
     ["_Back", "_Review the Fix", "_Copy Report", "Check _Again", "Cop_y", "C_hange This…", "Run and Wa_tch…"],
     ["_Back", "_Run Its Test", "_Copy Report", "Check _Again", "Cop_y", "C_hange This…", "Run and Wa_tch…"],
     ["_Back", "_Undo…", "_Fix", "Cop_y", "C_hange This…", "Run and Wa_tch…"],
     ["_Back", "_Verify OpenCL", "_Undo…", "Review _Warnings", "_Fix %s…", "Cop_y", "C_hange This…"],
     ["_Back", "_Undo…", "Check _Again", "_Close"],
+    ["_Back", "Always Use the _Graphics Card", "_Try It on the Graphics Card", "Run _Again", "_Close", "Cop_y"],
+    ["_Back", "_Try It on the Graphics Card", "Run _Again", "_Review the Fix", "Cop_y"],
+    ["_Back", "_Run", "Choose an _application to run", "Or type a co_mmand, with its arguments"],
     ["_Keep", "_Undo"],
 ]
 

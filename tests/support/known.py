@@ -69,13 +69,13 @@ class Trial:
         assert files(self.machine, *self.folders) == before
         return found
 
-    def assert_healthy(self, device=None, **options):
+    def assert_healthy(self, device=None, tested_state="uses", **options):
         found = self.check(**options)
         assert (self.works(**options), found.code, found.json["programs"][0]["state"]) == (True, 0, "should-work"), found
         if device:
             tested = self.check("--self-test", **options)
             program = tested.json["programs"][0]
-            assert (tested.code, program["state"], device in program["device"]) == (0, "uses", True), tested.json["programs"]
+            assert (tested.code, program["state"], device in program["device"]) == (0, tested_state, True), tested.json["programs"]
 
     def assert_broken(self, finding, arguments="", **options):
         found = self.check(arguments, **options)

@@ -48,7 +48,7 @@ class Stories:
         self.screen.press("Review: OpenCL does not work", "F10", "Down", "Return")
         self.screen.press("Program", "Menu")
         self.screen.press("Program", "Return")
-        self.see("Program", "pasted", "Tab", "Return")
+        self.see("Program", "pasted", "Tab", "Tab", "Return")
         self.see("Explanation: What the message means here", "explained", "Return")
         self.see("Review: OpenCL does not work", "explained-review", "Return")
         self.screen.wait("Verify: OpenCL works")

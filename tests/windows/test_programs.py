@@ -79,7 +79,7 @@ def test_settings_file_is_repaired_proved_and_undone(wine, darktable):
     program(wine, r"C:\Program Files\darktable\bin\darktable-cltest.exe", test)
     assert "darktable cannot use OpenCL" in wine.setup("programs").out
     fixed = wine.setup("fix", "--yes", "--json", "--app", "darktable", "--self-test")
-    assert (fixed.code, fixed.json["programs"][0]["state"]) == (0, "uses"), fixed.json["findings"]
+    assert (fixed.code, fixed.json["facts"]["programs"][0]["self_test"]["result"]) == (0, "passed"), fixed.json["findings"]
     assert darktable.read_bytes() == saved.replace(b"FALSE", b"TRUE")
     assert wine.setup("undo", "--yes").code == 0 and darktable.read_bytes() == saved
 
