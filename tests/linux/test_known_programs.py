@@ -112,12 +112,15 @@ def test_darktable(machine):
     machine.run("darktable-cltest")
     dress(machine)
     assert "cldevice_v4_zephyr9" in trial.assert_repaired("app-switched-off")
+    # It times a device that is new to it, and switches OpenCL off if the processor wins. Here that is chance.
     machine.write(settings, "opencl=TRUE\n")
+    seen = machine.sh(f"darktable-cltest >/dev/null; grep opencl_checksum {settings}")
+    machine.write(settings, f"opencl=TRUE\n{seen}")
     trial.assert_healthy("Zephyr 9")
     assert_needs_runtime(trial)
-    machine.write(settings, "opencl=FALSE\n")
+    machine.write(settings, f"opencl=FALSE\n{seen}")
     assert "darktablerc:1" in trial.assert_repaired("app-switched-off", "--self-test")
-    machine.write(settings, "opencl=TRUE\nopencl_device_priority=!0,*/!0,*/!0,*/!0,*/!0,*\n")
+    machine.write(settings, f"opencl=TRUE\nopencl_device_priority=!0,*/!0,*/!0,*/!0,*/!0,*\n{seen}")
     tested = trial.check("--self-test")
     assert tested.ids() == ["app-switched-off"] and "on CPU" in tested.says("app-switched-off"), tested
     machine.write(settings, "opencl=TRUE\nopencl_library=/opt/gone/libOpenCL.so\n")
@@ -140,7 +143,7 @@ def test_libreoffice(machine):
     machine.sh("soffice --headless --terminate_after_init")
     assert "UseOpenCL" in trial.assert_repaired("app-switched-off")
     assert machine.setup("fix --yes --app libreoffice").code == 0
-    trial.assert_healthy("Zephyr 9")
+    trial.assert_healthy("Zephyr 9", "should-work")
     trial.assert_broken("app-variable", SAL_DISABLE_OPENCL="1")
     assert_needs_runtime(trial)
 

@@ -45,7 +45,7 @@ class Stories:
         # Wine forgets the clipboard soon after its last program has ended.
         self.screen.wait("Review: OpenCL does not work")
         copy("mill: could not find any OpenCL platform")
-        self.screen.press("Review: OpenCL does not work", "F10", "Down", "Return")
+        self.screen.press("Review: OpenCL does not work", "F10", "Down", "Down", "Return")
         self.screen.press("Program", "Menu")
         self.screen.press("Program", "Return")
         self.see("Program", "pasted", "Tab", "Tab", "Return")
