@@ -5,8 +5,6 @@
 #include "model/step.h"
 
 #define OCS_DROP_INS "/etc/systemd/system/"
-/* The setting that holds the choice of a device. */
-#define OCS_DEVICE_DROP_IN "device"
 
 /* For the unit `product` and the setting `target`. */
 char *ocs_drop_in_path(const OcsStep *step);

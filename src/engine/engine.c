@@ -111,7 +111,7 @@ OcsFacts *ocs_engine_collect(const OcsEngine *engine, OcsReading *program, GErro
     ocs_logins_describe_programs(&collector, facts, program != NULL);
     ocs_read_runs(engine->user, facts);
     ocs_engine_list_supplied(engine, facts->supplied);
-    if (engine->device && program && !ocs_engine_read_choice(engine, facts, error))
+    if (engine->device && program && !ocs_read_lasting_choice(&collector, engine->device, facts, error))
         return NULL;
     return ask_programs(engine, facts, error) ? g_steal_pointer(&facts) : NULL;
 }

@@ -59,19 +59,19 @@ static gboolean find_unit(const OcsFacts *facts, OcsDeviceChoice *choice)
     return TRUE;
 }
 
-gboolean ocs_engine_read_choice(const OcsEngine *engine, const OcsFacts *facts, GError **error)
+gboolean ocs_read_lasting_choice(const OcsCollector *collector, const char *device, const OcsFacts *facts,
+                                 GError **error)
 {
-    const OcsCollector collector = ocs_engine_collector(engine);
-    OcsDeviceChoice *choice = ocs_choose_device(&collector, facts, engine->device, error);
+    OcsDeviceChoice *choice = ocs_choose_device(collector, facts, device, error);
     if (!choice)
         return FALSE;
     ocs_record_unref(facts->app->choice);
     facts->app->choice = choice;
     ocs_set(&choice->program,
             facts->programs->len ? ocs_program_name(facts->programs->pdata[0]) : ocs_base_name(facts->app->path));
-    ocs_os_act_as(engine->user);
+    ocs_os_act_as(collector->user);
     if (!find_unit(facts, choice))
-        find_entries(facts, engine->user, choice);
+        find_entries(facts, collector->user, choice);
     ocs_os_act_as(NULL);
     return TRUE;
 }

@@ -13,4 +13,5 @@ sources = files(
   'sources.c',
   'undo.c',
   'watch.c',
+  'watched-output.c',
 )

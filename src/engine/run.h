@@ -11,6 +11,7 @@ void ocs_command_clear(OcsCommand *command);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OcsCommand, ocs_command_clear)
 
 /* For a lasting choice: fills that of the facts' app. */
-gboolean ocs_engine_read_choice(const OcsEngine *engine, const OcsFacts *facts, GError **error);
+gboolean ocs_read_lasting_choice(const OcsCollector *collector, const char *device, const OcsFacts *facts,
+                                 GError **error);
 /* Gives a finding that has no cause of its own that of the message which the command printed. */
 void ocs_explain_watched_output(const OcsReport *report);

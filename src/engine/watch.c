@@ -73,23 +73,6 @@ static OcsFacts *look_afterwards(const OcsEngine *engine, const OcsWatch *watch,
                                                                                        : NULL;
 }
 
-void ocs_explain_watched_output(const OcsReport *report)
-{
-    OcsFinding *finding = NULL;
-    OCS_EACH (OcsFinding, other, report->findings)
-        finding = other->kind == OCS_FINDING_WATCH_NOT_REACHED ? other : finding;
-    g_autoptr(OcsRecognition) recognition = finding ? ocs_recognize(report->facts->watch->output) : NULL;
-    g_autoptr(GPtrArray) development = ocs_records_new();
-    g_autoptr(OcsExplanation) explanation = finding ? ocs_explain(recognition, report, development) : NULL;
-    if (!explanation || explanation->certainty < OCS_CERTAINTY_MEDIUM || explanation->messages->len == 0)
-        return;
-    const OcsMeaning *message = explanation->messages->pdata[0];
-    const OcsSuspect *cause = explanation->causes->len ? explanation->causes->pdata[0] : NULL;
-    ocs_take(&finding->consequence, g_strdup_printf(_("It printed “%s”. %s"), message->text, message->meaning));
-    if (cause && cause->status <= OCS_CAUSE_LIKELY && *cause->advice)
-        ocs_set(&finding->remedy, cause->advice);
-}
-
 OcsReport *ocs_engine_watch(const OcsEngine *engine, char *const *words, const OcsWindowStart *window, GError **error)
 {
     g_auto(OcsCommand) command = {

@@ -3,6 +3,9 @@
 
 #include "model/probe.h"
 
+/* The name of the drop-in that holds a service's choice. */
+#define OCS_DEVICE_DROP_IN "device"
+
 typedef struct {
     OcsRecord record;
     char *device;       /* its name; empty where no choice was asked for */

@@ -1,5 +1,4 @@
 /* What it takes for a program always to get the device that was asked for. */
-#include "apply/drop-ins.h"
 #include "diagnose/rules.h"
 
 #include <glib/gi18n.h>
