@@ -162,15 +162,15 @@ void witness_note_property(const WitnessLoader *loader, const WitnessWord *argum
 {
 #define NUMBER(name)       \
     {                      \
-        name, #name, false \
+#name, name, false \
     }
 #define TEXT(name)        \
     {                     \
-        name, #name, true \
+#name, name, true \
     }
     static const struct {
-        cl_device_info property;
         const char *name;
+        cl_device_info property;
         bool is_text;
     } properties[] = {NUMBER(CL_DEVICE_IMAGE_SUPPORT),
                       NUMBER(CL_DEVICE_DOUBLE_FP_CONFIG),
@@ -178,7 +178,7 @@ void witness_note_property(const WitnessLoader *loader, const WitnessWord *argum
                       NUMBER(CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE),
                       NUMBER(CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF),
                       NUMBER(CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF),
-                      {0x1033, "CL_DEVICE_HALF_FP_CONFIG", false},
+                      {"CL_DEVICE_HALF_FP_CONFIG", 0x1033, false},
                       NUMBER(CL_DEVICE_AVAILABLE),
                       NUMBER(CL_DEVICE_COMPILER_AVAILABLE),
                       NUMBER(CL_DEVICE_ENDIAN_LITTLE),
