@@ -36,8 +36,8 @@ static gboolean is_subject(const OcsKnownProgram *program, const char *subject)
     g_autofree char *variable = ocs_first_match(subject, "^\\$(\\w+)(:\\d)?$");
     gboolean found = json_object_get(members, subject) || ocs_patterns_match(program->settings->keys, subject) ||
                      ocs_strings_contain(program->variables, variable) ||
-                     ocs_text_matches(subject, "^(os|command|loader|sandbox|devices|memory_mib|platform_"
-                                               "version|platform_number|device_number)$");
+                     ocs_text_matches(subject, "^(os|command|loader|sandbox|devices(_of_type)?|memory_mib|"
+                                               "platform_version|platform_number|device_number)$");
     OCS_EACH (const OcsMark, mark, program->marks)
         found |= g_str_equal(mark->name, subject);
     return found;
