@@ -131,7 +131,8 @@ def test_run_chooses_between_two_runtimes_and_a_shortcut_keeps_that(wine):
     assert wine.setup("run", "--device", "none", "--", APP).code == 2
 
     fixed = wine.setup("fix", "--yes", "--app", APP, "--device", "plod")
-    (shortcut,) = wine.path(wine.profile).glob("AppData/**/Programs/app (Plodder).lnk")
-    assert fixed.code == 0 and "run --device Other/Plodder/0 --".encode("utf-16-le") in shortcut.read_bytes(), fixed.text
+    assert fixed.code == 0, fixed.text
+    (shortcut,) = wine.path(wine.profile).glob("AppData/**/Programs/app (Plodder)*.lnk")
+    assert "run --device Other/Plodder/0 --".encode("utf-16-le") in shortcut.read_bytes(), fixed.text
     assert "Plodder" in wine.setup("run", "--device", "Other/Plodder/0", "--", APP).text
     assert wine.setup("undo", "--yes").code == 0 and not shortcut.exists()

@@ -61,7 +61,8 @@ GPtrArray *ocs_os_list_launchers(const OcsUser *user)
         g_autoptr(GPtrArray) paths = ocs_find_files(menu, patterns, MENU_DEPTH);
         OCS_EACH (const char, path, paths) {
             g_autoptr(OcsLauncher) launcher = ocs_os_read_launcher(path, user);
-            if (launcher && !ocs_text_matches(ocs_base_name(launcher->program), "^unins"))
+            /* Neither an uninstaller nor a shortcut that we made is a program's own entry. */
+            if (launcher && !ocs_text_matches(ocs_base_name(launcher->program), "^unins|^opencl-setup\\.exe$"))
                 g_ptr_array_add(launchers, g_steal_pointer(&launcher));
         }
     }
