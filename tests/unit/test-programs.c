@@ -37,7 +37,7 @@ static gboolean is_subject(const OcsKnownProgram *program, const char *subject)
     gboolean found = json_object_get(members, subject) || ocs_patterns_match(program->settings->keys, subject) ||
                      ocs_strings_contain(program->variables, variable) ||
                      ocs_text_matches(subject, "^(os|command|loader|sandbox|devices(_of_type)?|memory_mib|"
-                                               "platform_version|platform_number|device_number)$");
+                                               "gpu_vendors|platform_version|platform_number|device_number)$");
     OCS_EACH (const OcsMark, mark, program->marks)
         found |= g_str_equal(mark->name, subject);
     return found;
@@ -72,7 +72,8 @@ static void test_file(const void *data)
         g_assert_true(g_str_has_suffix(known->because, "."));
         g_assert_true(*known->key ? *known->is && ocs_patterns_match(program->settings->keys, known->key)
                                   : !*known->set);
-        g_assert_true(known->severity != OCS_PROBLEM || *known->set || known->empty || *known->advice);
+        const gboolean is_problem = known->severity == OCS_PROBLEM && known->kind != OCS_SWITCH_UNNEEDED;
+        g_assert_true(!is_problem || *known->set || known->empty || *known->advice);
         assert_pattern(known->is, 0);
         assert_conditions(program, known->when);
     }
