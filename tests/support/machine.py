@@ -50,7 +50,8 @@ class Machine:
         become = ["setpriv", "--reuid", user, "--regid", user, "--init-groups"] if user else []
         environment = self.environment | ({"HOME": f"/home/{user}"} if user else {}) | variables
         settings = [f"{name}={value}" for name, value in environment.items()]
-        return ["nsenter", "-t", self.pid, "-m", "-p", *become, "env", "-i", *settings, *map(str, words)]
+        # A background job ignores SIGINT, and nohup SIGHUP. The programs would inherit that.
+        return ["nsenter", "-t", self.pid, "-m", "-p", *become, "env", "-i", "--default-signal", *settings, *map(str, words)]
 
     def run(self, *words, stdin="", **options):
         return subprocess.run(
