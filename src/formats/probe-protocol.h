@@ -1,6 +1,10 @@
 /* How the probe is asked, and how it answers.
  *
- *   opencl-setup-probe CHANNEL [--loader NAME | --runtime PATH...] [--lazy] [--device N] [--functions | --speed]
+ *   opencl-setup-probe CHANNEL [--trace FILE] [--lazy] [--loader NAME | --runtime PATH...] [--device N]
+ *                      [--functions | --speed] [--scratch FOLDER]
+ *
+ * FILE gets a line "CALL ERRNO PATH" for each file that is looked for ("open"), and for each "ioctl", "mmap" and
+ * "mmap-exec" that the kernel refuses. FOLDER is where the further tests may write a header.
  *
  * CHANNEL is an inherited descriptor or handle, so that nothing a driver prints can pass for an answer. Each line on it
  * is a JSON object with one of these members:
@@ -35,13 +39,16 @@ typedef enum {
     OCS_FUNCTION_DOUBLES,
     OCS_FUNCTION_IMAGES,
     OCS_FUNCTION_PICTURE,
+    OCS_FUNCTION_INCLUDE,
+    OCS_FUNCTION_HALVES,
+    OCS_FUNCTION_BINARY,
     OCS_FUNCTION_COMPUTE,
     OCS_FUNCTION_BANDWIDTH,
 } OcsFunction;
 #define OCS_FUNCTION_COUNT (OCS_FUNCTION_BANDWIDTH + 1)
-#define OCS_FUNCTION_NAMES                                                                                     \
-    "buffers", "build", "integers", "local-memory", "atomics", "fp32", "fp64", "images", "picture", "compute", \
-        "bandwidth"
+#define OCS_FUNCTION_NAMES                                                                                             \
+    "buffers", "build", "integers", "local-memory", "atomics", "fp32", "fp64", "images", "picture", "include", "fp16", \
+        "binary", "compute", "bandwidth"
 
 #define OCS_STAGE_LOAD "load"
 #define OCS_STAGE_PLATFORMS "platforms"

@@ -10,6 +10,7 @@ groups = {
     'starter/starter.c',
   ],
   'kernels': [
+    'kernels/features.cl',
     'kernels/functions.cl',
     'kernels/julia.cl',
     'kernels/mix.cl',

@@ -84,17 +84,13 @@ double ocs_probe_best_speed(const OcsProbe *probe, OcsFunction measure)
 const char *ocs_function_describe(OcsFunction function)
 {
     static const char *const words[OCS_FUNCTION_COUNT] = {
-        [OCS_FUNCTION_BUFFERS] = N_("Buffers"),
-        [OCS_FUNCTION_BUILD] = N_("Compiler"),
-        [OCS_FUNCTION_INTEGERS] = N_("Integers"),
-        [OCS_FUNCTION_LOCAL_MEMORY] = N_("Local memory"),
-        [OCS_FUNCTION_ATOMICS] = N_("Atomics"),
-        [OCS_FUNCTION_FLOATS] = "FP32",
-        [OCS_FUNCTION_DOUBLES] = "FP64",
-        [OCS_FUNCTION_IMAGES] = N_("Images"),
-        [OCS_FUNCTION_PICTURE] = N_("Fractal"),
-        [OCS_FUNCTION_COMPUTE] = N_("Peak FP32"),
-        [OCS_FUNCTION_BANDWIDTH] = N_("Memory bandwidth"),
+        [OCS_FUNCTION_BUFFERS] = N_("Buffers"),   [OCS_FUNCTION_BUILD] = N_("Compiler"),
+        [OCS_FUNCTION_INTEGERS] = N_("Integers"), [OCS_FUNCTION_LOCAL_MEMORY] = N_("Local memory"),
+        [OCS_FUNCTION_ATOMICS] = N_("Atomics"),   [OCS_FUNCTION_FLOATS] = "FP32",
+        [OCS_FUNCTION_DOUBLES] = "FP64",          [OCS_FUNCTION_IMAGES] = N_("Images"),
+        [OCS_FUNCTION_PICTURE] = N_("Fractal"),   [OCS_FUNCTION_INCLUDE] = N_("Headers"),
+        [OCS_FUNCTION_HALVES] = "FP16",           [OCS_FUNCTION_BINARY] = N_("Saved programs"),
+        [OCS_FUNCTION_COMPUTE] = N_("Peak FP32"), [OCS_FUNCTION_BANDWIDTH] = N_("Memory bandwidth"),
     };
     return _(words[function]);
 }

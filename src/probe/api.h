@@ -17,7 +17,8 @@
 /* The first kernel does without these. */
 #define PROBE_FUNCTIONS(X) \
     PROBE_BASIC_FUNCTIONS(X) X(clEnqueueWriteBuffer) X(clEnqueueCopyBuffer) X(clEnqueueMapBuffer) \
-    X(clEnqueueUnmapMemObject) X(clGetKernelWorkGroupInfo) X(clCreateImage) X(clEnqueueReadImage) X(clFinish)
+    X(clEnqueueUnmapMemObject) X(clGetKernelWorkGroupInfo) X(clCreateImage) X(clEnqueueReadImage) X(clFinish) \
+    X(clGetProgramInfo) X(clCreateProgramWithBinary)
 // clang-format on
 
 typedef struct {

@@ -181,9 +181,10 @@ void probe_list_devices(const ProbePlatform *platform, ProbeDevices *devices)
         probe_send("unlisted", probe_text(error));
         return;
     }
+    const unsigned long long stamp = probe_system_stamp(library);
     for (cl_uint i = 0; i < count && devices->count < PROBE_MAX_DEVICES; i++) {
         ProbeDevice *device = &devices->items[devices->count];
-        *device = (ProbeDevice){devices->count++, ids[i], platform};
+        *device = (ProbeDevice){devices->count++, ids[i], platform, stamp};
         describe_device(device, library);
     }
 }

@@ -6,6 +6,7 @@ typedef struct {
     int index;
     cl_device_id id;
     const ProbePlatform *platform;
+    unsigned long long stamp; /* see probe_system_stamp() */
 } ProbeDevice;
 
 typedef struct {

@@ -25,6 +25,19 @@ static inline uint32_t probe_expect_integer(uint32_t a)
            (uint32_t)(negative / (int32_t)b) * (uint32_t)(negative >> (b & 15));
 }
 
+#define PROBE_HEADER_TEXT \
+    "uint from_header(uint word);\nuint from_header(uint word) { return word * 0x2545F491u + 1; }\n"
+
+static inline uint32_t probe_expect_included(uint32_t word)
+{
+    return word * 0x2545F491U + 1;
+}
+
+static inline uint32_t probe_expect_half(uint32_t word)
+{
+    return (word & 31) * (word >> 5 & 31) + (word & 31);
+}
+
 /* `count` is a multiple of `group`. */
 static inline void probe_expect_running_sums(const uint32_t *words, uint32_t *sums, size_t count, size_t group)
 {

@@ -3,6 +3,7 @@
 #include "probe/kernel-test.h"
 #include "probe/system.h"
 #include "probe/tests.h"
+#include "probe/trace.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -68,6 +69,7 @@ int main(int argc, char **argv)
     bool speed = false;
     bool at_once = false;
     long only_device = -1;
+    const char *scratch = NULL;
 
     argv = probe_system_start(argv);
     if (argc < 4) {
@@ -90,12 +92,20 @@ int main(int argc, char **argv)
             probe_open_loader(argv[++i], &platforms);
         else if (has_value && strcmp(argv[i], "--runtime") == 0)
             probe_open_runtime(argv[++i], lazy, &platforms);
+        else if (has_value && strcmp(argv[i], "--scratch") == 0)
+            scratch = argv[++i];
+#ifndef _WIN32
+        else if (has_value && strcmp(argv[i], "--trace") == 0)
+            probe_trace(argv[++i]);
+#endif
         else
             return 2;
     }
 
     for (cl_uint i = 0; i < platforms.count; i++)
         probe_list_devices(&platforms.items[i], &devices);
+    if (scratch)
+        probe_write_header(scratch);
     if (only_device < 0)
         test_devices(devices.items, devices.count, functions, speed, at_once);
     else if (only_device < devices.count)

@@ -8,6 +8,7 @@ probe_sources = files(
   'speed.c',
   'test-accuracy.c',
   'test-exact.c',
+  'test-features.c',
   'test-memory.c',
   'tests.c',
 )
@@ -15,6 +16,9 @@ probe_sources = files(
 header_arguments = get_option('opencl_headers') == '' ? [] : ['-isystem', get_option('opencl_headers')]
 cc.has_header('CL/cl_icd.h', args: header_arguments, required: true)
 probe_sources += [files('system-@0@.c'.format(os)), embedded_kernels]
+if os == 'linux'
+  probe_sources += files('trace-linux.c')
+endif
 probe_dependencies = [
   source_root,
   # A Flatpak's runtime need not have Jansson.

@@ -108,8 +108,12 @@ void probe_build(ProbeSession *session, const char **sources, cl_uint count, con
     PROBE_CREATE(session, session->program, clCreateProgramWithSource, session->context, count, sources, NULL);
     if (!probe_is_well(session))
         return;
+    /* A runtime's cache would otherwise go on answering for a compiler that has since broken. */
+    char stamped[256];
+    snprintf(stamped, sizeof stamped, "-DSTAMP=%08x %s",
+             (unsigned)(session->device->stamp ^ session->device->stamp >> 32), options);
     const bool built =
-        PROBE_CALL(session, clBuildProgram, session->program, 1, &session->device->id, options, NULL, NULL);
+        PROBE_CALL(session, clBuildProgram, session->program, 1, &session->device->id, stamped, NULL, NULL);
     if (!built || session->test.name)
         probe_keep_build_log(session);
 }

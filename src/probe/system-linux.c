@@ -3,10 +3,13 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <glob.h>
+#include <libgen.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -48,6 +51,40 @@ double probe_system_seconds(void)
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+bool probe_system_enter_folder(const char *folder)
+{
+    return chdir(folder) == 0;
+}
+
+static unsigned long long add_times(unsigned long long stamp, const char *pattern)
+{
+    glob_t paths = {0};
+    struct stat status;
+    glob(pattern, GLOB_BRACE, NULL, &paths);
+    for (size_t i = 0; i < paths.gl_pathc; i++) {
+        if (stat(paths.gl_pathv[i], &status) == 0)
+            stamp = (stamp * 1000003 + (unsigned long long)status.st_mtime) * 1000003 +
+                    (unsigned long long)status.st_mtim.tv_nsec;
+    }
+    globfree(&paths);
+    return stamp;
+}
+
+unsigned long long probe_system_stamp(const char *library)
+{
+    /* The package databases, and the folders of linkers, compilers and their libraries. A folder's time changes when a
+     * file in it comes, goes or is replaced. */
+    static const char *const places[] = {"/var/lib/{dpkg/status,pacman/local,rpm/rpmdb.sqlite,rpm/Packages.db}",
+                                         "/usr/{bin,lib64,local/bin,local/lib,lib/clc,share/clc}",
+                                         "/usr/lib/{,x86_64-linux-gnu,aarch64-linux-gnu,gcc/*/*}"};
+    unsigned long long stamp = add_times(0, library);
+    for (size_t i = 0; i < sizeof places / sizeof *places; i++)
+        stamp = add_times(stamp, places[i]);
+    char folder[PROBE_TEXT_SIZE];
+    snprintf(folder, sizeof folder, "%s", library);
+    return *library ? add_times(stamp, dirname(folder)) : stamp;
 }
 
 void probe_system_exit(void)

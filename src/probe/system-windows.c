@@ -55,6 +55,31 @@ double probe_system_seconds(void)
     return (double)now.QuadPart / (double)frequency.QuadPart;
 }
 
+bool probe_system_enter_folder(const char *folder)
+{
+    wchar_t wide[PROBE_TEXT_SIZE] = L"";
+    return MultiByteToWideChar(CP_UTF8, 0, folder, -1, wide, PROBE_TEXT_SIZE) && SetCurrentDirectoryW(wide);
+}
+
+static unsigned long long time_of(const wchar_t *path)
+{
+    WIN32_FILE_ATTRIBUTE_DATA file = {0};
+    GetFileAttributesExW(path, GetFileExInfoStandard, &file);
+    return (unsigned long long)file.ftLastWriteTime.dwHighDateTime << 32 | file.ftLastWriteTime.dwLowDateTime;
+}
+
+/* A runtime's compiler lies beside it. */
+unsigned long long probe_system_stamp(const char *library)
+{
+    wchar_t wide[PROBE_TEXT_SIZE] = L"";
+    MultiByteToWideChar(CP_UTF8, 0, library, -1, wide, PROBE_TEXT_SIZE);
+    const unsigned long long stamp = time_of(wide);
+    wchar_t *name = wcsrchr(wide, L'\\');
+    if (name)
+        *name = L'\0';
+    return stamp * 1000003 + time_of(wide);
+}
+
 void probe_system_exit(void)
 {
     TerminateProcess(GetCurrentProcess(), EXIT_SUCCESS);

@@ -13,6 +13,9 @@ char **probe_system_start(char **arguments);
 void probe_system_write(const char *data, size_t size);
 /* On a clock that never jumps. */
 double probe_system_seconds(void);
+bool probe_system_enter_folder(const char *folder);
+/* A number that changes whenever that runtime, or the software that it may need for compiling, may have changed. */
+unsigned long long probe_system_stamp(const char *library);
 /* Ends the process without running the drivers' exit handlers. */
 _Noreturn void probe_system_exit(void);
 

@@ -1,6 +1,7 @@
 #include "probe/tests.h"
 
 #include "formats/probe-protocol.h"
+#include "generated/features.cl.h"
 #include "generated/functions.cl.h"
 #include "generated/julia.cl.h"
 #include "generated/mix.cl.h"
@@ -24,13 +25,20 @@ static bool has_images(const ProbeDevice *device)
            has_atomics(device) && !probe_device_says(device, CL_DEVICE_VERSION, "OpenCL 1.1");
 }
 
-static void build(ProbeSession *session, bool with_first_kernel)
+static bool has_halves(const ProbeDevice *device)
+{
+    return probe_device_says(device, CL_DEVICE_EXTENSIONS, "cl_khr_fp16");
+}
+
+static void build(ProbeSession *session, bool all)
 {
     const ProbeDevice *device = session->device;
-    char options[64];
-    snprintf(options, sizeof options, "%s%s%s", has_atomics(device) ? "-DWITH_ATOMICS" : "",
-             has_doubles(device) ? " -DWITH_DOUBLES" : "", has_images(device) ? " -DWITH_IMAGES" : "");
-    probe_build(session, (const char *[]){julia_cl, functions_cl, mix_cl}, with_first_kernel ? 3 : 2, options);
+    char options[128];
+    snprintf(options, sizeof options, "%s%s%s%s%s", has_atomics(device) ? "-DWITH_ATOMICS" : "",
+             has_doubles(device) ? " -DWITH_DOUBLES" : "", has_images(device) ? " -DWITH_IMAGES" : "",
+             all && has_halves(device) ? " " PROBE_HALF_OPTIONS : "",
+             all && probe_can_include(device) ? " " PROBE_INCLUDE_OPTIONS : "");
+    probe_build(session, (const char *[]){julia_cl, functions_cl, mix_cl, features_cl}, all ? 4 : 2, options);
 }
 
 static void test_build(ProbeSession *session)
@@ -64,6 +72,9 @@ static const struct {
     [OCS_FUNCTION_DOUBLES] = {probe_test_doubles, has_doubles},
     [OCS_FUNCTION_IMAGES] = {probe_test_images, has_images},
     [OCS_FUNCTION_PICTURE] = {probe_test_picture, NULL},
+    [OCS_FUNCTION_INCLUDE] = {probe_test_include, probe_can_include},
+    [OCS_FUNCTION_HALVES] = {probe_test_halves, has_halves},
+    [OCS_FUNCTION_BINARY] = {probe_test_binary, NULL},
     [OCS_FUNCTION_COMPUTE] = {probe_measure_compute, NULL},
     [OCS_FUNCTION_BANDWIDTH] = {probe_measure_bandwidth, NULL},
 };
@@ -78,7 +89,7 @@ static bool run_test(ProbeSession *session, OcsFunction function)
         tests[function].run(session);
     else
         probe_skip(session);
-    return probe_end_test(session) || !offered;
+    return probe_end_test(session) || strcmp(session->test.verdict, "skipped") == 0;
 }
 
 void probe_test_functions(ProbeSession *session, bool measure)

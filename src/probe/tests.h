@@ -14,6 +14,17 @@ void probe_test_atomics(ProbeSession *session);
 void probe_test_picture(ProbeSession *session);
 void probe_test_floats(ProbeSession *session);
 void probe_test_doubles(ProbeSession *session);
+
+#define PROBE_INCLUDE_OPTIONS "-DWITH_INCLUDE -I ."
+#define PROBE_HALF_OPTIONS "-DWITH_HALVES"
+/* Makes that folder the current one. Without a header, its test is skipped. */
+void probe_write_header(const char *folder);
+bool probe_can_include(const ProbeDevice *device);
+/* These three replace the session's program where they must, so they come after the tests that share it. */
+void probe_test_include(ProbeSession *session);
+void probe_test_halves(ProbeSession *session);
+void probe_test_binary(ProbeSession *session);
+
 /* It builds the kernels for the bandwidth too. */
 void probe_measure_compute(ProbeSession *session);
 void probe_measure_bandwidth(ProbeSession *session);

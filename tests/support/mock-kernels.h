@@ -42,6 +42,10 @@ static uint32_t *run_in_place(const char *name, const Launch *launch)
     const int number = (int)launch->numbers[1];
     if (strcmp(name, "integers") == 0) {
         EACH_ITEM words[number + id] = probe_expect_integer(words[number + id]);
+    } else if (strcmp(name, "included") == 0) {
+        EACH_ITEM words[id] = probe_expect_included(words[id]);
+    } else if (strcmp(name, "halves") == 0) {
+        EACH_ITEM words[id] = probe_expect_half(words[id]);
     } else if (strcmp(name, "picture") == 0) {
         EACH_ITEM words[id] = julia_pixel((int)id % number, (int)id / number, number);
     } else if (strcmp(name, "running_sums") == 0) {

@@ -1,5 +1,6 @@
 /* An OpenCL runtime for the hardware and the faults that a test machine cannot have. Real loaders load it. It does the
- * probe's kernels in C, and each macro that a test defines changes one thing about it. It has no FP64 and no images. */
+ * probe's kernels in C, and each macro that a test defines changes one thing about it. It has no FP64, images or
+ * binaries. */
 #define CL_TARGET_OPENCL_VERSION 120
 #include "mock-kernels.h"
 
@@ -20,6 +21,9 @@
 #endif
 #ifndef DEVICE
 #define DEVICE "Acme Device"
+#endif
+#ifndef DEVICE_VERSION
+#define DEVICE_VERSION "OpenCL 1.2 test"
 #endif
 #ifndef TYPE
 #define TYPE CL_DEVICE_TYPE_CPU
@@ -112,7 +116,7 @@ static cl_int CL_API_CALL device_info(cl_device_id id, cl_device_info name, size
     case CL_DEVICE_NAME:
         return TEXT_ANSWER(DEVICE);
     case CL_DEVICE_VERSION:
-        return TEXT_ANSWER("OpenCL 1.2 test");
+        return TEXT_ANSWER(DEVICE_VERSION);
     case CL_DEVICE_TYPE:
         return NUMBER_ANSWER(cl_device_type, TYPE);
     case CL_DEVICE_VENDOR_ID:
@@ -228,6 +232,8 @@ static cl_int CL_API_CALL owner_info(void *object, cl_uint name, size_t room, vo
 {
     if (name == CL_KERNEL_FUNCTION_NAME)
         return answer(kernel_name, strlen(kernel_name) + 1, room, out, size_out);
+    if (name == CL_PROGRAM_BINARY_SIZES)
+        return NUMBER_ANSWER(size_t, 0);
     const int is_device = name == CL_QUEUE_DEVICE || name == CL_CONTEXT_DEVICES || name == CL_PROGRAM_DEVICES;
     return is_device ? NUMBER_ANSWER(void *, &thing) : CL_INVALID_VALUE;
 }
