@@ -15,6 +15,7 @@ typedef enum {
     OCS_ERROR_BLOCKED,   /* Windows' application control refused a probe; the check makes a finding of it */
     OCS_ERROR_UNSURE,    /* an installer's exit code says nothing; the fix goes by what has changed */
     OCS_ERROR_NO_PROMPT, /* nothing can ask for the password. The message ends in a line for terminals */
+    OCS_ERROR_GONE,      /* as a failed download, and trying again will not help */
 } OcsError;
 
 GQuark ocs_error_quark(void);
@@ -22,6 +23,8 @@ GQuark ocs_error_quark(void);
 /* The names are part of the JSON contract. */
 extern const char *const ocs_error_names[];
 const char *ocs_error_name(const GError *error);
+
+gboolean ocs_error_is_of_download(const GError *error);
 
 /* Sets the error and returns FALSE. */
 gboolean ocs_fail(GError **error, OcsError code, const char *format, ...) G_GNUC_PRINTF(3, 4);

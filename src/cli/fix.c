@@ -97,7 +97,7 @@ static void print_result(const OcsFixResult *result)
         cli_write(stderr, CLI_BAD, "\n%s\n", result->error->message);
         g_autofree char *outcome = ocs_fix_result_describe(result);
         cli_line(stderr, 0, "%s", outcome);
-        if (result->failed && g_error_matches(result->error, OCS_ERROR, OCS_ERROR_DOWNLOAD))
+        if (result->failed && ocs_error_is_of_download(result->error))
             cli_line(stderr, 0, _("Get the file from the maker's page, and run this again with --file FILE:\n%s"),
                      result->failed->page);
         return;

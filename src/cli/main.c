@@ -240,6 +240,7 @@ static int run(char ***arguments, CliOptions *options, GError **error)
     engine->keeps_output = options->with_output;
     engine->supply_folder = options->from_dir;
     engine->own_file = options->file;
+    engine->plans = command->run == cli_fix;
     engine->app = options->app;
     engine->self_test = options->self_test;
     engine->survey = command->run == cli_programs || command->run == cli_check || command->run == cli_fix;

@@ -27,7 +27,7 @@ gboolean ocs_blame(const OcsDiagnosis *diagnosis, const char *library, gint64 bi
         ocs_probe_count_passed(promised) == 0 && ocs_probe_count_passed(ocs_facts_probe(facts, bits)) == 0;
     OCS_EACH (const OcsGpu, gpu, facts->gpus) {
         if (!known || bits != ocs_facts_bits(facts) || !ocs_known_runtime_is_for(known, gpu) ||
-            ocs_gpu_is_console(gpu) || ocs_gpu_is_reserved(gpu) || ocs_facts_gpu_works(facts, gpu) ||
+            !ocs_gpu_should_compute(gpu) || ocs_facts_gpu_works(facts, gpu) ||
             ocs_probe_find_gpu(promised, gpu->address))
             continue;
         /* A runtime that is gone altogether is installed anew, which is the GPU rule's business. */

@@ -23,6 +23,6 @@ void ocs_plan_resumption(GPtrArray *steps, const OcsReport *report, const GPtrAr
 /* Whether a finding for which the step was planned is still there, and still calls for it. */
 gboolean ocs_plan_still_holds(const OcsStep *step, const OcsReport *planned, const OcsReport *now,
                               const OcsSelection *selection);
-/* Whether no GPU that the step installed a runtime for is listed now, and each has another to try. */
-gboolean ocs_plan_was_in_vain(const OcsStep *step, const OcsReport *planned, const OcsReport *now);
+/* Whether the step installed a runtime that has no working device, although nothing else stands in its way. */
+gboolean ocs_step_was_in_vain(const OcsStep *step, const OcsCatalog *catalog, const OcsReport *now);
 gboolean ocs_selection_takes(const OcsSelection *selection, const OcsFinding *finding);

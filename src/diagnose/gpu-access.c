@@ -3,6 +3,8 @@
 
 #include <glib/gi18n.h>
 
+#define FIRST_BLACKWELL_ID 0x2900
+
 static gboolean is_nvidia(const OcsGpu *gpu)
 {
     return g_str_equal(gpu->driver, "nvidia");
@@ -34,6 +36,8 @@ static void report_container(OcsDiagnosis *diagnosis, const OcsGpu *gpu, const O
         ocs_finding_remedy(finding, _("Start it with %s."), "--device=all");
     else if (is_nvidia(gpu))
         ocs_finding_remedy(finding, _("Start it with %s."), "--gpus all");
+    else if (gpu->vendor_id == OCS_VENDOR_ARM)
+        ocs_finding_remedy(finding, _("Start it with %s."), "--device /dev/mali0");
     else
         ocs_finding_remedy(finding, _("Start it with %s."),
                            gpu->vendor_id == OCS_VENDOR_AMD ? "--device /dev/kfd --device /dev/dri --group-add render"
@@ -104,9 +108,12 @@ static gboolean check_nodes(OcsDiagnosis *diagnosis, const OcsGpu *gpu)
             ocs_propose(diagnosis, finding, &ocs_action_make_nodes, &(OcsTerms){0});
         else if (offer->state == OCS_OFFER_READY && !contained)
             ocs_offer_propose(offer, finding);
-        else
+        else if (g_str_has_suffix(absent->path, "-uvm"))
             ocs_finding_remedy(finding,
                                _("On the host, run “sudo nvidia-modprobe -u -c=0”, and load nvidia_uvm at start-up."));
+        else
+            ocs_finding_remedy(finding,
+                               _("On the host, run “sudo nvidia-smi”, which makes them, now and at start-up."));
     } else if (absent) {
         OcsFinding *finding = ocs_find_on_gpu(diagnosis, gpu, OCS_FINDING_GPU_NODE_MISSING, OCS_PROBLEM,
                                               _("%s is missing"), absent->path);
@@ -142,6 +149,32 @@ static gboolean check_nvidia_versions(OcsDiagnosis *diagnosis, const OcsGpu *gpu
     return TRUE;
 }
 
+/* The wrong one loads all the same, and then gives up on the card. */
+static gboolean check_nvidia_flavour(OcsDiagnosis *diagnosis, const OcsGpu *gpu)
+{
+    const OcsSystem *system = diagnosis->facts->system;
+    const gboolean needs_open =
+        g_str_equal(gpu->generation, "blackwell") || (!*gpu->generation && gpu->device_id >= FIRST_BLACKWELL_ID);
+    const gboolean needs_closed = ocs_text_matches(gpu->generation, "^(maxwell|pascal|volta)$");
+    if (gpu->vendor_id != OCS_VENDOR_NVIDIA || (*gpu->driver && !is_nvidia(gpu)) ||
+        ocs_probe_find_gpu(diagnosis->facts->probe, gpu->address) ||
+        !(system->nvidia_flavour == OCS_NVIDIA_CLOSED ? needs_open
+                                                      : system->nvidia_flavour == OCS_NVIDIA_OPEN && needs_closed))
+        return FALSE;
+    OcsFinding *finding =
+        ocs_find_on_gpu(diagnosis, gpu, OCS_FINDING_NVIDIA_WRONG_MODULE, OCS_PROBLEM,
+                        needs_open ? _("%s needs NVIDIA's open kernel module, but the closed one is loaded")
+                                   : _("%s needs NVIDIA's closed kernel module, but the open one is loaded"),
+                        gpu->name);
+    ocs_strings_add_printf(finding->evidence, "/proc/driver/nvidia/version: %s", system->nvidia_module);
+    ocs_finding_remedy(finding, needs_open
+                                    ? _("Replace NVIDIA's driver with the variant that has “open” in its package "
+                                        "names, version 570 or newer. Then restart and check again.")
+                                    : _("Replace NVIDIA's driver with the variant without “open” in its package "
+                                        "names, version 580 or older. Then restart and check again."));
+    return TRUE;
+}
+
 static gboolean check_scheduler(OcsDiagnosis *diagnosis, const OcsGpu *gpu)
 {
     OCS_EACH (const OcsRuntime, runtime, diagnosis->facts->runtimes) {
@@ -165,6 +198,6 @@ static gboolean check_scheduler(OcsDiagnosis *diagnosis, const OcsGpu *gpu)
 
 gboolean ocs_check_gpu_access(OcsDiagnosis *diagnosis, const OcsGpu *gpu)
 {
-    return ocs_check_device_manager(diagnosis, gpu) || check_nvidia_versions(diagnosis, gpu) ||
-           check_scheduler(diagnosis, gpu) || check_nodes(diagnosis, gpu);
+    return ocs_check_device_manager(diagnosis, gpu) || check_nvidia_flavour(diagnosis, gpu) ||
+           check_nvidia_versions(diagnosis, gpu) || check_scheduler(diagnosis, gpu) || check_nodes(diagnosis, gpu);
 }

@@ -7,6 +7,7 @@ sources = files(
   'driver-runtime.c',
   'findings.c',
   'gpu-access.c',
+  'in-vain.c',
   'login-advice.c',
   'needs.c',
   'offer-choice.c',

@@ -96,6 +96,8 @@ void ocs_offer_propose(const OcsOffer *offer, OcsFinding *finding)
     } else if (offer->state == OCS_OFFER_BY_HAND && offer->machine.facts->system->read_only && offer->packages->len) {
         advise_on_image(offer, finding);
     } else if (offer->state == OCS_OFFER_BY_HAND) {
+        const OcsRefusal *refusal = ocs_facts_find_refusal(offer->machine.facts, offer->product->id);
+        ocs_finding_remedy(finding, "%s", offer->is_refused ? refusal->reason : "");
         ocs_finding_remedy(finding, "%s", ocs_catalog_text(offer->steps));
     } else {
         explain_unfit(offer, finding);

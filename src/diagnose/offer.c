@@ -33,6 +33,13 @@ static gboolean follows_nvidia_module(const Case *weighed)
     return g_str_equal(weighed->offer->product->kernel_driver, "nvidia") && *weighed->system->nvidia_module;
 }
 
+static const char *oldest_version(const Case *weighed)
+{
+    const char *usual = weighed->offer->option->min_version;
+    const OcsGap *gap = weighed->gpu ? ocs_product_find_gap(weighed->offer->product, weighed->gpu) : NULL;
+    return gap && ocs_version_compare(gap->min_version, usual) > 0 ? gap->min_version : usual;
+}
+
 /* Why that version will not do, or NULL. */
 static char *object_to_version(const Case *weighed, const OcsPackageSet *set, const char *name, const char *version)
 {
@@ -41,6 +48,8 @@ static char *object_to_version(const Case *weighed, const OcsPackageSet *set, co
     g_autofree char *loaded = branch_of(weighed->system->nvidia_module);
     if (*option->min_version && ocs_version_compare(version, option->min_version) < 0)
         return g_strdup_printf(_("%s is at %s, and this GPU needs %s or newer"), name, version, option->min_version);
+    if (*oldest_version(weighed) && ocs_version_compare(version, oldest_version(weighed)) < 0)
+        return g_strdup_printf(_("%s is at %s, which does not know this GPU"), name, version);
     if (*option->below_version && ocs_version_compare(version, option->below_version) >= 0)
         return g_strdup_printf(_("%s is at %s, and dropped this GPU with %s"), name, version, option->below_version);
     if (*set->below_version && ocs_version_compare(version, set->below_version) >= 0)
@@ -64,7 +73,9 @@ static const char *version_of(const Case *weighed, const char *name, gboolean in
 static const char *first_lacking(const Case *weighed, gboolean installed)
 {
     OCS_EACH (const char, name, weighed->offer->packages) {
-        if (!*version_of(weighed, name, installed))
+        /* A saved report knows only the names that its release asked about. */
+        if (!*version_of(weighed, name, installed) &&
+            (name_index == 0 || ocs_facts_find_package(weighed->diagnosis->facts, name)))
             return name;
     }
     return NULL;
@@ -73,8 +84,7 @@ static const char *first_lacking(const Case *weighed, gboolean installed)
 static gboolean is_on_disk(const Case *weighed)
 {
     OCS_EACH (const OcsRuntime, runtime, weighed->diagnosis->facts->runtimes) {
-        const OcsKnownRuntime *known = ocs_catalog_recognize(weighed->diagnosis->catalog, runtime->path);
-        if (known && g_str_equal(known->id, weighed->offer->product->runtime) &&
+        if (ocs_product_brings(weighed->diagnosis->catalog, weighed->offer->product, runtime->path) &&
             runtime->bits == ocs_facts_bits(weighed->diagnosis->facts))
             return TRUE;
     }
@@ -124,7 +134,12 @@ static OcsOfferState weigh_packages(const Case *weighed, const OcsPackageSet *se
     }
 
     const char *first = names->pdata[0];
-    g_autofree char *against_installed = object_to_version(weighed, set, first, version_of(weighed, first, TRUE));
+    const char *installed = version_of(weighed, first, TRUE);
+    g_autofree char *against_installed = object_to_version(weighed, set, first, installed);
+    if (*installed && !offer->driver && ocs_version_compare(installed, oldest_version(weighed)) < 0) {
+        offer->too_old = offer->product;
+        turn_down(weighed, OCS_OFFER_UNFIT, "%s", against_installed);
+    }
     if (!first_lacking(weighed, TRUE) && !against_installed) {
         /* Mesa's package has the same name with Rusticl and without. */
         const gboolean is_hollow = *offer->option->rusticl_driver && !is_on_disk(weighed);
@@ -203,9 +218,12 @@ static OcsOfferState weigh_download(const Case *weighed)
         return weigh_debs(weighed);
     if (download->format == OCS_FORMAT_ARCHIVE && is_on_disk(weighed))
         return OCS_OFFER_INSTALLED;
-    if (weighed->offer->driver && weighed->gpu && would_downgrade(download, weighed->gpu))
-        return turn_down(weighed, OCS_OFFER_BY_HAND, _("the catalog's version may be older than the installed driver"));
-    return OCS_OFFER_READY;
+    if (!weighed->offer->driver || !weighed->gpu || !would_downgrade(download, weighed->gpu))
+        return OCS_OFFER_READY;
+    if (weighed->gpu->component == OCS_COMPONENT_ABSENT || weighed->gpu->component == OCS_COMPONENT_NO_DRIVER)
+        weighed->offer->steps = N_("Run the installer of your present driver version again, and choose the full "
+                                   "installation. Then check again.");
+    return turn_down(weighed, OCS_OFFER_BY_HAND, _("the catalog's version may be older than the installed driver"));
 }
 
 /* Another GPU that this product would take over: one that works, or that needs another product of the same stack. */
@@ -217,14 +235,12 @@ static const OcsGpu *find_rival(const Case *weighed)
     OCS_EACH (const OcsGpu, other, facts->gpus) {
         const OcsChoice *choice = ocs_catalog_choose_for_gpu(catalog, facts->system->os, other);
         if (!choice || other == weighed->gpu || other->vendor_id != weighed->gpu->vendor_id ||
-            ocs_gpu_is_reserved(other))
+            ocs_gpu_is_reserved(other) || ocs_strings_contain(product->also_serves, other->generation))
             continue;
+        const gboolean same_product = ocs_choice_find_option(choice, product->id) != NULL;
         gboolean same_stack = FALSE;
-        gboolean same_product = FALSE;
-        OCS_EACH (const OcsOption, option, choice->options) {
+        OCS_EACH (const OcsOption, option, choice->options)
             same_stack |= g_str_equal(ocs_catalog_find_product(catalog, option->product)->stack, product->stack);
-            same_product |= g_str_equal(option->product, product->id);
-        }
         const OcsDevice *device = ocs_probe_find_gpu(facts->probe, other->address);
         if (ocs_facts_gpu_works(facts, other) && !ocs_device_is_mapped(device)
                 ? *product->stack || same_product
@@ -240,7 +256,12 @@ static OcsOfferState weigh_circumstances(const Case *weighed, const OcsPackageSe
     OcsOffer *offer = weighed->offer;
     const OcsGpu *rival = weighed->gpu && (offer->driver || *offer->product->stack) ? find_rival(weighed) : NULL;
     if (rival) {
-        offer->steps = N_("One driver would have to serve both GPUs. Choose on the vendor's page which you need.");
+        const OcsChoice *its = ocs_catalog_choose_for_gpu(weighed->diagnosis->catalog, system->os, rival);
+        offer->steps =
+            ocs_choice_find_option(its, offer->product->id)
+                ? N_("One installation serves both GPUs. Get the current version from the vendor's page, install it, "
+                     "and check again.")
+                : N_("One driver would have to serve both GPUs. Choose on the vendor's page which you need.");
         return turn_down(weighed, OCS_OFFER_BY_HAND, _("it would replace the driver of %s"), rival->name);
     }
     if (offer->driver && (*system->container || system->wsl)) {
@@ -255,6 +276,13 @@ static OcsOfferState weigh_circumstances(const Case *weighed, const OcsPackageSe
     g_autofree char *identity = ocs_facts_name_version(weighed->diagnosis->facts, offer->product->id, offer->packages);
     if (ocs_strings_contain(weighed->diagnosis->facts->useless, identity))
         return turn_down(weighed, OCS_OFFER_UNFIT, "%s", _("it was tried, brought no device, and was taken back"));
+    const OcsRefusal *refusal = ocs_facts_find_refusal(weighed->diagnosis->facts, offer->product->id);
+    if (refusal) {
+        offer->is_refused = TRUE;
+        offer->steps = set ? N_("If you can do without the packages that are in its way, remove them and check again.")
+                           : N_("Get it from the vendor's page, install it, and check again.");
+        return turn_down(weighed, OCS_OFFER_BY_HAND, "%s", refusal->reason);
+    }
     if (system->read_only && offer->packages->len)
         return OCS_OFFER_BY_HAND;
     return offer->state;
@@ -268,6 +296,10 @@ static OcsOfferState weigh(const Case *weighed)
     if (*product->kernel_driver && weighed->gpu && *weighed->gpu->driver &&
         !g_str_equal(product->kernel_driver, weighed->gpu->driver))
         return OCS_OFFER_UNFIT;
+    const OcsGap *gap = weighed->gpu ? ocs_product_find_gap(product, weighed->gpu) : NULL;
+    if (gap && (!*gap->min_version ||
+                (*product->download->version && ocs_version_compare(product->download->version, gap->min_version) < 0)))
+        return turn_down(weighed, OCS_OFFER_UNFIT, "%s", _("it does not know this GPU"));
     if (set)
         offer->state = weigh_packages(weighed, set);
     else if (product->download->format != OCS_FORMAT_NONE)

@@ -17,9 +17,11 @@ typedef struct {
     const OcsProduct *product;
     GPtrArray *packages;
     gboolean driver;
-    const char *steps;    /* by hand */
-    GPtrArray *obstacles; /* why better options, or this one, cannot be installed from here */
-    OcsDiagnosis machine; /* only its facts, which it holds, and the catalog */
+    const char *steps;         /* by hand */
+    GPtrArray *obstacles;      /* why better options, or this one, cannot be installed from here */
+    const OcsProduct *too_old; /* one that is installed in a version from before this GPU, or NULL */
+    gboolean is_refused;       /* by the package manager, or by a dead link */
+    OcsDiagnosis machine;      /* only its facts, which it holds, and the catalog */
 } OcsOffer;
 
 /* `choice` and `gpu` may be NULL. */
@@ -27,7 +29,9 @@ OcsOffer *ocs_offer_best(const OcsDiagnosis *diagnosis, const OcsChoice *choice,
 OcsOffer *ocs_offer_for(const OcsDiagnosis *diagnosis, const char *purpose);
 OcsOffer *ocs_offer_for_library(const OcsDiagnosis *diagnosis, const char *name, gint64 bits);
 OcsOffer *ocs_offer_for_gpu(const OcsDiagnosis *diagnosis, const OcsGpu *gpu);
-/* The best other runtime, for a GPU that the installed one does not list. */
+/* A newer version of the installed runtime. Its state is not "ready" where there is none. */
+OcsOffer *ocs_offer_newer(const OcsOffer *installed, const OcsChoice *choice, const OcsGpu *gpu);
+/* That, or else the best other runtime, for a GPU that the installed one does not list. */
 OcsOffer *ocs_offer_after(const OcsOffer *installed, const OcsChoice *choice, const OcsGpu *gpu);
 /* Fills its packages, steps and obstacles, and returns its state. */
 OcsOfferState ocs_offer_weigh(OcsOffer *offer, const OcsGpu *gpu);

@@ -71,26 +71,3 @@ gboolean ocs_plan_still_holds(const OcsStep *step, const OcsReport *planned, con
     }
     return FALSE;
 }
-
-static gboolean offers_another(const OcsReport *report, const char *gpu, const OcsStep *step)
-{
-    OCS_EACH (const OcsFinding, finding, report->findings) {
-        if (finding->kind == OCS_FINDING_GPU_NOT_LISTED && g_str_equal(finding->gpu, gpu) && finding->steps->len &&
-            !proposes(finding, step))
-            return TRUE;
-    }
-    return FALSE;
-}
-
-gboolean ocs_plan_was_in_vain(const OcsStep *step, const OcsReport *planned, const OcsReport *now)
-{
-    gboolean in_vain = FALSE;
-    OCS_EACH (const OcsFinding, reason, planned->findings) {
-        if (!proposes(reason, step))
-            continue;
-        if (step->driver || step->packages->len == 0 || !*step->product || !offers_another(now, reason->gpu, step))
-            return FALSE;
-        in_vain = TRUE;
-    }
-    return in_vain;
-}

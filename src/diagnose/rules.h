@@ -48,6 +48,8 @@ void ocs_finding_cite_probe(OcsFinding *finding, const OcsProbe *probe);
 
 /* The same, and where each of its devices stopped. */
 void ocs_finding_cite_failures(OcsFinding *finding, const OcsProbe *probe);
+/* Those of the runtime on its own, and the calls that the kernel refused it. */
+void ocs_finding_cite_own_words(OcsFinding *finding, const OcsRuntime *runtime);
 void ocs_finding_cite_need(OcsFinding *finding, const OcsNeed *need);
 void ocs_finding_cite_loads(const OcsDiagnosis *diagnosis, OcsFinding *finding);
 gboolean ocs_diagnosis_has_problem(const OcsDiagnosis *diagnosis);
@@ -88,6 +90,8 @@ gboolean ocs_propose_restoring(const OcsDiagnosis *diagnosis, OcsFinding *findin
 void ocs_remedy_need(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsNeed *need, gint64 bits);
 /* For a runtime that has said, in the hint's words, that it cannot open a library. */
 OcsFinding *ocs_find_unopened(OcsDiagnosis *diagnosis, const char *library, const OcsHint *hint, OcsSeverity severity);
+/* For facts that hold no trial of it, as in an older report. */
+void ocs_mention_untried_workaround(const OcsDiagnosis *diagnosis, OcsFinding *finding, const char *library);
 /* For a registered runtime that goes down. FALSE, without a word, where it is no Windows driver's. */
 gboolean ocs_advise_on_driver(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsRuntime *runtime);
 gboolean ocs_driver_awaits_restart(const OcsDiagnosis *diagnosis, const OcsGpu *gpu);

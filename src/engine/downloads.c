@@ -31,7 +31,7 @@ static char *take_supplied(const OcsEngine *engine, const OcsProduct *product, c
                                  ? g_strdup(own_file)
                                  : g_build_filename(folder, ocs_file_name(file), NULL);
     if (!g_file_test(given, G_FILE_TEST_IS_REGULAR)) {
-        ocs_fail(error, OCS_ERROR_DOWNLOAD, _("%s is missing."), given);
+        ocs_fail(error, OCS_ERROR_GONE, _("%s is missing."), given);
         return NULL;
     }
     if (!ocs_verify_download(download, file, given, own_file != NULL, error))

@@ -1,20 +1,18 @@
 #include "engine/engine.h"
 
-#include "apply/action.h"
 #include "base/document.h"
 #include "base/error.h"
 #include "base/files.h"
 #include "base/text.h"
 #include "engine/downloads.h"
 #include "engine/runs.h"
-#include "packages/packages.h"
 #include "programs/app.h"
 #include "report/pasted.h"
 #include "report/redact.h"
 
 #include "collect/logins.h"
+#include "engine/judge.h"
 #include "engine/run.h"
-#include "engine/sources.h"
 #include "os/services.h"
 #include "programs/flatpak.h"
 #include "programs/self-test.h"
@@ -43,21 +41,6 @@ void ocs_engine_free(OcsEngine *engine)
     g_ptr_array_unref(engine->ignored);
     g_ptr_array_unref(engine->remarks);
     g_free(engine);
-}
-
-/* What packages bring along is known only once they are chosen. */
-static void measure_packages(const OcsReport *report)
-{
-    OCS_EACH (const OcsFinding, finding, report->findings) {
-        OCS_EACH (OcsStep, step, finding->steps) {
-            if (ocs_action_of(step) != &ocs_action_install_packages ||
-                !(step->download_bytes = ocs_packages_measure(step->packages)))
-                continue;
-            g_autofree char *size = g_format_size((guint64)step->download_bytes);
-            ocs_take((char **)&step->details->pdata[0],
-                     g_strdup_printf(_("Downloads %s from your distribution's repositories"), size));
-        }
-    }
 }
 
 OcsCollector ocs_engine_collector(const OcsEngine *engine)
@@ -119,12 +102,7 @@ OcsFacts *ocs_engine_collect(const OcsEngine *engine, OcsReading *program, GErro
 OcsReport *ocs_engine_check_with(const OcsEngine *engine, OcsReading *program, GError **error)
 {
     g_autoptr(OcsFacts) facts = ocs_engine_collect(engine, program, error);
-    OcsReport *report = facts ? ocs_diagnose(facts, engine->catalog, engine->ignored) : NULL;
-    if (!report)
-        return NULL;
-    measure_packages(report);
-    ocs_engine_name_sources(engine, report->findings);
-    return report;
+    return facts ? ocs_engine_judge(engine, facts) : NULL;
 }
 
 OcsReport *ocs_engine_check(const OcsEngine *engine, GError **error)

@@ -18,13 +18,15 @@ typedef struct {
     const char *supply_folder; /* where downloads are taken from in place of the network, or NULL */
     const char *own_file;      /* what the plan is to name in place of one download, or NULL */
     OcsDepth depth;
-    const GPtrArray *hanging; /* the runtimes that have had all their time already, or NULL */
-    gboolean asks_login;      /* see OcsCollector */
-    const char *app;          /* the program that every check reads too, or NULL */
-    gboolean self_test;       /* and whose own test it runs */
-    gboolean survey;          /* without such a program, checks look for the known ones */
-    const char *device;       /* the only one that a command or the app is to see, as --device names it, or NULL */
-    gboolean keeps_output;    /* an anonymous report has the end of a watched command's output */
+    const GPtrArray *hanging;  /* the runtimes that have had all their time already, or NULL */
+    gboolean asks_login;       /* see OcsCollector */
+    const char *app;           /* the program that every check reads too, or NULL */
+    gboolean self_test;        /* and whose own test it runs */
+    gboolean survey;           /* without such a program, checks look for the known ones */
+    const char *device;        /* the only one that a command or the app is to see, as --device names it, or NULL */
+    gboolean plans;            /* its steps will be shown for consent, so they are worth every question */
+    const GPtrArray *refusals; /* OcsRefusal: what this fix has failed to get, or NULL */
+    gboolean keeps_output;     /* an anonymous report has the end of a watched command's output */
 } OcsEngine;
 
 /* Enough for the history and for undo, which no bad file may stop. `user` may be NULL. */

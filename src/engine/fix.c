@@ -25,6 +25,7 @@ typedef struct {
     GPtrArray *dropped; /* those of steps that were dropped, which may be planned once more */
     GPtrArray *hanging;
     const char *own_file; /* until it has been used */
+    GPtrArray *refusals;
 } Fix;
 
 static gboolean look(const Fix *fix, OcsDepth depth, gboolean self_test, GError **error)
@@ -38,6 +39,7 @@ static gboolean look(const Fix *fix, OcsDepth depth, gboolean self_test, GError 
     engine.depth = depth;
     engine.self_test = self_test;
     engine.hanging = fix->hanging;
+    engine.refusals = fix->refusals;
     engine.asks_login = *facts->login->shell != '\0';
     OcsReport *report = ocs_engine_check(&engine, error);
     if (!report)
@@ -179,16 +181,23 @@ static gboolean gather(Fix *fix, const GPtrArray *steps, GError **error)
     return TRUE;
 }
 
+static void plan_once_more(const Fix *fix, const OcsStep *step)
+{
+    g_autofree char *key = ocs_step_key(step);
+    guint position = 0;
+    if (g_ptr_array_find_with_equal_func(fix->spent, key, g_str_equal, &position))
+        g_ptr_array_remove_index(fix->spent, position);
+}
+
 static void drop(const Fix *fix, const OcsStep *step)
 {
     g_autofree char *notice = g_strdup_printf(_("No longer needed: %s"), step->summary);
     g_autofree char *key = ocs_step_key(step);
-    guint position = 0;
     ocs_progress_activity(fix->engine->progress, notice);
     g_ptr_array_add(fix->result->dropped, ocs_record_ref(step));
-    if (!ocs_strings_contain(fix->dropped, key) &&
-        g_ptr_array_find_with_equal_func(fix->spent, key, g_str_equal, &position))
-        g_ptr_array_add(fix->dropped, g_ptr_array_steal_index(fix->spent, position));
+    if (!ocs_strings_contain(fix->dropped, key))
+        plan_once_more(fix, step);
+    ocs_strings_add(fix->dropped, key);
 }
 
 static char *describe_drivers(const OcsFacts *facts)
@@ -288,14 +297,16 @@ static gboolean apply_steps(const Fix *fix, const GPtrArray *steps, GPtrArray *b
     return TRUE;
 }
 
-static gboolean take_back_useless(const Fix *fix, const GPtrArray *steps, const OcsReport *planned, GError **error)
+/* Those of earlier rounds too, since another fault may have hidden until now that they bring nothing. */
+static gboolean take_back_useless(const Fix *fix, GError **error)
 {
     OcsFixResult *result = fix->result;
     const guint earlier = result->taken_back->len;
-    OCS_EACH (OcsStep, step, steps) {
-        if (!g_ptr_array_find(result->applied, step, NULL) || !ocs_plan_was_in_vain(step, planned, result->report))
+    for (guint i = result->applied->len; i-- > 0;) {
+        OcsStep *step = result->applied->pdata[i];
+        if (!ocs_step_was_in_vain(step, fix->engine->catalog, result->report))
             continue;
-        g_autofree char *useless = ocs_facts_name_version(planned->facts, step->product, step->packages);
+        g_autofree char *useless = ocs_facts_name_version(result->report->facts, step->product, step->packages);
         g_autofree char *notice = g_strdup_printf(_("%s (it brought no device, and was taken back)"), step->summary);
         if (!ocs_changer_take_back(fix->changer, step, useless, error))
             return FALSE;
@@ -313,8 +324,7 @@ static gboolean apply_round(Fix *fix, const GPtrArray *steps, GError **error)
     if (!authorize(fix, steps, error) || !gather(fix, steps, error))
         return FALSE;
     ocs_progress_activity(fix->engine->progress, _("Making sure that nothing has changed meanwhile"));
-    if (!apply_steps(fix, steps, before, error) || !look_again(fix, error) ||
-        !take_back_useless(fix, steps, planned, error))
+    if (!apply_steps(fix, steps, before, error) || !look_again(fix, error) || !take_back_useless(fix, error))
         return FALSE;
     /* An interrupted run has to be judged and closed, even where all its new steps were dropped. */
     fix->result->began |= fix->resumed;
@@ -352,6 +362,59 @@ static gboolean take_up(Fix *fix, GError **error)
     return look_again(fix, error) && check_nothing_lost(fix, fix->working, error);
 }
 
+static gboolean has_other_way(const Fix *fix, const GPtrArray *steps)
+{
+    OCS_EACH (const OcsFinding, finding, fix->result->report->findings) {
+        OCS_EACH (const OcsStep, step, finding->steps) {
+            g_autofree char *key = ocs_step_key(step);
+            gboolean is_new = TRUE;
+            OCS_EACH (const OcsStep, earlier, steps)
+                is_new &= !g_str_equal(earlier->product, step->product);
+            if (ocs_selection_takes(&fix->options->selection, finding) && !ocs_strings_contain(fix->spent, key) &&
+                (!step->driver || fix->options->selection.allow_driver) && (is_new || *finding->gpu))
+                return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+/* A runtime that cannot be had need not end the fix: there may be another, or another GPU to serve. */
+static gboolean go_on_without(const Fix *fix, const GPtrArray *steps, const GError *failure)
+{
+    const OcsStep *failed = fix->result->failed;
+    const OcsProduct *product = failed ? ocs_catalog_find_product(fix->engine->catalog, failed->product) : NULL;
+    if (!product || !*product->runtime ||
+        !(g_error_matches(failure, OCS_ERROR, OCS_ERROR_GONE) ||
+          (g_error_matches(failure, OCS_ERROR, OCS_ERROR_REFUSED) &&
+           ocs_action_of(failed) == &ocs_action_install_packages)))
+        return FALSE;
+    ocs_refusals_add(fix->refusals, product->id, failure->message);
+    OCS_EACH (OcsStep, step, steps) {
+        if (step != failed && !g_ptr_array_find(fix->result->applied, step, NULL))
+            plan_once_more(fix, step);
+    }
+    g_autoptr(OcsReport) before = ocs_record_ref(fix->result->report);
+    if (look(fix, OCS_DEPTH_KERNEL, FALSE, NULL) && (has_other_way(fix, steps) || fix->result->applied->len)) {
+        ocs_progress_activity(fix->engine->progress, failure->message);
+        g_clear_pointer(&fix->result->failed, ocs_record_unref);
+        return TRUE;
+    }
+    ocs_record_unref(fix->result->report);
+    fix->result->report = g_steal_pointer(&before);
+    return FALSE;
+}
+
+static gboolean try_round(Fix *fix, const GPtrArray *steps, GError **error)
+{
+    g_autoptr(GError) failure = NULL;
+    if (apply_round(fix, steps, &failure))
+        return TRUE;
+    if (go_on_without(fix, steps, failure))
+        return !fix->result->began || (take_back_useless(fix, error) && check_nothing_lost(fix, fix->working, error));
+    g_propagate_error(error, g_steal_pointer(&failure));
+    return FALSE;
+}
+
 static gboolean run_rounds(Fix *fix, GError **error)
 {
     const OcsFixOptions *options = fix->options;
@@ -365,7 +428,7 @@ static gboolean run_rounds(Fix *fix, GError **error)
             return round > 1 || fail_unconfirmed(error);
         if (steps->len == 0 && round > 1)
             return TRUE;
-        if (!(steps->len ? apply_round(fix, steps, error) : take_up(fix, error)))
+        if (!(steps->len ? try_round(fix, steps, error) : take_up(fix, error)))
             return FALSE;
         if (steps->len == 0 && !fix->resumed)
             return TRUE;
@@ -414,8 +477,9 @@ OcsFixResult *ocs_engine_fix(const OcsEngine *engine, const OcsReport *report, c
     g_autoptr(GPtrArray) spent = ocs_strings_new();
     g_autoptr(GPtrArray) dropped = ocs_strings_new();
     g_autoptr(GPtrArray) hanging = ocs_strings_new();
-    Fix fix = {engine, options, report, result,  changer, NULL,
-               FALSE,  working, spent,  dropped, hanging, options->own_file};
+    g_autoptr(GPtrArray) refusals = ocs_records_new();
+    Fix fix = {engine,  options, report,  result,  changer,           NULL,    FALSE,
+               working, spent,   dropped, hanging, options->own_file, refusals};
     if (run_rounds(&fix, &result->error)) {
         if (result->began && ocs_changer_open_run(changer, fix.run, &result->error) &&
             ocs_changer_conclude(changer, OCS_REQUEST_FINISH, &result->error))

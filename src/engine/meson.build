@@ -6,6 +6,7 @@ sources = files(
   'fix-result.c',
   'fix.c',
   'hints.c',
+  'judge.c',
   'lasting-choice.c',
   'run.c',
   'runs.c',

@@ -186,7 +186,8 @@ static OcsTransferEnd judge(const Transfer *transfer, CURLcode code, const char 
         if (status >= 500 || status == 429 || status == 408)
             return end_with(OCS_TRANSFER_BROKEN, error, _("The server cannot send %s at the moment (HTTP %ld)."), name,
                             status);
-        return end_with(OCS_TRANSFER_FAILED, error, _("The link to %s is dead (HTTP %ld)."), name, status);
+        ocs_fail(error, OCS_ERROR_GONE, _("The link to %s is dead (HTTP %ld)."), name, status);
+        return OCS_TRANSFER_FAILED;
     case CURLE_PEER_FAILED_VERIFICATION:
         return end_with(OCS_TRANSFER_FAILED, error,
                         _("The server of %s has no certificate that this computer trusts: %s"), name, detail);

@@ -35,16 +35,19 @@ OCS_DEFINE_RECORD(OcsDownload, ocs_download, OCS_ENUM(OcsDownload, format, forma
                   OCS_INTEGER(OcsDownload, code_offset), OCS_INTEGER(OcsDownload, room_gib),
                   OCS_STRINGS(OcsDownload, imports));
 
+OCS_DEFINE_RECORD(OcsGap, ocs_gap, OCS_STRINGS(OcsGap, devices), OCS_STRING(OcsGap, min_version));
+
 OCS_DEFINE_RECORD(OcsProduct, ocs_product, OCS_STRING(OcsProduct, id), OCS_STRING(OcsProduct, name),
                   OCS_STRING(OcsProduct, license), OCS_STRING(OcsProduct, page), OCS_STRING(OcsProduct, by_hand),
                   OCS_BOOLEAN(OcsProduct, driver), OCS_BOOLEAN(OcsProduct, experimental),
                   OCS_STRING(OcsProduct, kernel_driver), OCS_STRING(OcsProduct, stack), OCS_STRING(OcsProduct, runtime),
                   OCS_RECORDS(OcsProduct, package_sets, ocs_package_set),
-                  OCS_RECORD(OcsProduct, download, ocs_download), OCS_STRING(OcsProduct, branch));
+                  OCS_RECORD(OcsProduct, download, ocs_download), OCS_STRING(OcsProduct, branch),
+                  OCS_RECORDS(OcsProduct, gaps, ocs_gap), OCS_STRINGS(OcsProduct, also_serves));
 
 OCS_DEFINE_RECORD(OcsOption, ocs_option, OCS_STRING(OcsOption, product), OCS_STRING(OcsOption, reason),
                   OCS_STRING(OcsOption, min_version), OCS_STRING(OcsOption, below_version),
-                  OCS_STRING(OcsOption, rusticl_driver));
+                  OCS_STRING(OcsOption, rusticl_driver), OCS_BOOLEAN(OcsOption, fallback));
 
 OCS_DEFINE_RECORD(OcsChoice, ocs_choice, OCS_ENUM(OcsChoice, os, ocs_os_names), OCS_STRING(OcsChoice, purpose),
                   OCS_STRING(OcsChoice, vendor), OCS_STRINGS(OcsChoice, devices), OCS_STRINGS(OcsChoice, generations),
@@ -52,11 +55,15 @@ OCS_DEFINE_RECORD(OcsChoice, ocs_choice, OCS_ENUM(OcsChoice, os, ocs_os_names), 
                   OCS_RECORDS(OcsChoice, options, ocs_option), OCS_STRING(OcsChoice, unsupported),
                   OCS_INTEGER(OcsChoice, bits));
 
+OCS_DEFINE_RECORD(OcsWorkaround, ocs_workaround, OCS_STRINGS(OcsWorkaround, variables),
+                  OCS_STRING(OcsWorkaround, cause));
+
 OCS_DEFINE_RECORD(OcsKnownRuntime, ocs_known_runtime, OCS_STRING(OcsKnownRuntime, id),
                   OCS_STRING(OcsKnownRuntime, name), OCS_STRING(OcsKnownRuntime, vendor),
                   OCS_BOOLEAN(OcsKnownRuntime, cpu), OCS_STRINGS(OcsKnownRuntime, libraries),
                   OCS_STRINGS(OcsKnownRuntime, hidden_by), OCS_STRING(OcsKnownRuntime, cache),
-                  OCS_STRING(OcsKnownRuntime, cache_variable));
+                  OCS_STRING(OcsKnownRuntime, cache_variable), OCS_STRINGS(OcsKnownRuntime, opens),
+                  OCS_RECORD(OcsKnownRuntime, workaround, ocs_workaround));
 
 OCS_DEFINE_RECORD(OcsHint, ocs_hint, OCS_STRING(OcsHint, pattern), OCS_STRING(OcsHint, runtime),
                   OCS_STRING(OcsHint, lacks), OCS_STRING(OcsHint, advice), OCS_STRING(OcsHint, settings),

@@ -97,8 +97,18 @@ typedef struct {
     GPtrArray *package_sets;
     OcsDownload *download;
     char *branch; /* the last one of NVIDIA's that may come with it */
+    GPtrArray *gaps;
+    GPtrArray *also_serves; /* newer generations that it drives too, though they have a product of their own */
 } OcsProduct;
 OCS_DECLARE_RECORD(OcsProduct, ocs_product)
+
+/* GPUs that a product learned later than the rest of their family. */
+typedef struct {
+    OcsRecord record;
+    GPtrArray *devices; /* patterns for "vendor:device" */
+    char *min_version;  /* no earlier one lists them; empty where none does */
+} OcsGap;
+OCS_DECLARE_RECORD(OcsGap, ocs_gap)
 
 typedef struct {
     OcsRecord record;
@@ -107,6 +117,7 @@ typedef struct {
     char *min_version;
     char *below_version;
     char *rusticl_driver;
+    gboolean fallback; /* it is second best, so having it is no reason to do without the options before it */
 } OcsOption;
 OCS_DECLARE_RECORD(OcsOption, ocs_option)
 
@@ -126,6 +137,14 @@ typedef struct {
 } OcsChoice;
 OCS_DECLARE_RECORD(OcsChoice, ocs_choice)
 
+/* Variables that are known to get a runtime past a fault of its own. */
+typedef struct {
+    OcsRecord record;
+    GPtrArray *variables; /* "NAME=value" */
+    char *cause;
+} OcsWorkaround;
+OCS_DECLARE_RECORD(OcsWorkaround, ocs_workaround)
+
 /* How to recognise a runtime on disk. */
 typedef struct {
     OcsRecord record;
@@ -137,6 +156,8 @@ typedef struct {
     GPtrArray *hidden_by; /* the variables with which schedulers hand out its devices */
     char *cache;          /* its folder in the user's cache */
     char *cache_variable; /* one that names another */
+    GPtrArray *opens;     /* patterns for the files that it opens as it runs, and cannot do without */
+    OcsWorkaround *workaround;
 } OcsKnownRuntime;
 OCS_DECLARE_RECORD(OcsKnownRuntime, ocs_known_runtime)
 
@@ -182,6 +203,8 @@ const OcsChoice *ocs_catalog_choose_for_bits(const OcsCatalog *catalog, OcsOs os
 const OcsHint *ocs_catalog_find_hint(const OcsCatalog *catalog, const GPtrArray *hints, const char *library,
                                      const char *text);
 const OcsKnownRuntime *ocs_catalog_recognize(const OcsCatalog *catalog, const char *library);
+const OcsGap *ocs_product_find_gap(const OcsProduct *product, const OcsGpu *gpu);
+const OcsOption *ocs_choice_find_option(const OcsChoice *choice, const char *product);
 const OcsPackageSet *ocs_product_find_packages(const OcsProduct *product, const OcsSystem *system);
 
 GPtrArray *ocs_catalog_scheduler_variables(const OcsCatalog *catalog);
@@ -191,6 +214,8 @@ gboolean ocs_catalog_depends_on(const OcsCatalog *catalog, const char *package);
 /* The steps to take instead, not yet translated, where the set's kernel module may not load. Otherwise NULL. */
 const char *ocs_package_set_warn_of_module(const OcsProduct *product, const OcsPackageSet *set,
                                            const OcsSystem *system);
+/* Whether that library is the runtime that the product brings. */
+gboolean ocs_product_brings(const OcsCatalog *catalog, const OcsProduct *product, const char *library);
 gboolean ocs_known_runtime_is_for(const OcsKnownRuntime *known, const OcsGpu *gpu);
 /* With its version, or the names of its packages. */
 char *ocs_product_title(const OcsProduct *product, const GPtrArray *names);

@@ -14,8 +14,7 @@ static gboolean is_vendor(const char *vendor, const OcsGpu *gpu)
 
 const OcsChoice *ocs_catalog_choose_for_gpu(const OcsCatalog *catalog, OcsOs os, const OcsGpu *gpu)
 {
-    /* Most accelerators are NPUs and FPGAs, so only the listed ones count. */
-    if (gpu->accelerator && !*gpu->generation)
+    if (ocs_gpu_is_other_accelerator(gpu))
         return NULL;
     g_autofree char *id = ocs_gpu_id(gpu);
     OCS_EACH (const OcsChoice, choice, catalog->choices) {
@@ -75,4 +74,29 @@ GPtrArray *ocs_catalog_scheduler_variables(const OcsCatalog *catalog)
 gboolean ocs_known_runtime_is_for(const OcsKnownRuntime *known, const OcsGpu *gpu)
 {
     return !known->cpu && is_vendor(known->vendor, gpu);
+}
+
+const OcsGap *ocs_product_find_gap(const OcsProduct *product, const OcsGpu *gpu)
+{
+    g_autofree char *id = ocs_gpu_id(gpu);
+    OCS_EACH (const OcsGap, gap, product->gaps) {
+        if (ocs_patterns_match(gap->devices, id))
+            return gap;
+    }
+    return NULL;
+}
+
+const OcsOption *ocs_choice_find_option(const OcsChoice *choice, const char *product)
+{
+    OCS_EACH (const OcsOption, option, choice->options) {
+        if (g_str_equal(option->product, product))
+            return option;
+    }
+    return NULL;
+}
+
+gboolean ocs_product_brings(const OcsCatalog *catalog, const OcsProduct *product, const char *library)
+{
+    const OcsKnownRuntime *known = ocs_catalog_recognize(catalog, library);
+    return known && g_str_equal(known->id, product->runtime);
 }

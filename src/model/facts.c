@@ -3,13 +3,15 @@
 #include "base/text.h"
 #include <string.h>
 
-static const char *const trial_kind_names[] = {
-    "without-variable", "with-variable", "login-variable",   "without-runtime", "without-loader",
-    "fresh-login",      "fresh-cache",   "without-entry",    "without-layer",   "with-links",
-    "cleared-cache",    "own-cache",     "as-administrator", "with-folder",     NULL};
+static const char *const trial_kind_names[] = {"without-variable", "with-variable", "login-variable", "without-runtime",
+                                               "without-loader",   "fresh-login",   "fresh-cache",    "without-entry",
+                                               "without-layer",    "with-links",    "cleared-cache",  "own-cache",
+                                               "as-administrator", "with-folder",   "workaround",     NULL};
 
 OCS_DEFINE_RECORD(OcsPackage, ocs_package, OCS_STRING(OcsPackage, name), OCS_STRING(OcsPackage, installed),
                   OCS_STRING(OcsPackage, available));
+
+OCS_DEFINE_RECORD(OcsRefusal, ocs_refusal, OCS_STRING(OcsRefusal, product), OCS_STRING(OcsRefusal, reason));
 
 OCS_DEFINE_RECORD(OcsSearchPath, ocs_search_path, OCS_ENUM(OcsSearchPath, scope, ocs_scope_names),
                   OCS_STRING(OcsSearchPath, location), OCS_ENUM(OcsSearchPath, access, ocs_access_names),
@@ -34,7 +36,8 @@ OCS_DEFINE_RECORD(OcsFacts, ocs_facts, OCS_RECORD(OcsFacts, system, ocs_system),
                   OCS_STRINGS(OcsFacts, unset_variables), OCS_STRINGS(OcsFacts, absent_libraries),
                   OCS_STRINGS(OcsFacts, new_drivers), OCS_RECORDS(OcsFacts, loads, ocs_load),
                   OCS_RECORDS(OcsFacts, unsteady, ocs_probe), OCS_BOOLEAN(OcsFacts, cache_is_roots),
-                  OCS_STRINGS(OcsFacts, useless), OCS_RECORD(OcsFacts, login, ocs_login));
+                  OCS_STRINGS(OcsFacts, useless), OCS_RECORD(OcsFacts, login, ocs_login),
+                  OCS_RECORDS(OcsFacts, refusals, ocs_refusal));
 
 static gboolean claimed_by_platform(const OcsProbe *probe, const OcsDevice *device, const OcsGpu *gpu)
 {
@@ -53,7 +56,8 @@ static void match_by_vendor(const OcsFacts *facts, const OcsProbe *probe, OcsDev
     const OcsGpu *choice = NULL;
     OCS_EACH (const OcsGpu, gpu, facts->gpus) {
         const gboolean fits = gpu->bus == OCS_BUS_SOC ? !*device->pci_address : gpu->vendor_id == device->vendor_id;
-        if (!fits || ocs_gpu_is_reserved(gpu) || claimed_by_platform(probe, device, gpu))
+        if (!fits || ocs_gpu_is_reserved(gpu) || ocs_gpu_is_other_accelerator(gpu) ||
+            (gpu->bus == OCS_BUS_SOC && ocs_gpu_is_console(gpu)) || claimed_by_platform(probe, device, gpu))
             continue;
         const gboolean better =
             choice && ((!ocs_gpu_has_vendor_driver(choice) && ocs_gpu_has_vendor_driver(gpu)) ||
@@ -160,6 +164,23 @@ OcsPackage *ocs_facts_find_package(const OcsFacts *facts, const char *name)
     return NULL;
 }
 
+OcsRefusal *ocs_facts_find_refusal(const OcsFacts *facts, const char *product)
+{
+    OCS_EACH (OcsRefusal, refusal, facts->refusals) {
+        if (g_str_equal(refusal->product, product))
+            return refusal;
+    }
+    return NULL;
+}
+
+void ocs_refusals_add(GPtrArray *refusals, const char *product, const char *reason)
+{
+    OcsRefusal *refusal = ocs_refusal_new();
+    g_ptr_array_add(refusals, refusal);
+    ocs_set(&refusal->product, product);
+    ocs_set(&refusal->reason, reason);
+}
+
 OcsTrial *ocs_facts_find_trial(const OcsFacts *facts, OcsTrialKind kind, const char *subject)
 {
     OCS_EACH (OcsTrial, trial, facts->trials) {
@@ -199,7 +220,7 @@ gboolean ocs_facts_gpu_works(const OcsFacts *facts, const OcsGpu *gpu)
 gboolean ocs_facts_lack_device(const OcsFacts *facts)
 {
     OCS_EACH (const OcsGpu, gpu, facts->gpus) {
-        if (!ocs_gpu_is_console(gpu) && !ocs_gpu_is_reserved(gpu) &&
+        if (ocs_gpu_should_compute(gpu) &&
             (!ocs_facts_gpu_works(facts, gpu) || ocs_facts_gpu_has_only_clover(facts, gpu)))
             return TRUE;
     }

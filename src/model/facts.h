@@ -17,6 +17,14 @@ typedef struct {
 } OcsPackage;
 OCS_DECLARE_RECORD(OcsPackage, ocs_package)
 
+/* A product that turned out not to be installable here. */
+typedef struct {
+    OcsRecord record;
+    char *product;
+    char *reason; /* the package manager's, or the server's */
+} OcsRefusal;
+OCS_DECLARE_RECORD(OcsRefusal, ocs_refusal)
+
 /* Windows' PATH as the registry holds it. */
 typedef struct {
     OcsRecord record;
@@ -46,6 +54,7 @@ typedef enum {
     OCS_TRIAL_OWN_CACHE, /* a runtime with a cache elsewhere in the home folder; the value is the folder to propose */
     OCS_TRIAL_AS_ADMINISTRATOR, /* a runtime that others cannot read */
     OCS_TRIAL_WITH_FOLDER,      /* a new login's settings, and that folder of this window's PATH */
+    OCS_TRIAL_WORKAROUND,       /* the catalog's variables for the runtime whose path is the subject */
 } OcsTrialKind;
 
 /* A probe with one thing changed, to tell whether that thing is the cause. */
@@ -89,6 +98,7 @@ typedef struct {
     gboolean cache_is_roots; /* the user's cache folder belongs to root */
     GPtrArray *useless;      /* "product version": it was installed, brought no device, and was taken back */
     OcsLogin *login;
+    GPtrArray *refusals;
 } OcsFacts;
 OCS_DECLARE_RECORD(OcsFacts, ocs_facts)
 
@@ -97,11 +107,14 @@ void ocs_facts_link(OcsFacts *facts);
 /* The same for a probe that the facts do not hold. */
 void ocs_facts_match_devices(const OcsFacts *facts, const OcsProbe *probe);
 
+void ocs_refusals_add(GPtrArray *refusals, const char *product, const char *reason);
+
 /* Each returns NULL where there is none. */
 OcsLoader *ocs_facts_find_loader(const OcsFacts *facts, gint64 bits);
 OcsRuntime *ocs_facts_find_runtime(const OcsFacts *facts, const char *path);
 OcsVariable *ocs_facts_find_variable(const OcsFacts *facts, const char *name);
 OcsPackage *ocs_facts_find_package(const OcsFacts *facts, const char *name);
+OcsRefusal *ocs_facts_find_refusal(const OcsFacts *facts, const char *product);
 OcsTrial *ocs_facts_find_trial(const OcsFacts *facts, OcsTrialKind kind, const char *subject);
 /* The active registration of a runtime; a lasting one before a variable. */
 OcsRegistration *ocs_facts_find_registration(const OcsFacts *facts, const OcsRuntime *runtime);

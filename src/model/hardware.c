@@ -1,5 +1,6 @@
 #include "model/hardware.h"
 
+#include "base/text.h"
 #include "generated/gpu-families.tsv.h"
 
 #include <glib/gi18n.h>
@@ -78,8 +79,21 @@ gboolean ocs_gpu_is_console(const OcsGpu *gpu)
         if (gpu->vendor_id == console_vendors[i])
             return TRUE;
     }
-    return g_str_equal(gpu->generation, "virtual") || g_str_equal(gpu->generation, "bmc") ||
-           g_str_equal(gpu->generation, "console");
+    /* On Arm boards, a display controller can have a render node as a GPU does. */
+    static const char *const display_drivers[] = {"rockchip-drm", "sun4i-drm",  "meson-drm", "mediatek-drm",
+                                                  "imx-drm",      "exynos-drm", "vc4-drm",   NULL};
+    return g_strv_contains(display_drivers, gpu->driver) || g_str_equal(gpu->generation, "virtual") ||
+           g_str_equal(gpu->generation, "bmc") || g_str_equal(gpu->generation, "console");
+}
+
+gboolean ocs_gpu_is_other_accelerator(const OcsGpu *gpu)
+{
+    return (gpu->accelerator && !*gpu->generation) || (gpu->bus == OCS_BUS_SOC && ocs_text_matches(gpu->driver, "npu"));
+}
+
+gboolean ocs_gpu_should_compute(const OcsGpu *gpu)
+{
+    return !ocs_gpu_is_console(gpu) && !ocs_gpu_is_other_accelerator(gpu) && !ocs_gpu_is_reserved(gpu);
 }
 
 gboolean ocs_gpu_is_reserved(const OcsGpu *gpu)

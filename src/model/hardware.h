@@ -4,6 +4,7 @@
 #include "model/system.h"
 
 #define OCS_VENDOR_AMD 0x1002
+#define OCS_VENDOR_ARM 0x13b5
 #define OCS_VENDOR_INTEL 0x8086
 #define OCS_VENDOR_NVIDIA 0x10de
 
@@ -65,6 +66,10 @@ void ocs_gpu_classify(OcsGpu *gpu);
 char *ocs_gpu_id(const OcsGpu *gpu);
 /* A console, virtual or management adapter, which computes nothing. */
 gboolean ocs_gpu_is_console(const OcsGpu *gpu);
+/* An NPU or an FPGA, unlike the accelerators that data/gpu-families.tsv lists. */
+gboolean ocs_gpu_is_other_accelerator(const OcsGpu *gpu);
+/* It is none of these three, so programs should find it as an OpenCL device. */
+gboolean ocs_gpu_should_compute(const OcsGpu *gpu);
 /* Kept for a virtual machine. */
 gboolean ocs_gpu_is_reserved(const OcsGpu *gpu);
 /* Windows' fallback driver shows a picture and computes nothing. */

@@ -32,13 +32,25 @@ OCS_DEFINE_RECORD(OcsNeed, ocs_need, OCS_STRING(OcsNeed, library), OCS_STRING(Oc
 
 OCS_DEFINE_RECORD(OcsLoss, ocs_loss, OCS_STRING(OcsLoss, path), OCS_STRING(OcsLoss, package));
 
+OCS_DEFINE_RECORD(OcsDenial, ocs_denial, OCS_STRING(OcsDenial, call), OCS_STRING(OcsDenial, path),
+                  OCS_STRING(OcsDenial, error), OCS_BOOLEAN(OcsDenial, noexec));
+
 OCS_DEFINE_RECORD(OcsRuntime, ocs_runtime, OCS_STRING(OcsRuntime, path), OCS_STRING(OcsRuntime, name),
                   OCS_INTEGER(OcsRuntime, bits), OCS_STRING(OcsRuntime, architecture), OCS_BOOLEAN(OcsRuntime, foreign),
                   OCS_STRING(OcsRuntime, version), OCS_BOOLEAN(OcsRuntime, is_loader),
                   OCS_BOOLEAN(OcsRuntime, admin_only), OCS_STRING(OcsRuntime, replaceable),
                   OCS_BOOLEAN(OcsRuntime, restricted), OCS_STRING(OcsRuntime, private_import),
                   OCS_RECORD(OcsRuntime, probe, ocs_probe), OCS_RECORDS(OcsRuntime, needs, ocs_need),
-                  OCS_RECORDS(OcsRuntime, losses, ocs_loss));
+                  OCS_RECORDS(OcsRuntime, losses, ocs_loss), OCS_RECORDS(OcsRuntime, unopened, ocs_loss),
+                  OCS_RECORDS(OcsRuntime, denials, ocs_denial));
+
+void ocs_losses_add(GPtrArray *losses, const char *path, const char *package)
+{
+    OcsLoss *loss = ocs_loss_new();
+    g_ptr_array_add(losses, loss);
+    ocs_set(&loss->path, path);
+    ocs_set(&loss->package, package);
+}
 
 gboolean ocs_registration_is_active(const OcsRegistration *registration)
 {

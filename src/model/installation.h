@@ -89,6 +89,17 @@ typedef struct {
     char *package;
 } OcsLoss;
 OCS_DECLARE_RECORD(OcsLoss, ocs_loss)
+void ocs_losses_add(GPtrArray *losses, const char *path, const char *package);
+
+/* A call on a device node that the kernel refused to a runtime. */
+typedef struct {
+    OcsRecord record;
+    char *call;
+    char *path;
+    char *error;
+    gboolean noexec; /* it was to map code, and the node's file system is mounted noexec */
+} OcsDenial;
+OCS_DECLARE_RECORD(OcsDenial, ocs_denial)
 
 typedef struct {
     OcsRecord record;
@@ -106,6 +117,8 @@ typedef struct {
     OcsProbe *probe;      /* on its own */
     GPtrArray *needs;
     GPtrArray *losses;
+    GPtrArray *unopened; /* OcsLoss: what it needed as it ran, and did not get. The package may be empty */
+    GPtrArray *denials;
 } OcsRuntime;
 OCS_DECLARE_RECORD(OcsRuntime, ocs_runtime)
 

@@ -3,6 +3,7 @@
 
 const char *const ocs_os_names[] = {"linux", "windows", NULL};
 
+static const char *const flavour_names[] = {"unknown", "closed", "open", NULL};
 static const char *const modules_names[] = {"unknown", "load", "refused", NULL};
 
 OCS_DEFINE_RECORD(OcsSystem, ocs_system, OCS_ENUM(OcsSystem, os, ocs_os_names), OCS_STRING(OcsSystem, name),
@@ -14,7 +15,8 @@ OCS_DEFINE_RECORD(OcsSystem, ocs_system, OCS_ENUM(OcsSystem, os, ocs_os_names), 
                   OCS_BOOLEAN(OcsSystem, laptop), OCS_BOOLEAN(OcsSystem, elevated), OCS_STRING(OcsSystem, user),
                   OCS_STRING(OcsSystem, nvidia_module), OCS_BOOLEAN(OcsSystem, nvidia_uvm_loaded),
                   OCS_BOOLEAN(OcsSystem, nvidia_modprobe), OCS_STRING(OcsSystem, codename),
-                  OCS_ENUM(OcsSystem, modules, modules_names), OCS_STRINGS(OcsSystem, installed));
+                  OCS_ENUM(OcsSystem, modules, modules_names), OCS_STRINGS(OcsSystem, installed),
+                  OCS_BOOLEAN(OcsSystem, wsl_intel), OCS_ENUM(OcsSystem, nvidia_flavour, flavour_names));
 
 gboolean ocs_is_device_group(const char *group)
 {

@@ -16,6 +16,13 @@ typedef enum {
     OCS_MODULES_REFUSED,
 } OcsModules;
 
+/* Which of NVIDIA's two kernel modules is loaded. */
+typedef enum {
+    OCS_NVIDIA_UNKNOWN,
+    OCS_NVIDIA_CLOSED,
+    OCS_NVIDIA_OPEN,
+} OcsNvidiaFlavour;
+
 typedef struct {
     OcsRecord record;
     OcsOs os;
@@ -32,10 +39,12 @@ typedef struct {
     char *container;
     gboolean wsl;
     gboolean wsl_cuda;
+    gboolean wsl_intel; /* Windows has Intel's graphics driver */
     gboolean laptop;
     gboolean elevated;
     char *user;
     char *nvidia_module; /* the version of the loaded kernel module */
+    OcsNvidiaFlavour nvidia_flavour;
     gboolean nvidia_uvm_loaded;
     gboolean nvidia_modprobe; /* that tool is installed */
     char *codename;           /* of the release that a derivative is built on */

@@ -27,7 +27,7 @@ const char *const ocs_steering_variables[] = {
     "LD_LIBRARY_PATH", "LD_PRELOAD", "RUSTICL_ENABLE", "POCL_DEVICES", "POCL_CACHE_DIR",
     /* These make a GPU pass for another. */
     "HSA_OVERRIDE_GFX_VERSION", "ROC_ENABLE_PRE_VEGA", "MESA_LOADER_DRIVER_OVERRIDE", "INTEL_DEVID_OVERRIDE",
-    "AMD_FORCE_FAMILY", "NEOReadDebugKeys", NULL};
+    "AMD_FORCE_FAMILY", "NEOReadDebugKeys", "OverrideGpuAddressSpace", NULL};
 
 const char *const ocs_variable_families[] = {"HSA_", "POCL_",    "RUSTICL_",   "CL_CONFIG_", "AMD_OCL_",
                                              "IGC_", "GPU_MAX_", "GPU_FORCE_", NULL};

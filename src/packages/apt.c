@@ -77,5 +77,6 @@ const OcsManager ocs_apt = {
     .remove_keeping_settings = APT "remove --",
     .recover = "dpkg --force-confold --configure --pending",
     .finish_install = APT "--fix-broken --reinstall --no-remove --no-install-recommends install --",
+    .unsolvable = "^ +((?:\\S+ : )?(?:Breaks|Conflicts|Depends): .*)$",
     .locked = "Could not get lock|Unable to acquire the dpkg|lock was locked by another",
 };

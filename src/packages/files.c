@@ -10,6 +10,9 @@
 #include <unistd.h>
 
 #define MAX_LOSSES 4 /* named for one package */
+#define OWNED "^(?!diversion|local diversion|dpkg-query:)(.+: /.*)$"
+/* Container images do without these. */
+#define LEFT_OUT "/usr/share/(?:doc|info|lintian|locale|man)/"
 
 static char *ask(const char *command, const char *operand)
 {
@@ -36,7 +39,7 @@ static GPtrArray *search(const char *library)
         return lines;
     g_autofree char *pattern = g_strconcat(*library == '/' ? "" : "*/lib*/", library, NULL);
     g_autofree char *output = ask("dpkg-query --search --", pattern);
-    ocs_collect_matches("^(?!diversion|local diversion|dpkg-query:)(.+: /.*)$", output, lines);
+    ocs_collect_matches(OWNED, output, lines);
     return lines;
 }
 
@@ -60,16 +63,12 @@ static void add_losses(const char *package, GPtrArray *losses)
     g_autofree char *name = ocs_apt.name_exactly(package);
     g_autofree char *output = ask("dpkg --verify --", name);
     g_autoptr(GPtrArray) paths = ocs_strings_new();
-    /* Not settings, which have a "c" before their path, nor what container images leave out. */
-    ocs_collect_matches("^\\S+  +(?!/usr/share/(?:doc|info|lintian|locale|man)/)(/.*)$", output, paths);
+    /* Not settings, which have a "c" before their path. */
+    ocs_collect_matches("^\\S+  +(?!" LEFT_OUT ")(/.*)$", output, paths);
     const guint most = losses->len + MAX_LOSSES;
     OCS_EACH (const char, path, paths) {
-        if (losses->len == most || !is_lost(path))
-            continue;
-        OcsLoss *loss = ocs_loss_new();
-        g_ptr_array_add(losses, loss);
-        ocs_set(&loss->path, path);
-        ocs_set(&loss->package, package);
+        if (losses->len < most && is_lost(path))
+            ocs_losses_add(losses, path, package);
     }
 }
 
@@ -83,6 +82,26 @@ void ocs_packages_find_losses(OcsRuntime *runtime)
     /* Debian keeps a library's data in a package of this name. */
     g_autofree char *data = g_strconcat(owner, "-common", NULL);
     add_losses(data, runtime->losses);
+}
+
+void ocs_packages_find_lost_among(const GPtrArray *paths, GPtrArray *losses)
+{
+    g_autoptr(GPtrArray) lost = ocs_strings_new();
+    OCS_EACH (const char, path, paths) {
+        if (!strpbrk(path, "*?[\\") && !ocs_text_matches(path, "^" LEFT_OUT) && is_lost(path))
+            ocs_strings_add(lost, path);
+    }
+    if (ocs_manager_find() != &ocs_apt || lost->len == 0)
+        return;
+    g_autofree char *output = NULL;
+    g_autoptr(GPtrArray) lines = ocs_strings_new();
+    ocs_run_tool("dpkg-query --search --", lost, NULL, &output);
+    ocs_collect_matches(OWNED, output, lines);
+    OCS_EACH (const char, line, lines) {
+        g_autofree char *package = package_in(line);
+        if (line_index < MAX_LOSSES)
+            ocs_losses_add(losses, strstr(line, ": /") + strlen(": "), package);
+    }
 }
 
 gboolean ocs_packages_can_divert(const char *path)

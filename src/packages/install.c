@@ -28,6 +28,27 @@ static gboolean simulate(const OcsManager *manager, const char *command, const G
     return solved || ocs_manager_fail(manager, output, error);
 }
 
+char *ocs_packages_find_objection(const GPtrArray *names)
+{
+    const OcsManager *manager = ocs_manager_find();
+    if (!manager)
+        return NULL;
+    g_autoptr(GPtrArray) added = ocs_strings_new();
+    g_autoptr(GPtrArray) removed = ocs_strings_new();
+    g_autoptr(GPtrArray) reasons = ocs_strings_new();
+    g_autofree char *output = NULL;
+    const int status = ocs_run_tool_until(manager->simulate, names, manager->waiting, NULL, &output);
+    const gboolean solved = manager->read_simulation(output, status, added, removed);
+    if (!solved && manager->conflict)
+        ocs_collect_matches(manager->conflict, output, removed);
+    if (!solved && manager->unsolvable)
+        ocs_collect_matches(manager->unsolvable, output, reasons);
+    g_autofree char *list = ocs_strings_join(removed->len ? removed : reasons, ", ");
+    if (removed->len)
+        return g_strdup_printf(_("Installing it would remove %s."), list);
+    return reasons->len ? g_strdup_printf(_("The package manager refuses it (%s)."), list) : NULL;
+}
+
 static gboolean check_up_to_date(const OcsManager *manager, GError **error)
 {
     g_autofree char *outdated =

@@ -40,6 +40,7 @@ typedef struct {
     const char *finish_install; /* the same for one that has left packages half unpacked */
     const char *locked;         /* a pattern for its words when another program holds the lock */
     const char *conflict;       /* a pattern whose group is the package that a failed installation wanted to remove */
+    const char *unsolvable;     /* a pattern whose group says why packages cannot be installed together; may be NULL */
     int informational[4];       /* exit statuses that are no failure */
     int script_failed;          /* the one of them that says that only a package's script failed */
     const char *waiting;        /* its words as it begins to wait for the lock without limit; may be NULL */

@@ -93,3 +93,12 @@ gboolean ocs_packages_remove(const GPtrArray *names G_GNUC_UNUSED, const GPtrArr
 void ocs_packages_note_installed(OcsSystem *system G_GNUC_UNUSED, const OcsCatalog *catalog G_GNUC_UNUSED)
 {
 }
+
+char *ocs_packages_find_objection(const GPtrArray *names G_GNUC_UNUSED)
+{
+    return NULL;
+}
+
+void ocs_packages_find_lost_among(const GPtrArray *paths G_GNUC_UNUSED, GPtrArray *losses G_GNUC_UNUSED)
+{
+}

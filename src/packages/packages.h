@@ -20,6 +20,11 @@ void ocs_packages_query(OcsFacts *facts, const GPtrArray *names);
 /* Fills the files that the runtime's packages have lost. */
 void ocs_packages_find_losses(OcsRuntime *runtime);
 
+/* Adds an OcsLoss for each of these paths that an installed package has lost. */
+void ocs_packages_find_lost_among(const GPtrArray *paths, GPtrArray *losses);
+
+/* Why the manager would not install them together, or NULL. NULL also where it cannot be asked. */
+char *ocs_packages_find_objection(const GPtrArray *names);
 /* The bytes that installing them would download, or 0 where that is not known. */
 gint64 ocs_packages_measure(const GPtrArray *names);
 

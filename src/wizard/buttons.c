@@ -99,6 +99,15 @@ static void set_restart_buttons(const WizardWindow *self)
     offer(self, TRUE, _("Check _Again"), "wizard.check");
 }
 
+static gboolean can_use_processor(const WizardWindow *self)
+{
+    OCS_EACH (const OcsFinding, finding, self->report->findings) {
+        if (finding->kind == OCS_FINDING_NO_RUNTIME && finding->on_request)
+            return self->only->len == 0;
+    }
+    return FALSE;
+}
+
 static void set_idle_buttons(const WizardWindow *self, gboolean has_steps)
 {
     const gboolean works = self->report && ocs_report_works(self->report);
@@ -125,6 +134,7 @@ static void set_idle_buttons(const WizardWindow *self, gboolean has_steps)
         set_restart_buttons(self);
     else
         set_button(self->main_button, _("Check _Again"), "wizard.check");
+    offer(self, self->page == PAGE_REVIEW && can_use_processor(self), _("Use the _Processor…"), "wizard.use-processor");
     offer(self, self->page == PAGE_PROGRAM, _("Run and Watch a Pro_gram…"), "wizard.pick");
     offer(self, self->page == PAGE_CHECK || (self->page == PAGE_VERIFY && works), _("_Verify OpenCL"), "wizard.verify");
 }

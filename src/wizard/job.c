@@ -242,6 +242,7 @@ static void *work(void *data)
         engine->app = job->app;
         engine->device = job->device;
         engine->survey = TRUE;
+        engine->plans = TRUE;
         engine->self_test = job->kind == WIZARD_JOB_FIX
                                 ? ocs_findings_contain(job->report->findings, OCS_FINDING_APP_CACHE_DAMAGED)
                                 : job->self_test;

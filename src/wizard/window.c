@@ -75,6 +75,12 @@ static void on_review_only(GtkWidget *widget, const char *name G_GNUC_UNUSED, GV
     wizard_show_review(self);
 }
 
+static void use_processor(WizardWindow *self)
+{
+    ocs_strings_add(self->only, ocs_finding_ids[OCS_FINDING_NO_RUNTIME]);
+    wizard_show_review(self);
+}
+
 static void check_failing(WizardWindow *self)
 {
     g_autofree char *path = g_strdup(wizard_find_failing_program(self->report)->path);
@@ -168,6 +174,7 @@ static const struct {
     {"wizard.back", wizard_go_back},
     {"wizard.cancel", wizard_cancel},
     {"wizard.check", wizard_start_check},
+    {"wizard.use-processor", use_processor},
     {"wizard.check-failing", check_failing},
     {"wizard.choose-file", wizard_bring_download},
     {"wizard.choose-folder", choose_folder},

@@ -100,7 +100,7 @@ static void show_failure(WizardWindow *self, const WizardJob *job, const GError 
         wizard_show_result(self);
         return;
     }
-    if (job->fix && job->fix->failed && g_error_matches(error, OCS_ERROR, OCS_ERROR_DOWNLOAD))
+    if (job->fix && job->fix->failed && ocs_error_is_of_download(error))
         self->undownloaded = ocs_record_ref(job->fix->failed);
     g_autofree char *reason = word_reason(job, error);
     wizard_apply_page_fail(self->apply_page,

@@ -16,15 +16,19 @@ static void describe(OcsStep *step, const OcsFacts *facts G_GNUC_UNUSED, const O
 }
 
 #ifndef G_OS_WIN32
+#include "os/linux/system.h"
+
 static gboolean expand(const OcsStep *step G_GNUC_UNUSED, const OcsActor *actor G_GNUC_UNUSED, GPtrArray *changes,
                        GError **error)
 {
     if (!ocs_os_check_admin_only(OCS_NVIDIA_MODPROBE, OCS_GUARD_FILE, error))
         return FALSE;
     ocs_add_folders_for(changes, RULE_FILE);
-    ocs_add_text_file(
-        changes, RULE_FILE,
-        "ACTION==\"bind\", SUBSYSTEM==\"pci\", DRIVER==\"nvidia\", RUN+=\"" OCS_NVIDIA_MODPROBE " -u -c=0\"\n", NULL);
+    g_autoptr(GString) rule = g_string_new("ACTION==\"bind\", SUBSYSTEM==\"pci\", DRIVER==\"nvidia\"");
+    g_autoptr(GPtrArray) commands = ocs_nvidia_node_commands();
+    OCS_EACH (const char, arguments, commands)
+        g_string_append_printf(rule, ", RUN+=\"" OCS_NVIDIA_MODPROBE " %s\"", arguments);
+    ocs_add_text_file(changes, RULE_FILE, g_string_append_c(rule, '\n')->str, NULL);
     ocs_changes_add(changes, &ocs_change_nodes, "nvidia");
     return TRUE;
 }

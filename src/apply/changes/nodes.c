@@ -2,13 +2,19 @@
 #include "apply/change.h"
 #include "base/text.h"
 #include "os/linux/command.h"
+#include "os/linux/system.h"
 #include <glib/gi18n.h>
 
 static gboolean apply(OcsChange *change G_GNUC_UNUSED, const OcsProgress *progress, GError **error)
 {
-    g_autofree char *output = NULL;
-    return ocs_run_tool("nvidia-modprobe -u -c=0", NULL, progress, &output) == 0 ||
-           ocs_tool_failed("nvidia-modprobe", output, error);
+    g_autoptr(GPtrArray) commands = ocs_nvidia_node_commands();
+    OCS_EACH (const char, arguments, commands) {
+        g_autofree char *command = g_strconcat("nvidia-modprobe ", arguments, NULL);
+        g_autofree char *output = NULL;
+        if (ocs_run_tool(command, NULL, progress, &output) != 0)
+            return ocs_tool_failed("nvidia-modprobe", output, error);
+    }
+    return TRUE;
 }
 
 static OcsReverted revert(const OcsChange *change G_GNUC_UNUSED, const OcsReverting *reverting,

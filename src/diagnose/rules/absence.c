@@ -42,7 +42,48 @@ static gboolean has_mendable_gpu(const OcsDiagnosis *diagnosis)
         if (finding->severity == OCS_PROBLEM && *finding->gpu && finding->kind != OCS_FINDING_GPU_UNSUPPORTED)
             return TRUE;
     }
+    /* A fault in a GPU's runtime. */
+    OCS_EACH (const char, address, diagnosis->blamed) {
+        if (*address)
+            return TRUE;
+    }
     return FALSE;
+}
+
+static gboolean has_lost_files(const OcsFacts *facts)
+{
+    OCS_EACH (const OcsRuntime, runtime, facts->runtimes) {
+        if (runtime->losses->len)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* It would hide the failure: programs would run slowly, and not say so. */
+static void offer_processor_apart(OcsDiagnosis *diagnosis, const OcsOffer *offer)
+{
+    if (offer->state != OCS_OFFER_READY)
+        return;
+    OcsFinding *finding =
+        ocs_find(diagnosis, OCS_FINDING_NO_RUNTIME, OCS_NOTE, _("OpenCL could run on the processor instead"));
+    finding->on_request = TRUE;
+    ocs_set(&finding->consequence, _("Programs would then start, but run much more slowly than on the GPU."));
+    ocs_offer_propose(offer, finding);
+    ocs_take(&finding->remedy,
+             g_strdup_printf(_("If you want that, run “opencl-setup fix --only %s”."), ocs_finding_id(finding)));
+}
+
+static char *describe_consequence(const OcsDiagnosis *diagnosis)
+{
+    g_autoptr(GPtrArray) sentences = ocs_strings_new();
+    OCS_EACH (const OcsFinding, finding, diagnosis->findings) {
+        if (finding->kind == OCS_FINDING_WSL_NO_GPU || finding->kind == OCS_FINDING_GPU_UNSUPPORTED)
+            ocs_strings_add_printf(sentences, _("%s."), finding->title);
+    }
+    ocs_strings_add(sentences, diagnosis->facts->probe->platforms->len
+                                   ? _("Programs find no device that works.")
+                                   : _("Programs report “Number of platforms 0”, error -1001 or no devices."));
+    return ocs_strings_join(sentences, " ");
 }
 
 void ocs_check_absence(OcsDiagnosis *diagnosis)
@@ -69,9 +110,14 @@ void ocs_check_absence(OcsDiagnosis *diagnosis)
         (offer->state == OCS_OFFER_INSTALLED || (facts->probe->devices->len && offer->state != OCS_OFFER_READY)))
         return;
 
+    if (has_mendable_gpu(diagnosis) && !has_lost_files(facts)) {
+        offer_processor_apart(diagnosis, offer);
+        return;
+    }
+
     OcsFinding *finding =
         ocs_find(diagnosis, OCS_FINDING_NO_RUNTIME, OCS_PROBLEM, _("No OpenCL runtime offers a working device"));
-    ocs_set(&finding->consequence, _("Programs report “Number of platforms 0”, error -1001 or no devices."));
+    ocs_take(&finding->consequence, describe_consequence(diagnosis));
     if (facts->probe->platforms->len == 0)
         ocs_strings_add(finding->evidence, _("The loader finds no platform"));
     OCS_EACH (const OcsPlatform, platform, facts->probe->platforms)

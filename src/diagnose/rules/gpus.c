@@ -3,6 +3,14 @@
 
 #include <glib/gi18n.h>
 
+/* The maker's own runtime is better, where the distribution has it. */
+static gboolean beats_rusticl(const OcsOffer *offer, const OcsChoice *choice)
+{
+    const OcsOption *rusticl = ocs_choice_find_option(choice, "rusticl");
+    return rusticl && rusticl->fallback && offer->state == OCS_OFFER_READY && offer->option != rusticl &&
+           offer->product->download->format == OCS_FORMAT_NONE;
+}
+
 static gboolean check_rusticl(OcsDiagnosis *diagnosis, const OcsGpu *gpu)
 {
     const OcsTrial *trial = ocs_facts_find_trial(diagnosis->facts, OCS_TRIAL_WITH_VARIABLE, "RUSTICL_ENABLE");
@@ -32,12 +40,24 @@ static OcsFinding *report_unlisted(OcsDiagnosis *diagnosis, const OcsGpu *gpu, c
     if (*driver && ocs_facts_find_trial(diagnosis->facts, OCS_TRIAL_WITH_VARIABLE, "RUSTICL_ENABLE"))
         ocs_strings_add_printf(finding->evidence, _("RUSTICL_ENABLE=%s does not bring it either"), driver);
     ocs_probe_list_errors(diagnosis->facts->probe, finding->evidence);
-    if (next->state == OCS_OFFER_READY)
+    OCS_EACH (const OcsRuntime, runtime, diagnosis->facts->runtimes) {
+        if (ocs_product_brings(diagnosis->catalog, offer->product, runtime->path))
+            ocs_finding_cite_own_words(finding, runtime);
+    }
+    if (next->state >= OCS_OFFER_UNKNOWN || next->is_refused) {
         ocs_offer_propose(next, finding);
-    else
-        ocs_finding_remedy(finding,
-                           _("Restart, and update the runtime and the kernel: either may be older than the GPU."));
+        return finding;
+    }
+    ocs_strings_add_all(finding->evidence, next->obstacles);
+    ocs_finding_remedy(finding, _("The cause was not found. Restart, and update the runtime and the kernel."));
     return finding;
+}
+
+static void report_too_old(OcsDiagnosis *diagnosis, const OcsGpu *gpu, const OcsOffer *offer)
+{
+    OcsFinding *finding = ocs_find_on_gpu(diagnosis, gpu, OCS_FINDING_GPU_NOT_LISTED, OCS_PROBLEM,
+                                          _("The installed %s is too old for %s"), offer->too_old->name, gpu->name);
+    ocs_offer_propose(offer, finding);
 }
 
 /* Where Clover runs kernels and nothing better can be had, the machine is as good as it gets. */
@@ -104,7 +124,7 @@ static gboolean needs_nothing(OcsDiagnosis *diagnosis, const OcsGpu *gpu, const 
     } else if (ocs_gpu_is_reserved(gpu)) {
         ocs_find_on_gpu(diagnosis, gpu, OCS_FINDING_GPU_RESERVED, OCS_NOTE, _("%s is kept for a virtual machine"),
                         gpu->name);
-    } else if (!choice && gpu->accelerator) {
+    } else if (ocs_gpu_is_other_accelerator(gpu)) {
         finding = ocs_find_on_gpu(diagnosis, gpu, OCS_FINDING_GPU_UNSUPPORTED, OCS_NOTE,
                                   _("%s is an accelerator, not a GPU"), gpu->name);
         ocs_set(&finding->consequence, _("OpenCL programs do without it, as with any NPU."));
@@ -144,20 +164,42 @@ static void check_gpu(OcsDiagnosis *diagnosis, const OcsGpu *gpu)
         mention_runtime(diagnosis, offer);
         return;
     }
-    if (ocs_strings_contain(diagnosis->blamed, gpu->address) || check_rusticl(diagnosis, gpu))
+    const gboolean is_too_old = offer->too_old && offer->state != OCS_OFFER_INSTALLED && *gpu->driver;
+    if ((ocs_strings_contain(diagnosis->blamed, gpu->address) && !is_too_old) ||
+        (!beats_rusticl(offer, choice) && check_rusticl(diagnosis, gpu)))
         return;
     if (ocs_facts_gpu_has_only_clover(facts, gpu))
         report_only_clover(diagnosis, gpu, choice, offer);
+    else if (is_too_old)
+        report_too_old(diagnosis, gpu, offer);
     else if (offer->state != OCS_OFFER_INSTALLED || !*gpu->driver || offer->driver)
         report_lacking(diagnosis, gpu, offer);
     else
         report_unlisted(diagnosis, gpu, choice, offer);
 }
 
+static gboolean offer_intel_in_wsl(OcsDiagnosis *diagnosis)
+{
+    const OcsChoice *choice = ocs_catalog_choose(diagnosis->catalog, OCS_OS_LINUX, "wsl-intel");
+    g_autoptr(OcsOffer) first = ocs_offer_best(diagnosis, choice, NULL);
+    g_autoptr(OcsOffer) newer = first->state == OCS_OFFER_INSTALLED ? ocs_offer_newer(first, choice, NULL) : NULL;
+    const OcsOffer *offer = newer ? newer : first;
+    if (offer->state != OCS_OFFER_READY)
+        return FALSE;
+    /* Windows keeps the drivers of GPUs that are gone, so this is no problem while something computes. */
+    OcsFinding *finding = ocs_find(diagnosis, OCS_FINDING_WSL_NO_GPU,
+                                   ocs_probe_count_passed(diagnosis->facts->probe) ? OCS_WARNING : OCS_PROBLEM,
+                                   _("No GPU has an OpenCL runtime in this WSL 2 system"));
+    ocs_strings_add(finding->evidence, _("Windows has Intel's graphics driver, with its part for WSL"));
+    ocs_offer_propose(offer, finding);
+    return TRUE;
+}
+
 static void check_wsl(OcsDiagnosis *diagnosis)
 {
     const OcsFacts *facts = diagnosis->facts;
-    if (!facts->system->wsl || ocs_probe_passed_on_gpu(facts->probe))
+    if (!facts->system->wsl || ocs_probe_passed_on_gpu(facts->probe) ||
+        (facts->system->wsl_intel && offer_intel_in_wsl(diagnosis)))
         return;
     OcsFinding *finding =
         ocs_find(diagnosis, OCS_FINDING_WSL_NO_GPU, ocs_probe_count_passed(facts->probe) ? OCS_NOTE : OCS_WARNING,
@@ -168,12 +210,33 @@ static void check_wsl(OcsDiagnosis *diagnosis)
                                   "runtime (intel-opencl-icd). Never install a Linux graphics driver in WSL."));
 }
 
+static void check_version(OcsDiagnosis *diagnosis, const OcsGpu *gpu)
+{
+    const OcsDevice *old = NULL;
+    OCS_EACH (const OcsDevice, device, diagnosis->facts->probe->devices) {
+        if (!g_str_equal(device->gpu, gpu->address) || device->test != OCS_TEST_PASSED)
+            continue;
+        if (!ocs_text_matches(device->version, "^OpenCL 1\\.[01]\\b"))
+            return;
+        old = device;
+    }
+    if (!old)
+        return;
+    OcsFinding *finding = ocs_find_on_gpu(diagnosis, gpu, OCS_FINDING_GPU_OLD_OPENCL, OCS_WARNING,
+                                          _("%s has only OpenCL %.3s"), gpu->name, old->version + strlen("OpenCL "));
+    ocs_set(&finding->consequence, _("Most programs need OpenCL 1.2 or newer, and will refuse this GPU."));
+    ocs_strings_add(finding->evidence, old->version);
+    ocs_finding_remedy(finding, _("If its newest driver offers no more, those programs need a newer GPU."));
+}
+
 void ocs_check_gpus(OcsDiagnosis *diagnosis)
 {
     OCS_EACH (const OcsGpu, gpu, diagnosis->facts->gpus) {
         if (!ocs_facts_gpu_works(diagnosis->facts, gpu) || (ocs_facts_gpu_has_only_clover(diagnosis->facts, gpu) &&
                                                             ocs_gpu_has_rusticl_option(diagnosis, gpu->address)))
             check_gpu(diagnosis, gpu);
+        else
+            check_version(diagnosis, gpu);
     }
     check_wsl(diagnosis);
 }

@@ -84,6 +84,23 @@ static char *describe_stop(const char *stage, const char *error)
     return g_strdup_printf(_("Stopped while %s: %s"), ocs_stage_describe(stage), error);
 }
 
+/* On Windows the runtime is part of the driver. */
+static void offer_driver(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsDevice *device)
+{
+    OCS_EACH (const OcsGpu, gpu, diagnosis->facts->gpus) {
+        g_autoptr(OcsOffer) offer = g_str_equal(gpu->address, device->gpu) ? ocs_offer_for_gpu(diagnosis, gpu) : NULL;
+        if (!offer || !offer->driver)
+            continue;
+        ocs_set(&finding->remedy, "");
+        if (ocs_driver_awaits_restart(diagnosis, gpu)) {
+            finding->waits_for = OCS_WAITS_RESTART;
+            ocs_finding_remedy(finding, _("Restart the computer."));
+        } else {
+            ocs_offer_propose(offer, finding);
+        }
+    }
+}
+
 static void check_first_kernel(OcsDiagnosis *diagnosis, const OcsDevice *device)
 {
     const OcsRuntime *runtime = ocs_facts_find_runtime(diagnosis->facts, device->library);
@@ -102,7 +119,25 @@ static void check_first_kernel(OcsDiagnosis *diagnosis, const OcsDevice *device)
     if (runtime && runtime->losses->len) {
         ocs_set(&finding->remedy, "");
         ocs_propose_restoring(diagnosis, finding, runtime);
+    } else if (diagnosis->facts->system->os == OCS_OS_WINDOWS && finding->kind == OCS_FINDING_KERNEL_FAILED &&
+               g_str_equal(device->stage, OCS_STAGE_CONTEXT) && !ocs_device_is_mapped(device)) {
+        offer_driver(diagnosis, finding, device);
     }
+    ocs_mention_untried_workaround(diagnosis, finding, device->library);
+}
+
+static void blame_driver(OcsFinding *finding, OcsFunction function)
+{
+    static const char *const consequences[OCS_FUNCTION_COUNT] = {
+        [OCS_FUNCTION_INCLUDE] = N_("Programs whose kernels include header files, such as hashcat, will fail on it."),
+        [OCS_FUNCTION_HALVES] =
+            N_("It claims half precision, but programs that use that will fail or get wrong answers."),
+        [OCS_FUNCTION_BINARY] =
+            N_("Programs that save their compiled kernels may work once, and fail at their next start.")};
+    if (!consequences[function])
+        return;
+    ocs_set(&finding->consequence, _(consequences[function]));
+    ocs_set(&finding->remedy, _("This is a fault of its driver. Update the driver, or go back to an earlier version."));
 }
 
 /* The device does run kernels, so nothing is installed or switched off on this evidence. */
@@ -118,6 +153,7 @@ static void check_further_tests(OcsDiagnosis *diagnosis, const OcsDevice *device
         finding = describe_stage(diagnosis, device, worst->stage, worst->log, OCS_PROBLEM);
         ocs_take(&finding->title,
                  g_strdup_printf(_("%s fails the test “%s”"), device->name, ocs_function_describe(worst->name)));
+        blame_driver(finding, worst->name);
     }
     OCS_EACH (const OcsProof, proof, device->tests) {
         g_autofree char *stop = describe_stop(proof->stage, proof->error);

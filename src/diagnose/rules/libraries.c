@@ -8,11 +8,12 @@ static OcsFinding *describe(OcsDiagnosis *diagnosis, const OcsTrial *trial, cons
     const char *library = first->wanted_by;
     OCS_EACH (const OcsDevice, device, trial->probe->devices)
         library = ocs_probe_serves(diagnosis->facts->probe, device) ? library : device->library;
-    OcsFinding *finding = *first->name == '/' ? ocs_find(diagnosis, OCS_FINDING_LIBRARY_LINK_STALE, OCS_PROBLEM,
-                                                         _("The link %s still names an older library"), first->name)
-                                              : ocs_find(diagnosis, OCS_FINDING_RUNTIME_LACKS_DEPENDENCY, OCS_PROBLEM,
-                                                         _("The runtime %s cannot get %s"),
-                                                         ocs_runtime_title(diagnosis, library), first->name);
+    OcsFinding *finding =
+        *first->name == '/'
+            ? ocs_find(diagnosis, OCS_FINDING_LIBRARY_LINK_STALE, OCS_PROBLEM,
+                       _("The link %s names the wrong version of its library"), first->name)
+            : ocs_find(diagnosis, OCS_FINDING_RUNTIME_LACKS_DEPENDENCY, OCS_PROBLEM, _("The runtime %s cannot get %s"),
+                       ocs_runtime_title(diagnosis, library), first->name);
     ocs_set(&finding->lacks, ocs_base_name(first->name));
     ocs_set(&finding->consequence, _("Programs do not get its devices, or fail when they use them."));
     return finding;

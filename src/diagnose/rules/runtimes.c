@@ -10,7 +10,7 @@ static void cite_runtime(const OcsDiagnosis *diagnosis, OcsFinding *finding, con
         ocs_finding_cite_registration(diagnosis, finding, registration);
     if (!registration || !g_str_equal(registration->library, runtime->path))
         ocs_strings_add(finding->evidence, runtime->path);
-    ocs_finding_cite_probe(finding, runtime->probe);
+    ocs_finding_cite_own_words(finding, runtime);
     OCS_EACH (const OcsNeed, need, runtime->needs)
         ocs_finding_cite_need(finding, need);
     if (runtime->needs->len == 0)

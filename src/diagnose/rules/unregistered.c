@@ -102,6 +102,27 @@ static void report_variable_only(OcsDiagnosis *diagnosis, const OcsRuntime *runt
     ocs_propose_register(diagnosis, finding, runtime, NULL);
 }
 
+static gboolean report_nvidia_of_module(OcsDiagnosis *diagnosis, const OcsRuntime *runtime)
+{
+    const char *module = diagnosis->facts->system->nvidia_module;
+    OCS_EACH (const OcsRuntime, other, diagnosis->facts->runtimes) {
+        if (!*module || !g_str_equal(runtime->version, module) ||
+            !ocs_facts_find_registration(diagnosis->facts, other) ||
+            !ocs_text_matches(ocs_base_name(other->path), "^libnvidia-opencl\\.so\\.\\d{3}") ||
+            !ocs_probe_passed_on_gpu(runtime->probe) || !is_missed(diagnosis, runtime))
+            continue;
+        OcsFinding *finding = ocs_find(diagnosis, OCS_FINDING_NVIDIA_VERSION_MISMATCH, OCS_PROBLEM,
+                                       _("NVIDIA's libraries and kernel module are of different versions"));
+        ocs_set(&finding->consequence, _("Programs cannot compute on this GPU."));
+        ocs_strings_add_printf(finding->evidence, _("The loaded module is %s, and %s is %s"), module, other->path,
+                               other->version);
+        cite_devices(finding, runtime);
+        ocs_propose_register(diagnosis, finding, runtime, NULL);
+        return TRUE;
+    }
+    return FALSE;
+}
+
 static void report_unregistered(OcsDiagnosis *diagnosis, const OcsRuntime *runtime)
 {
     const OcsFacts *facts = diagnosis->facts;
@@ -148,7 +169,7 @@ void ocs_check_unregistered(OcsDiagnosis *diagnosis)
             continue;
         else if (active)
             report_variable_only(diagnosis, runtime, active);
-        else
+        else if (!report_nvidia_of_module(diagnosis, runtime))
             report_unregistered(diagnosis, runtime);
     }
 }

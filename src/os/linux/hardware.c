@@ -136,24 +136,57 @@ static void read_pci(const OcsFacts *facts, const OcsUser *user)
     }
 }
 
-/* A chip's built-in GPU is on no bus that can be listed; its render node gives it away. */
+static OcsGpu *add_chip_part(const OcsFacts *facts, const char *folder)
+{
+    g_autofree char *uevent = g_build_filename(folder, "uevent", NULL);
+    g_autofree char *compatible = ocs_read_setting(uevent, "OF_COMPATIBLE_0");
+    if (!*compatible)
+        return NULL;
+    OcsGpu *gpu = ocs_gpu_new();
+    g_ptr_array_add(facts->gpus, gpu);
+    gpu->bus = OCS_BUS_SOC;
+    ocs_take(&gpu->address, ocs_read_setting(uevent, "OF_FULLNAME"));
+    ocs_take(&gpu->driver, ocs_read_setting(uevent, "DRIVER"));
+    ocs_set(&gpu->name, compatible);
+    if (!*gpu->address)
+        ocs_set(&gpu->address, compatible);
+    return gpu;
+}
+
+/* Its GPU has a driver of NVIDIA's own, and the render nodes belong to the display. Newer models have theirs on PCI. */
+static gboolean read_jetson(const OcsFacts *facts)
+{
+    g_autofree char *release = ocs_read_line("/etc", "nv_tegra_release");
+    OCS_EACH (const OcsGpu, gpu, facts->gpus) {
+        if (gpu->vendor_id == OCS_VENDOR_NVIDIA)
+            return *release != '\0';
+    }
+    if (!*release)
+        return FALSE;
+    OcsGpu *gpu = ocs_gpu_new();
+    g_ptr_array_add(facts->gpus, gpu);
+    gpu->bus = OCS_BUS_SOC;
+    ocs_set(&gpu->address, "tegra");
+    ocs_set(&gpu->driver, "nvgpu");
+    ocs_set(&gpu->name, "NVIDIA Jetson");
+    return TRUE;
+}
+
+/* A chip's built-in GPU is on no bus that can be listed. Its render node gives it away, or that of Arm's own driver. */
 static void read_soc(const OcsFacts *facts, const OcsUser *user)
 {
+    if (read_jetson(facts))
+        return;
     g_autoptr(GPtrArray) folders = ocs_glob("/sys/class/drm/renderD*/device");
     OCS_EACH (const char, folder, folders) {
-        g_autofree char *uevent = g_build_filename(folder, "uevent", NULL);
-        g_autofree char *compatible = ocs_read_setting(uevent, "OF_COMPATIBLE_0");
-        if (!*compatible)
-            continue;
-        OcsGpu *gpu = ocs_gpu_new();
-        g_ptr_array_add(facts->gpus, gpu);
-        gpu->bus = OCS_BUS_SOC;
-        ocs_take(&gpu->address, ocs_read_setting(uevent, "OF_FULLNAME"));
-        ocs_take(&gpu->driver, ocs_read_setting(uevent, "DRIVER"));
-        ocs_set(&gpu->name, compatible);
-        if (!*gpu->address)
-            ocs_set(&gpu->address, compatible);
-        add_nodes(facts, gpu, folder, user);
+        OcsGpu *gpu = add_chip_part(facts, folder);
+        if (gpu)
+            add_nodes(facts, gpu, folder, user);
+    }
+    OcsGpu *mali = add_chip_part(facts, "/sys/class/misc/mali0/device");
+    if (mali) {
+        mali->vendor_id = OCS_VENDOR_ARM;
+        add_node(facts, mali, "/dev/mali0", user);
     }
 }
 

@@ -64,6 +64,18 @@ static GPtrArray *vendor_folders(const OcsCatalog *catalog)
     return folders;
 }
 
+/* The linker's cache names only the newest, which need not be the one that the loaded module works with. */
+static void find_nvidia_of_module(OcsFacts *facts, const OcsLinker *linker)
+{
+    g_autofree char *name = g_strconcat("libnvidia-opencl.so.", facts->system->nvidia_module, NULL);
+    for (guint i = facts->runtimes->len; *facts->system->nvidia_module && i-- > 0;) {
+        g_autofree char *folder = g_path_get_dirname(((const OcsRuntime *)facts->runtimes->pdata[i])->path);
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        if (is_native(path))
+            ocs_add_runtime(facts, linker, path, path);
+    }
+}
+
 void ocs_os_find_runtimes(OcsFacts *facts, const OcsCatalog *catalog)
 {
     g_autoptr(OcsLinker) linker = ocs_linker_new();
@@ -85,6 +97,7 @@ void ocs_os_find_runtimes(OcsFacts *facts, const OcsCatalog *catalog)
                 ocs_add_runtime(facts, linker, path, path);
         }
     }
+    find_nvidia_of_module(facts, linker);
 }
 
 GPtrArray *ocs_os_search_off_path(const OcsCatalog *catalog, const char *beside, const char *name)

@@ -4,3 +4,6 @@
 
 /* Fills the name, release and ids. */
 void ocs_read_distribution(OcsSystem *system);
+
+/* The arguments of each call of nvidia-modprobe that it takes to make all of NVIDIA's device nodes. */
+GPtrArray *ocs_nvidia_node_commands(void);
