@@ -18,6 +18,8 @@ typedef struct {
     void (*transfer)(const OcsTransfer *transfer, void *data);
     /* Once a second while a runtime is slow to start, and with NULL when that is over. */
     void (*waiting)(const char *text, int seconds, void *data);
+    /* What is known already, as such a wait begins. */
+    void (*so_far)(const char *lines, void *data);
     /* Of a watched command: what it has printed, and the devices on which its kernels have run so far. */
     void (*printed)(const char *text, void *data);
     void (*computing)(const char *devices, gboolean on_gpu, void *data);

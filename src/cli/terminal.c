@@ -174,6 +174,14 @@ static void show_waiting(const char *text, int seconds, void *data G_GNUC_UNUSED
     }
 }
 
+static void show_so_far(const char *lines, void *data G_GNUC_UNUSED)
+{
+    g_auto(GStrv) each = g_strsplit(lines, "\n", -1);
+    cli_line(stderr, 0, "%s", _("A runtime has not answered yet. This is known so far:"));
+    for (guint i = 0; each[i]; i++)
+        cli_line(stderr, 2, "%s", each[i]);
+}
+
 static void cancel(int signal_number)
 {
     /* A second Ctrl+C ends this program at once. The helper still finishes its step. */
@@ -186,7 +194,8 @@ OcsProgress *cli_progress_start(gboolean verbose)
     progress = (OcsProgress){.activity = show_activity,
                              .log = verbose ? show_log : NULL,
                              .transfer = show_transfer,
-                             .waiting = show_waiting};
+                             .waiting = show_waiting,
+                             .so_far = show_so_far};
     /* A background job is started so that it ignores the keys. */
     if (signal(SIGINT, cancel) == SIG_IGN)
         signal(SIGINT, SIG_IGN);

@@ -34,8 +34,9 @@ static void question_free(void *data)
 OcsBatch *ocs_batch_new(const OcsCollector *collector)
 {
     OcsBatch *batch = g_new0(OcsBatch, 1);
-    *batch = (OcsBatch){collector, g_ptr_array_new_with_free_func(question_free), 0,
-                        g_ptr_array_new_with_free_func(question_free)};
+    *batch = (OcsBatch){.collector = collector,
+                        .questions = g_ptr_array_new_with_free_func(question_free),
+                        .answered = g_ptr_array_new_with_free_func(question_free)};
     return batch;
 }
 
@@ -43,6 +44,7 @@ void ocs_batch_free(OcsBatch *batch)
 {
     g_ptr_array_unref(batch->questions);
     g_ptr_array_unref(batch->answered);
+    g_clear_pointer(&batch->scratch, ocs_scratch_free);
     g_free(batch);
 }
 
@@ -189,14 +191,21 @@ static void await_answers(OcsBatch *batch)
     OCS_EACH (OcsQuestion, question, batch->questions)
         g_thread_pool_push(pool, question, NULL);
     gboolean shown = FALSE;
+    gint64 tick = g_get_monotonic_time() + G_USEC_PER_SEC;
     for (guint left = batch->questions->len; left;) {
-        const OcsQuestion *question = g_async_queue_timeout_pop(answered, G_USEC_PER_SEC);
-        left -= question != NULL;
-        shown |= !question;
-        if (!question)
+        OcsQuestion *question = g_async_queue_timeout_pop(answered, (guint64)MAX(tick - g_get_monotonic_time(), 0));
+        if (!question) {
+            if (!shown && batch->on_delay)
+                batch->on_delay(batch->collector, batch->questions, batch->data);
             show_waiting(batch);
+            shown = TRUE;
+            tick = g_get_monotonic_time() + G_USEC_PER_SEC;
+            continue;
+        }
+        left--;
+        question->finished = TRUE;
         /* Runtimes start one after the other in a program, so whatever loads them all needs the time of all. */
-        else if (question->is_of_one_runtime && question->answer->outcome == OCS_PROBE_FINISHED)
+        if (question->is_of_one_runtime && question->answer->outcome == OCS_PROBE_FINISHED)
             batch->allowance += 2 * question->start_took;
     }
     g_thread_pool_free(pool, FALSE, TRUE);

@@ -3,6 +3,7 @@
 
 #include "collect/collect.h"
 #include "os/child.h"
+#include "os/scratch.h"
 
 typedef struct {
     const OcsCollector *collector;
@@ -10,6 +11,10 @@ typedef struct {
     int allowance; /* further seconds for loading, where runtimes have shown themselves slow */
 
     GPtrArray *answered;
+    OcsScratch *scratch; /* for the further tests, or NULL */
+    /* Called once, where a run is not over after a second. May be NULL. */
+    void (*on_delay)(const OcsCollector *collector, const GPtrArray *questions, const void *data);
+    const void *data;
 } OcsBatch;
 
 typedef struct {
@@ -24,6 +29,7 @@ typedef struct {
     int starting_for; /* seconds, so far, in a stage before the kernel */
     int start_took;   /* the longest such stage */
     gboolean started;
+    gboolean finished; /* its answer is no longer being written */
     OcsChild *child;
     GError *error;
     const OcsUser *user;

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "collect/hangs.h"
 #include "collect/imports.h"
 #include "collect/trials.h"
 #include "formats/probe-protocol.h"
@@ -34,8 +35,13 @@ static OcsQuestion *ask_in_depth(OcsBatch *batch, OcsProbe *answer, gint64 bits)
 {
     const OcsDepth depth = batch->collector->depth;
     OcsQuestion *question = ask_loader(batch, answer, bits);
-    if (depth != OCS_DEPTH_KERNEL)
-        ocs_strings_add(question->arguments, depth == OCS_DEPTH_SPEED ? "--speed" : "--functions");
+    if (depth == OCS_DEPTH_KERNEL)
+        return question;
+    ocs_strings_add(question->arguments, depth == OCS_DEPTH_SPEED ? "--speed" : "--functions");
+    if (!batch->scratch)
+        batch->scratch = ocs_scratch_new(batch->collector->user, NULL, NULL);
+    if (batch->scratch)
+        ocs_question_add_option(question, "--scratch", batch->scratch->path);
     return question;
 }
 
@@ -121,24 +127,38 @@ static void find_needs(const OcsCatalog *catalog, const OcsFacts *facts)
     }
 }
 
+static void ask_runtime(OcsBatch *batch, const OcsFacts *facts, const OcsRuntime *runtime, gboolean patient)
+{
+    OcsQuestion *question = ocs_batch_add(batch, runtime->probe, runtime->bits);
+    ocs_question_add_runtime(question, facts, runtime);
+    question->patient = patient;
+    question->is_of_one_runtime = TRUE;
+}
+
+/* Elevated programs on Windows ignore the variable, so nothing but us would load what it names. */
+static gboolean is_loaded_by_programs(const OcsFacts *facts, const OcsRuntime *runtime)
+{
+    const OcsRegistration *registration = ocs_facts_find_registration(facts, runtime);
+    return registration && !(registration->source == OCS_SOURCE_VARIABLE && facts->system->os == OCS_OS_WINDOWS &&
+                             facts->system->elevated);
+}
+
 static gboolean probe_runtimes(OcsBatch *batch, const OcsFacts *facts, GError **error)
 {
     OCS_EACH (const OcsRuntime, runtime, facts->runtimes) {
-        /* Elevated programs on Windows ignore the variable, so nothing but us would load what it names. */
-        const OcsRegistration *registration = ocs_facts_find_registration(facts, runtime);
-        const gboolean registered = registration && !(registration->source == OCS_SOURCE_VARIABLE &&
-                                                      facts->system->os == OCS_OS_WINDOWS && facts->system->elevated);
-        if (runtime->foreign || runtime->is_loader || adopt_answer(facts, runtime) ||
-            (!registered && !is_worth_waking(batch->collector, facts, runtime)))
+        const gboolean registered = is_loaded_by_programs(facts, runtime);
+        if (runtime->foreign || runtime->is_loader || runtime->probe->outcome != OCS_PROBE_NOT_RUN ||
+            adopt_answer(facts, runtime) || (!registered && !is_worth_waking(batch->collector, facts, runtime)))
             continue;
-        OcsQuestion *question = ocs_batch_add(batch, runtime->probe, runtime->bits);
-        ocs_question_add_runtime(question, facts, runtime);
-        const GPtrArray *hanging = batch->collector->hanging;
-        question->patient = registered && !(hanging && ocs_strings_contain(hanging, runtime->path));
-        question->is_of_one_runtime = TRUE;
+        ask_runtime(batch, facts, runtime, registered);
     }
-    if (!ocs_batch_run(batch, error))
+    batch->on_delay = facts->probe->outcome == OCS_PROBE_HUNG ? ocs_hangs_show_the_rest : NULL;
+    batch->data = facts;
+    const gboolean ran = ocs_batch_run(batch, error);
+    batch->on_delay = NULL;
+    if (!ran)
         return FALSE;
+    ocs_hangs_remember(batch->collector, facts);
     find_needs(batch->collector->catalog, facts);
     OCS_EACH (OcsRuntime, runtime, facts->runtimes) {
         if (ocs_facts_runtime_fails(facts, runtime))
@@ -214,11 +234,44 @@ static gboolean test_remaining_devices(OcsBatch *batch, const OcsFacts *facts, G
     return TRUE;
 }
 
+static gboolean serves_every_gpu(const OcsFacts *facts, const OcsProbe *probe)
+{
+    OCS_EACH (const OcsGpu, gpu, facts->gpus) {
+        const OcsDevice *device = ocs_probe_find_gpu(probe, gpu->address);
+        if (ocs_gpu_should_compute(gpu) &&
+            (!ocs_facts_gpu_works(facts, gpu) || ocs_facts_gpu_has_only_clover(facts, gpu)) &&
+            (!device || device->test != OCS_TEST_PASSED || ocs_device_is_clover(device)))
+            return FALSE;
+    }
+    return ocs_probe_count_passed(probe) > 0;
+}
+
+/* Then no package is needed, and asking for them would take longer than the rest of the check. */
+static gboolean has_cure_at_hand(const OcsFacts *facts)
+{
+    if (facts->unsteady->len || !*facts->probe->loader || facts->system->wsl_intel)
+        return FALSE;
+    OCS_EACH (const OcsTrial, trial, facts->trials) {
+        if (trial->kind == OCS_TRIAL_WITHOUT_VARIABLE && serves_every_gpu(facts, trial->probe))
+            return TRUE;
+    }
+    OCS_EACH (const OcsRuntime, runtime, facts->runtimes) {
+        if (!ocs_facts_find_registration(facts, runtime) && runtime->admin_only &&
+            serves_every_gpu(facts, runtime->probe))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static void query_packages(const OcsCatalog *catalog, OcsFacts *facts)
 {
-    gboolean of_use = ocs_facts_lack_device(facts);
-    OCS_EACH (const OcsRuntime, runtime, facts->runtimes)
-        of_use |= runtime->needs->len > 0 || ocs_facts_runtime_fails(facts, runtime);
+    const gboolean is_cured = has_cure_at_hand(facts);
+    gboolean of_use = (ocs_facts_lack_device(facts) && !is_cured) ||
+                      (facts->system->wsl_intel && !ocs_probe_passed_on_gpu(facts->probe));
+    OCS_EACH (const OcsRuntime, runtime, facts->runtimes) {
+        of_use |=
+            runtime->needs->len + runtime->unopened->len > 0 || (ocs_facts_runtime_fails(facts, runtime) && !is_cured);
+    }
     OCS_EACH (const OcsLoader, loader, facts->loaders)
         of_use |= loader->in_use && loader->restricted;
     if (!of_use)
@@ -323,6 +376,11 @@ static gboolean probe_loaders(OcsBatch *batch, OcsFacts *facts, OcsLogins *login
     remove_leftovers(collector->user);
     if (bits != 32 && ocs_facts_find_loader(facts, 32))
         ask_loader(batch, facts->probe_32, 32);
+    /* One that has had its two minutes gets only the loader's time, and beside it. */
+    OCS_EACH (const OcsRuntime, runtime, facts->runtimes) {
+        if (is_loaded_by_programs(facts, runtime) && ocs_hangs_include(collector, runtime))
+            ask_runtime(batch, facts, runtime, FALSE);
+    }
 
     /* Without a GPU, the search is all but sure to be wanted. */
     const gboolean search_now = facts->gpus->len == 0;

@@ -124,6 +124,25 @@ static gboolean consider_link(GPtrArray *links, const char *path, const OcsLoad 
     return newer != NULL;
 }
 
+/* NVIDIA's libraries must be of the loaded module's version, also where a newer one lies beside them. The runtime alone
+ * is better registered by its full name, which ldconfig leaves as it is. */
+static gboolean consider_nvidia(const OcsFacts *facts, GPtrArray *links, const OcsLoad *load)
+{
+    const char *module = facts->system->nvidia_module;
+    OCS_EACH (const OcsRuntime, runtime, facts->runtimes) {
+        if (*module && g_str_equal(runtime->version, module) && ocs_probe_passed_on_gpu(runtime->probe))
+            return FALSE;
+    }
+    g_autofree char *real = ocs_real_path(load->path);
+    if (!*module || !real || !ocs_text_matches(ocs_base_name(real), "^lib(cuda|nvidia-[\\w-]+)\\.so\\.\\d{3}\\.") ||
+        !g_file_test(load->path, G_FILE_TEST_IS_SYMLINK))
+        return FALSE;
+    g_autofree char *matching = g_strdup_printf("%.*s%s", (int)(version_of(real) - real), real, module);
+    if (!g_str_equal(matching, real) && answers_to(matching, ocs_base_name(load->path)))
+        add_link(links, load->path, g_steal_pointer(&matching), load);
+    return TRUE;
+}
+
 static gboolean is_registered(const OcsFacts *facts, const char *name)
 {
     OCS_EACH (const OcsRegistration, registration, facts->registrations) {
@@ -178,10 +197,10 @@ static void find_links(const OcsTrials *trials, const OcsWatch *watch, GPtrArray
     OCS_EACH (const OcsLoad, load, watch->loads) {
         if (strchr(load->name, '/') || has_link(links, load->name) || ocs_is_loader_name(load->name))
             continue;
-        if (*load->path)
-            consider_link(links, load->path, load);
-        else
+        if (!*load->path)
             consider_missing(trials, linker, links, load);
+        else if (!consider_nvidia(trials->facts, links, load))
+            consider_link(links, load->path, load);
     }
 }
 
@@ -189,7 +208,7 @@ static void keep_loads(const OcsFacts *facts, const OcsWatch *watch)
 {
     OCS_EACH (const OcsLoad, load, watch->loads) {
         if (facts->loads->len < MAX_LOADS && *load->name && !strchr(load->name, '/') &&
-            (!*load->path || !ocs_os_is_system_library(load->path)))
+            !g_str_has_prefix(load->name, "linux-vdso") && (!*load->path || !ocs_os_is_system_library(load->path)))
             g_ptr_array_add(facts->loads, ocs_record_ref(load));
     }
 }

@@ -26,3 +26,8 @@ gboolean ocs_try_libraries(const OcsTrials *trials, GError **error)
     }
     return ocs_batch_run(trials->batch, error);
 }
+
+gboolean ocs_try_tracing(const OcsTrials *trials G_GNUC_UNUSED, GError **error G_GNUC_UNUSED)
+{
+    return TRUE;
+}

@@ -334,6 +334,12 @@ gboolean ocs_try_setting_cures(const OcsTrials *trials, GError **error)
             if (other && g_strcmp0(other->value, ocs_os_getenv(trial->subject)) == 0)
                 g_ptr_array_remove(trying.facts->login->rehearsals, (void *)other);
             rehearse_addition(&trying, trial->subject, trial->value, TRUE);
+        } else if (trial->kind == OCS_TRIAL_WORKAROUND && known && ocs_trial_cures(trying.facts, trial)) {
+            /* Only all of them together bring the device. */
+            OCS_EACH (const char, assignment, known->workaround->variables) {
+                g_auto(GStrv) parts = g_strsplit(assignment, "=", 2);
+                rehearse_addition(&trying, parts[0], parts[1], FALSE);
+            }
         } else if (trial->kind == OCS_TRIAL_OWN_CACHE && known && *known->cache_variable &&
                    ocs_probe_count_passed(trial->probe)) {
             /* A probe would make that folder. */

@@ -5,6 +5,7 @@ sources = files(
   'collect.c',
   'device-choice.c',
   'giving-up.c',
+  'hangs.c',
   'imports.c',
   'libraries-@0@.c'.format(os),
   'logins-@0@.c'.format(os),
@@ -15,5 +16,5 @@ sources = files(
   'watch-log.c',
 )
 if os == 'linux'
-  sources += files('login-edits.c', 'login-trials.c')
+  sources += files('login-edits.c', 'login-trials.c', 'tracing.c')
 endif

@@ -1,6 +1,7 @@
 /* A runtime that fails now and then passes some trial by chance. So whatever seems a cure is repeated, and so is the
  * failure. */
 #include "collect/trial.h"
+#include "formats/probe-protocol.h"
 
 #define FAILURE_REPEATS 4
 #define CURE_REPEATS 3
@@ -10,21 +11,57 @@ typedef struct {
     const OcsProbe *good;
 } Pair;
 
-/* One after the other, since runtimes share a GPU and a cache. But not to wait out a deadline each time. */
-static gboolean repeat(const OcsTrials *trials, const OcsProbe *first, guint times, const Pair *pair, GError **error)
+typedef struct {
+    const Pair *pair;
+    const OcsProbe *first;
+    OcsProbe *answer;
+} Repeat;
+
+static void ask_again(const OcsTrials *trials, GArray *repeats, const Pair *pair, const OcsProbe *first)
 {
-    g_autoptr(GPtrArray) answers = ocs_records_new();
-    for (guint i = 0; i < times; i++) {
-        g_ptr_array_add(answers, ocs_probe_new());
-        ocs_batch_repeat(trials->batch, first, answers->pdata[i]);
-        if ((first->outcome != OCS_PROBE_HUNG || i + 1 == times) && !ocs_batch_run(trials->batch, error))
-            return FALSE;
+    const Repeat repeat = {pair, first, ocs_probe_new()};
+    g_ptr_array_add(trials->probes, repeat.answer);
+    g_array_append_val(repeats, repeat);
+    ocs_batch_repeat(trials->batch, first, repeat.answer);
+}
+
+static gboolean differs(const Repeat *repeat)
+{
+    const OcsProbe *bad = repeat->pair->bad;
+    const gboolean is_better = ocs_probe_has_more(repeat->answer, bad) ||
+                               (ocs_probe_went_down(bad) && repeat->answer->outcome == OCS_PROBE_FINISHED);
+    return repeat->answer->outcome != OCS_PROBE_NOT_RUN && is_better != (repeat->first == repeat->pair->good);
+}
+
+/* A GPU may take one process at a time, or have memory for only one. */
+static gboolean may_have_been_crowded_out(const Repeat *repeat)
+{
+    OCS_EACH (const OcsDevice, device, repeat->answer->devices) {
+        if (device->test == OCS_TEST_UNCHECKED || g_str_equal(device->stage, OCS_STAGE_CONTEXT))
+            return repeat->first == repeat->pair->good;
     }
-    OCS_EACH (const OcsProbe, answer, answers) {
-        const gboolean is_better = ocs_probe_has_more(answer, pair->bad) ||
-                                   (ocs_probe_went_down(pair->bad) && answer->outcome == OCS_PROBE_FINISHED);
-        if (answer->outcome != OCS_PROBE_NOT_RUN && is_better != (first == pair->good))
-            g_ptr_array_add(trials->facts->unsteady, ocs_record_ref(answer));
+    return FALSE;
+}
+
+/* Side by side, and then alone those that the others may have got in the way of. */
+static gboolean repeat_pair(const OcsTrials *trials, const Pair *pair, guint failures, GError **error)
+{
+    g_autoptr(GArray) repeats = g_array_new(FALSE, FALSE, sizeof(Repeat));
+    for (guint i = 0; i < failures + CURE_REPEATS; i++)
+        ask_again(trials, repeats, pair, i < failures ? pair->bad : pair->good);
+    if (!ocs_batch_run(trials->batch, error))
+        return FALSE;
+    for (guint i = 0; i < repeats->len; i++) {
+        const Repeat repeat = g_array_index(repeats, Repeat, i);
+        if (!differs(&repeat))
+            continue;
+        if (i >= failures + CURE_REPEATS || !may_have_been_crowded_out(&repeat)) {
+            g_ptr_array_add(trials->facts->unsteady, ocs_record_ref(repeat.answer));
+            continue;
+        }
+        ask_again(trials, repeats, pair, repeat.first);
+        if (!ocs_batch_run(trials->batch, error))
+            return FALSE;
     }
     return TRUE;
 }
@@ -81,11 +118,9 @@ gboolean ocs_try_again(const OcsTrials *trials, GError **error)
     list_pairs(trials->facts, pairs);
     for (guint i = 0; i < pairs->len && trials->facts->unsteady->len == 0; i++) {
         const Pair *pair = &g_array_index(pairs, Pair, i);
-        if (!g_ptr_array_find(repeated, pair->bad, NULL) && !repeat(trials, pair->bad, FAILURE_REPEATS, pair, error))
+        if (!repeat_pair(trials, pair, g_ptr_array_find(repeated, pair->bad, NULL) ? 0 : FAILURE_REPEATS, error))
             return FALSE;
         g_ptr_array_add(repeated, (void *)pair->bad);
-        if (!repeat(trials, pair->good, CURE_REPEATS, pair, error))
-            return FALSE;
     }
     return TRUE;
 }

@@ -59,3 +59,24 @@ gboolean ocs_trial_cures(const OcsFacts *facts, const OcsTrial *trial)
            (ocs_probe_went_down(facts->probe) && trial->probe->outcome == OCS_PROBE_FINISHED &&
             ocs_probe_count_passed(trial->probe));
 }
+
+gboolean ocs_runtime_falls_short(const OcsTrials *trials, const OcsRuntime *runtime)
+{
+    const OcsFacts *facts = trials->facts;
+    const OcsProbe *probe = runtime->probe;
+    if (!ocs_facts_find_registration(facts, runtime) || runtime->bits != ocs_facts_bits(facts) ||
+        (probe->outcome != OCS_PROBE_FINISHED && probe->outcome != OCS_PROBE_CRASHED))
+        return FALSE;
+    OCS_EACH (const OcsDevice, device, probe->devices) {
+        if (device->test != OCS_TEST_PASSED)
+            return !ocs_device_is_clover(device);
+    }
+    const OcsKnownRuntime *known = ocs_catalog_recognize(trials->batch->collector->catalog, runtime->path);
+    OCS_EACH (const OcsGpu, gpu, facts->gpus) {
+        if (known && ocs_known_runtime_is_for(known, gpu) && ocs_gpu_should_compute(gpu) &&
+            (!ocs_facts_gpu_works(facts, gpu) || ocs_facts_gpu_has_only_clover(facts, gpu)) &&
+            !ocs_probe_find_gpu(probe, gpu->address))
+            return TRUE;
+    }
+    return ocs_facts_runtime_fails(facts, runtime) && (known || probe->outcome == OCS_PROBE_CRASHED);
+}

@@ -132,6 +132,7 @@ static gboolean run(const OcsTrials *trials, GError **error)
             ocs_logins_ask(trials->logins);
         ocs_try_without_variables(trials);
         ocs_try_rusticl(trials);
+        ocs_try_workarounds(trials);
     }
     if (losing || loader_is_doubtful(facts))
         try_other_loaders(trials, losing);
@@ -150,7 +151,8 @@ static gboolean run(const OcsTrials *trials, GError **error)
     ocs_try_without_entries(trials);
     return ocs_batch_run(trials->batch, error) && ocs_try_next_login(trials, is_broken, error) &&
            (any_cures(facts) || ocs_try_caches(trials, error)) &&
-           (any_cures(facts) || ocs_try_libraries(trials, error)) && ocs_try_setting_cures(trials, error) &&
+           (any_cures(facts) || ocs_try_libraries(trials, error)) &&
+           (any_cures(facts) || ocs_try_tracing(trials, error)) && ocs_try_setting_cures(trials, error) &&
            ocs_try_again(trials, error);
 }
 

@@ -77,6 +77,20 @@ void ocs_try_rusticl(const OcsTrials *trials)
     }
 }
 
+void ocs_try_workarounds(const OcsTrials *trials)
+{
+    OCS_EACH (const OcsRuntime, runtime, trials->facts->runtimes) {
+        const OcsKnownRuntime *known = ocs_catalog_recognize(trials->batch->collector->catalog, runtime->path);
+        if (!known || known->workaround->variables->len == 0 || !ocs_runtime_falls_short(trials, runtime))
+            continue;
+        OcsQuestion *question = ocs_trial_through_loader(trials, OCS_TRIAL_WORKAROUND, runtime->path, NULL);
+        OCS_EACH (const char, assignment, known->workaround->variables) {
+            g_auto(GStrv) parts = g_strsplit(assignment, "=", 2);
+            ocs_question_set(question, parts[0], parts[1]);
+        }
+    }
+}
+
 char *ocs_entries_join_without(const GPtrArray *entries, const char *left_out)
 {
     g_autoptr(GPtrArray) rest = ocs_strings_new();

@@ -1,0 +1,11 @@
+/* Spares people the wait for a runtime that hangs: shows the rest meanwhile, and remembers who has had all its time. */
+#pragma once
+
+#include "collect/batch.h"
+
+/* Whether these same files have hung for this user since the computer started. */
+gboolean ocs_hangs_include(const OcsCollector *collector, const OcsRuntime *runtime);
+/* Notes the registered runtimes that hang, and forgets the others. */
+void ocs_hangs_remember(const OcsCollector *collector, const OcsFacts *facts);
+/* For OcsBatch's `on_delay`, with the facts as its data. */
+void ocs_hangs_show_the_rest(const OcsCollector *collector, const GPtrArray *questions, const void *facts);
