@@ -23,6 +23,9 @@
 #ifndef ON_LAUNCH
 #define ON_LAUNCH
 #endif
+#ifndef ON_BINARY
+#define ON_BINARY
+#endif
 #ifndef ON_READ_IMAGE
 #define ON_READ_IMAGE
 #endif
@@ -49,6 +52,13 @@ static cl_program create_program(cl_context context, cl_uint count, const char *
     return real->clCreateProgramWithSource(context, 1, (const char *[]){text}, NULL, code);
 }
 #endif
+
+static cl_program load_program(cl_context context, cl_uint count, const cl_device_id *devices, const size_t *sizes,
+                               const unsigned char **binaries, cl_int *statuses, cl_int *code)
+{
+    ON_BINARY;
+    return real->clCreateProgramWithBinary(context, count, devices, sizes, binaries, statuses, code);
+}
 
 static cl_int read_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset, size_t size,
                           void *out, cl_uint wait_count, const cl_event *wait_for, cl_event *event)
@@ -120,6 +130,7 @@ cl_int clInitLayer(cl_uint count, const cl_icd_dispatch *target, cl_uint *count_
 #ifdef FIND
     dispatch.clCreateProgramWithSource = create_program;
 #endif
+    dispatch.clCreateProgramWithBinary = load_program;
     dispatch.clEnqueueReadBuffer = read_buffer;
     dispatch.clEnqueueWriteBuffer = write_buffer;
     dispatch.clEnqueueCopyBuffer = copy_buffer;

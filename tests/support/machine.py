@@ -27,13 +27,14 @@ ENVIRONMENT = {
 
 
 class Machine:
-    def __init__(self, scratch, root="/"):
+    def __init__(self, scratch, root="/", enter=None):
+        """`enter` is another script than enter-root, and its arguments after the first."""
+        script, *arguments = enter or [SOURCE / "tests/support/enter-root", BUILD / "stage", root]
         self.scratch = scratch
         self.environment = dict(ENVIRONMENT)
         (scratch / "mounts").mkdir()
         self.holder = subprocess.Popen(
-            ["unshare", "--mount", "--pid", "--fork", "--kill-child"]
-            + [SOURCE / "tests/support/enter-root", scratch / "mounts", BUILD / "stage", root],
+            ["unshare", "--mount", "--pid", "--fork", "--kill-child", script, scratch / "mounts", *arguments],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
         )
