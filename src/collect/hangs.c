@@ -52,9 +52,9 @@ void ocs_hangs_remember(const OcsCollector *collector, const OcsFacts *facts)
     g_autofree char *list = ocs_strings_join(identities, "\n");
     /* Where it cannot be written, the next check only takes longer. */
     ocs_os_act_as(collector->user);
-    if (identities->len == 0)
+    if (identities->len == 0 && g_file_test(path, G_FILE_TEST_EXISTS))
         g_unlink(path);
-    else if (g_mkdir_with_parents(folder, 0700) == 0)
+    else if (identities->len && g_mkdir_with_parents(folder, 0700) == 0)
         g_file_set_contents(path, list, -1, NULL);
     ocs_os_act_as(NULL);
 }

@@ -84,6 +84,17 @@ static gboolean is_lost_without_reason(const OcsFacts *facts, const OcsRuntime *
            ocs_probe_has_more(runtime->probe, facts->probe);
 }
 
+/* A cure that brings the same devices is repeated already. */
+static gboolean is_repeated(const GArray *pairs, const OcsProbe *bad, const OcsProbe *alone)
+{
+    for (guint i = 0; i < pairs->len; i++) {
+        const Pair *pair = &g_array_index(pairs, Pair, i);
+        if (pair->bad == bad && !ocs_probe_has_more(alone, pair->good))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static void list_pairs(const OcsFacts *facts, GArray *pairs)
 {
     OCS_EACH (const OcsTrial, trial, facts->trials) {
@@ -106,7 +117,7 @@ static void list_pairs(const OcsFacts *facts, GArray *pairs)
             add_pair(pairs, facts->probe, loader->probe);
     }
     OCS_EACH (const OcsRuntime, runtime, facts->runtimes) {
-        if (is_lost_without_reason(facts, runtime))
+        if (is_lost_without_reason(facts, runtime) && !is_repeated(pairs, facts->probe, runtime->probe))
             add_pair(pairs, facts->probe, runtime->probe);
     }
 }

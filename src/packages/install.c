@@ -41,7 +41,8 @@ char *ocs_packages_find_objection(const GPtrArray *names)
     const gboolean solved = manager->read_simulation(output, status, added, removed);
     if (!solved && manager->conflict)
         ocs_collect_matches(manager->conflict, output, removed);
-    if (!solved && manager->unsolvable)
+    /* Where other packages are broken already, it refuses everything, and that says nothing about these. */
+    if (!solved && manager->unsolvable && !strstr(output, "--fix-broken"))
         ocs_collect_matches(manager->unsolvable, output, reasons);
     g_autofree char *list = ocs_strings_join(removed->len ? removed : reasons, ", ");
     if (removed->len)

@@ -90,7 +90,10 @@ static void check_parts(OcsDiagnosis *diagnosis, const OcsRuntime *runtime)
             ocs_remedy_need(diagnosis, finding, &(OcsNeed){.library = loss->path, .found_in = ""}, runtime->bits);
         }
     }
-    if (!first)
+    g_autoptr(OcsOffer) offer = first ? NULL : ocs_offer_for(diagnosis, lacks);
+    if (offer && offer->state == OCS_OFFER_READY)
+        ocs_offer_propose(offer, finding);
+    else if (offer)
         ocs_finding_remedy(finding, "%s", ocs_catalog_text(hint->advice));
 }
 

@@ -39,7 +39,7 @@ void ocs_check_tools(OcsDiagnosis *diagnosis)
 {
     OCS_EACH (const OcsRuntime, runtime, diagnosis->facts->runtimes) {
         if (ocs_facts_runtime_fails(diagnosis->facts, runtime) && runtime->losses->len == 0 &&
-            runtime->unopened->len == 0 && !ocs_strings_contain(diagnosis->explained, runtime->path))
+            !ocs_strings_contain(diagnosis->explained, runtime->path))
             check_runtime(diagnosis, runtime);
     }
 }
