@@ -34,8 +34,8 @@ def test_transaction_that_would_remove_a_package_is_refused(machine):
     machine.sh("dpkg-deb -b /tmp/app /tmp/app.deb; dpkg -i /tmp/app.deb")
     before = machine.packages()
     refused = machine.setup("fix --yes --json")
-    assert (refused.code, refused.json["error"]["code"]) == (1, "refused")
-    assert "would remove app" in refused.json["error"]["message"]
+    assert (refused.code, refused.json["steps"]) == (1, []) and "would remove app" in refused.says("no-runtime")
+    assert machine.ask_helper(kind="install-packages", product="pocl")["error"] == "refused"
     assert machine.packages() == before
 
 

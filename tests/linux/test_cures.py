@@ -64,7 +64,8 @@ def test_nvidia_nodes_are_made_now_and_at_every_start(machine):
     first = scene.state()
     assert scene.setup("check", "--json").ids() == [scene.finding] and not works_after_login(machine)
     assert scene.setup("fix", "--yes").code == 0 and works_after_login(machine)
-    assert "nvidia-modprobe -u" in machine.sh("cat /etc/udev/rules.d/*opencl-setup*")
+    rule = machine.sh("cat /etc/udev/rules.d/*opencl-setup*")
+    assert "nvidia-modprobe -u" in rule and "nvidia-modprobe -c=255" in rule
     assert scene.setup(*UNDO).code == 0 and scene.state() == first
 
 

@@ -10,23 +10,26 @@ pytestmark = pytest.mark.long
 CATALOG = json.loads((SOURCE / "data/catalog.json").read_text())
 ALL_COMPONENTS = r"sed -i -E 's/^(deb .*|Components:) main.*/\1 main contrib non-free non-free-firmware/'"
 # What the catalog names for any apt system, and Debian is known to lack.
-LACKING = {"12": {"rocm-opencl-icd", "rocm-opencl-runtime"}, "13": {"intel-opencl-icd", "libtinfo5", "rocm-opencl-runtime"}}
+LACKING = {
+    "12": {"rocm-opencl-icd", "rocm-opencl-runtime", "nvidia-kernel-open-dkms"},
+    "13": {"intel-opencl-icd", "libtinfo5", "rocm-opencl-runtime", "nvidia-kernel-open-dkms"},
+}
 PLANS = {
-    "12": {"1002:67df": "pocl", "1002:744c": "pocl", "8086:9a49": "intel-neo", "10de:1187": "nvidia-driver-470"},
+    "12": {"1002:67df": None, "1002:744c": None, "8086:9a49": "intel-neo", "10de:1187": "nvidia-driver-470"},
     "13": {
         "1002:67df": "rusticl",
         "1002:744c": "rocm",
         "1002:7550": "rusticl",
-        "8086:9a49": "intel-neo-current-debs",
+        "8086:9a49": "rusticl",
         "10de:1187": "rusticl-nouveau",
         "10de:1c03": "nvidia-driver-580",
-        "10de:2b85": "pocl",
+        "10de:2b85": None,
     },
 }
 
 
 def enter(folder, release):
-    machine = Machine(folder, CACHE / "debian-13" if release == "13" else "/")
+    machine = Machine(folder, CACHE / "gpus/debian-13" if release == "13" else "/")
     machine.sh(f"find /etc/apt -name 'sources.list' -o -name '*.sources' | xargs {ALL_COMPONENTS}; apt-get -qq update")
     if release == "13":
         machine.sh(f"apt-get -qq -y --no-install-recommends install clinfo {packages.upload(machine, packages.command_deb())}")
@@ -59,8 +62,8 @@ def test_real_rocm_that_lists_no_gpu_is_taken_back(debian_13):
     debian_13.plug_gpu("1002", "744c", "amdgpu")
     debian_13.add_node("/dev/kfd")
     fixed = debian_13.setup("fix --yes --json")
-    assert [step["product"] for step in fixed.json["taken_back"]] == ["rocm"], fixed
-    assert "rocm-opencl-icd" not in debian_13.packages() and "Device #" in debian_13.clinfo()
+    assert [step["product"] for step in fixed.json["taken_back"]] == ["rocm", "rusticl"], fixed
+    assert "-opencl-icd" not in debian_13.packages()
 
 
 @pytest.mark.parametrize("release", PLANS)
@@ -81,5 +84,5 @@ def test_catalog_against_the_real_lists(tmp_path, release):
         machine.sh("rm -rf /sys/bus/pci/devices /dev/dri")
         machine.plug_gpu(*ids.split(":"), {"1002": "amdgpu", "8086": "i915", "10de": "nouveau"}[ids[:4]])
         steps = machine.setup("fix --dry-run --allow-driver --json").json["steps"]
-        assert [step["product"] for step in steps] == [product], ids
+        assert [step["product"] for step in steps] == ([product] if product else []), ids
     machine.close()

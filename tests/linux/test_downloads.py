@@ -1,6 +1,8 @@
 """Downloads from a loopback HTTPS server, and all the ways in which they go bad."""
 
+import copy
 import io
+import json
 import os
 import signal
 import subprocess
@@ -196,6 +198,18 @@ def test_dead_link_leads_to_the_page_and_a_file_of_ones_own(machine, site):
     assert_fails_cleanly(machine, "hash differs", "--file /tmp/other.tar")
     assert machine.setup("fix --yes --file '/tmp/saved (1).tar'").code == 0
     assert machine.path("/tmp/saved (1).tar").exists()
+
+
+def test_dead_link_leads_to_the_next_option(machine, site):
+    offer_archive(machine, site)
+    catalog = json.loads(machine.path("/etc/opencl-setup/catalog.json").read_text())
+    gone = copy.deepcopy(catalog["products"][0]) | {"id": "gone", "runtime": "acme"}
+    gone["download"]["files"][0]["url"] += ".gone"
+    catalog["products"].append(gone)
+    catalog["choices"][0]["options"].insert(0, {"product": "gone"})
+    machine.write("/etc/opencl-setup/catalog.json", json.dumps(catalog))
+    fixed = machine.setup("fix --yes --json")
+    assert (fixed.code, [step["product"] for step in fixed.json["steps"]]) == (0, ["mirror"]) and "404" in fixed.text
 
 
 def test_wizard_shows_progress_and_takes_a_file_of_ones_own(machine, site, screen):

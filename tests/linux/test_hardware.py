@@ -20,13 +20,13 @@ def test_gpu_without_a_runtime_is_a_problem_though_the_cpu_works(machine):
     assert machine.check().finding("gpu-no-runtime")["ignored"]
 
 
+@pytest.mark.long
 def test_real_intel_runtime_that_cannot_use_the_gpu_is_no_success(machine):
     """It aborts on the made-up device node, which would take the working CPU runtime down too."""
     machine.plug_gpu("8086", "9a49", "i915")
     before = machine.packages()
-    fixed = machine.setup("fix --yes --json")
-    assert (fixed.code, fixed.json["rolled_back"]) == (1, True), fixed
-    assert "Intel Compute Runtime crashes" in fixed.json["error"]["message"]
+    fixed = machine.setup("fix --yes --json --from-dir /tmp")
+    assert (fixed.code, fixed.json["taken_back"][0]["product"]) == (1, "intel-neo"), fixed
     assert machine.packages() == before and "Device #" in machine.clinfo()
 
 
@@ -34,6 +34,7 @@ def test_real_intel_runtime_that_cannot_use_the_gpu_is_no_success(machine):
     "gpu, finding",
     [
         (("1a03", "2000", "ast"), "gpu-console"),
+        (("1002", "515e", "radeon"), "gpu-console"),
         (("1234", "1111", "bochs-drm"), "gpu-console"),
         (("10de", "2684", "vfio-pci"), "gpu-reserved"),
         (("8086", "0166", "i915"), "gpu-unsupported"),
@@ -170,3 +171,57 @@ def test_gpu_that_a_scheduler_hides(machine):
     install_nvidia(machine, HAS_DEVICE='!getenv("CUDA_VISIBLE_DEVICES")')
     found = machine.check(CUDA_VISIBLE_DEVICES="")
     assert (found.json["verdict"], found.ids(), found.ids("note")[0]) == ("cpu-only", [], "gpu-hidden-by-variable")
+
+
+@pytest.mark.parametrize(
+    "ids, banner, wanted", [("2b85", "x86_64 Kernel Module", "open"), ("1c03", "Open Kernel Module for x86_64", "closed")]
+)
+def test_nvidia_with_the_wrong_kernel_module(machine, ids, banner, wanted):
+    install_nvidia(machine, HAS_DEVICE=0)
+    machine.write("/proc/driver/nvidia/version", f"NVRM version: NVIDIA UNIX {banner}  550.90.07\n")
+    assert "nvidia-wrong-module" not in machine.check().ids()
+    machine.write("/sys/bus/pci/devices/0000:01:00.0/device", f"0x{ids}\n")
+    assert f"needs NVIDIA's {wanted} kernel module" in machine.assert_explains("nvidia-wrong-module")
+
+
+def test_nvidia_runtime_of_the_loaded_module_is_used(machine):
+    install_nvidia(machine)
+    machine.library("/usr/lib/libnvidia-opencl.so.560.35.03", flags=["-Wl,-soname,libnvidia-opencl.so.1"], HAS_DEVICE=0)
+
+    def works(_):
+        machine.sh("ldconfig")
+        return "Acme Device" in machine.clinfo()
+
+    machine.sh("ldconfig")
+    assert "550.90.07" in machine.assert_repairs("nvidia-version-mismatch", works=works)
+
+
+def test_nvidia_library_that_the_runtime_opens_gets_the_modules_version(machine):
+    install_nvidia(machine, HAS_DEVICE='({ void *dlopen(), *dlsym(); !!dlsym(dlopen("libcuda.so.1", 2), "v550"); })')
+    for version in ("550.90.07", "560.35.03"):
+        machine.library(f"/usr/lib/libcuda.so.{version}", f"int v{version[:3]};", ["-Wl,-soname,libcuda.so.1"])
+    machine.sh("ldconfig")
+    assert "libcuda.so.550.90.07" in machine.assert_repairs("library-link-stale", works=lambda text: "Acme Device" in text)
+
+
+def test_gpu_with_only_opencl_1_1(machine):
+    install_nvidia(machine, DEVICE_VERSION='"OpenCL 1.1 CUDA"')
+    found = machine.check()
+    assert (found.code, found.ids("warning")) == (0, ["gpu-old-opencl"]) and "only OpenCL 1.1" in found.out
+
+
+def test_mali_with_arms_own_driver(machine):
+    machine.sh("mount -t tmpfs none /sys/class")
+    parts = {"drm/renderD128": "rockchip-drm", "drm/renderD129": "RKNPU", "misc/mali0": "mali"}
+    for node, driver in parts.items():
+        machine.write(f"/sys/class/{node}/device/uevent", f"DRIVER={driver}\nOF_COMPATIBLE_0=a,{driver}\n")
+    machine.add_node("/dev/mali0")
+    assert "libmali" in machine.assert_explains("gpu-no-runtime")
+    machine.library("/usr/lib/x86_64-linux-gnu/libmali-x11/libmali-valhall-g610.so", TYPE="CL_DEVICE_TYPE_GPU")
+    machine.assert_repairs("runtime-unregistered", works=lambda listing: "Acme" in listing)
+
+
+def test_jetson(machine):
+    machine.write("/etc/nv_tegra_release", "# R36 (release)\n")
+    found = machine.check()
+    assert found.code == 0 and "PoCL can use their GPU" in found.says("gpu-unsupported")

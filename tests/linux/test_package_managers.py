@@ -129,9 +129,9 @@ def test_install_and_undo(machine, manager):
 def test_versions_conflicts_and_locks(machine, manager):
     manager.install_by_hand("foe")
     refused = machine.setup("fix --yes --json")
-    assert (
-        refused.json["error"]["code"] == "refused" and "would remove foe" in refused.json["error"]["message"]
-    ), refused
+    # pacman shows a conflict only in the real transaction.
+    reason = refused.json["error"]["message"] if refused.json["error"] else refused.says("no-runtime")
+    assert refused.code == 1 and "would remove foe" in reason, refused
     assert manager.installed() == ["base", "foe"]
 
     packages = {package["name"]: package["available"] for package in machine.check().json["facts"]["packages"]}

@@ -10,6 +10,7 @@ from support.wizard import start_wizard
 
 GPU = {"TYPE": "CL_DEVICE_TYPE_GPU"}
 FUNCTIONS = ["buffers", "build", "integers", "local-memory", "atomics", "fp32", "fp64", "images", "picture"]
+FUNCTIONS += ["include", "fp16", "binary"]
 MEASUREMENTS = ["compute", "bandwidth"]
 HEART_OF_THE_FRACTAL, BLUE_BAR, RED_BADGE = "#FFFEDF", "#3584E4", "#C01C28"
 LOOP_BARRIER = 8 * " " + "barrier(CLK_LOCAL_MEM_FENCE);"
@@ -48,11 +49,13 @@ def only_runtime(machine, library):
     machine.write(f"{VENDORS}/only.icd", f"{library}\n")
 
 
-def assert_all_pass(machine, platform):
+def assert_all_pass(machine, platform, skipped=("fp16",)):
     found = machine.setup("verify --bench --json")
     (device,) = found.json["devices"]
     assert (found.code, device["platform"], device["test"]) == (0, platform, "passed"), found
-    assert list(results(device).items()) == [(name, "passed") for name in FUNCTIONS + MEASUREMENTS]
+    assert list(results(device).items()) == [
+        (name, "skipped" if name in skipped else "passed") for name in FUNCTIONS + MEASUREMENTS
+    ]
     assert device["gflops_fp32"] > 0 and device["bandwidth_gbps"] > 0
     return found
 
@@ -70,7 +73,9 @@ def test_pocl_passes(machine):
 def test_intels_cpu_runtime_passes(machine):
     machine.sh(f"mkdir /opt/intel; mount --bind {CACHE}/intel-linux/root/lib /opt/intel")
     only_runtime(machine, "/opt/intel/libintelocl.so")
-    assert_all_pass(machine, "Intel(R) OpenCL")
+    assert_all_pass(machine, "Intel(R) OpenCL", skipped=())
+    add_layer(machine, **rewrite("x * y + x", "x * y"))
+    assert short_of_passing(machine.setup("verify --json").json["devices"][0]) == {"fp16": "failed"}
 
 
 def test_oclgrind_finds_no_invalid_access_or_race(machine):
@@ -116,6 +121,21 @@ def test_each_test_catches_its_own_fault(machine, test, fault, evidence):
     said = found.says("kernel-wrong-result")
     assert device["name"] in said and evidence in said and "Update the runtime" in said
     assert found.finding("kernel-wrong-result")["steps"] == [] and found.json["facts"]["trials"] == []
+
+
+@pytest.mark.parametrize(
+    "test, fault, finding",
+    [
+        ("include", rewrite("opencl-setup-test.h", "elsewhere.h"), "kernel-build-failed"),
+        ("include", rewrite("= from_header(", "= ~from_header("), "kernel-wrong-result"),
+        ("binary", {"ON_BINARY": "*code = CL_INVALID_BINARY; return NULL"}, "kernel-build-failed"),
+    ],
+)
+def test_what_real_programs_do_can_fail_alone(machine, test, fault, finding):
+    add_layer(machine, **fault)
+    found = machine.setup("verify --json")
+    assert (found.ids(), short_of_passing(found.json["devices"][0])) == ([finding], {test: "failed"}), found
+    assert "a fault of its driver" in found.says(finding)
 
 
 def test_error_within_the_limit_passes_and_a_warning_is_kept(machine):
@@ -183,7 +203,7 @@ def test_slow_device_passes_and_gets_no_longer_launch(machine):
     machine.runtime("slow", **GPU, DEVICE='"Slow"', PLATFORM='"Slow"', ON_KERNEL=slow)
     machine.runtime("fast", **GPU, DEVICE='"Fast"')
     plain = machine.setup("verify --bench")
-    assert plain.code == 0 and plain.out.count("Skipped: FP64, Images\n") == 2, plain
+    assert plain.code == 0 and plain.out.count("Skipped: FP64, Images, FP16, Saved programs\n") == 2, plain
     bars = {line.split()[-1]: line.count("█") for line in plain.out.splitlines() if "GFLOPS" in line}
     assert bars == {"Fast": 30, "Slow": 1}
     one = machine.setup("verify --bench --json --device 1").json["devices"]

@@ -114,7 +114,7 @@ def test_runtime_that_opensuse_has_stopped_reading_is_a_warning(tmp_path):
         (RX_580, (["void"], "", "", "2.41"), {}, {}, "package manager is unknown"),
         (RX_580, (["nixos"], "25.11", "", "2.40"), {}, {}, "hardware.graphics.extraPackages"),
         (GTX_1060, (["almalinux", "rhel", "centos", "fedora"], "9.6", "dnf", "2.34"), {}, {}, "repository for RHEL"),
-        (RX_580, (["rocky", "rhel", "centos", "fedora"], "9.6", "dnf", "2.34"), {}, {}, "epel-release"),
+        (RX_7900, (["rocky", "rhel", "centos", "fedora"], "9.6", "dnf", "2.34"), {}, {}, "epel-release"),
         (RX_7900, (["linuxmint", "ubuntu", "debian"], "22.1", "apt", "2.39"), {}, {}, "amdgpu-install"),
         (RX_7900, (["zorin", "ubuntu", "debian"], "18", "apt", "2.39"), {}, {"codename": "noble"}, "amdgpu-install"),
         (RTX_5090, DEBIAN_13, {}, {}, "NVIDIA's repository for Debian"),

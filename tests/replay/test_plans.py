@@ -21,6 +21,9 @@ GPUS = {
     "UHD 620": ("8086:5917", "i915"),
     "Iris Xe": ("8086:9a49", "i915"),
     "N100": ("8086:46d1", "i915"),
+    "N150": ("8086:46d4", "i915"),
+    "UHD 617": ("8086:87c0", "i915"),
+    "Panther Lake": ("8086:b080", "xe"),
     "Arc A770": ("8086:56a0", "i915"),
     "Arc B580": ("8086:e20b", "xe"),
     "future Arc": ("8086:eeee", "xe"),
@@ -63,17 +66,17 @@ SYSTEMS = {
 
 # The GPUs, the system, the products to install, and words that the findings must have.
 PLANS = [
-    ("A6-7310", "Debian 12", ["pocl"], "needs Debian 13"),
+    ("A6-7310", "Debian 12", [], "needs Debian 13"),
     ("A6-7310", "Debian 13", ["rusticl"], "mesa-opencl-icd"),
-    ("A6-7310", "Windows laptop", ["intel-cpu-zip"], "Windows Update"),
+    ("A6-7310", "Windows laptop", [], "Windows Update"),
     ("Radeon HD 6870", "Ubuntu 24.04", ["pocl"], "Radeon HD 7700 or newer"),
     ("Radeon HD 7970", "Windows", ["adrenalin-legacy"], "22.6.1"),
-    ("Ryzen 2500U", "Ubuntu 24.04", ["rusticl"], "ROCm does not cover"),
+    ("Ryzen 2500U", "Ubuntu 24.04", ["rusticl"], "covers Vega"),
     ("Ryzen 2500U", "Fedora 44", ["rusticl"], "mesa-libOpenCL"),
     ("Ryzen 2500U", "Windows laptop", ["adrenalin-vega-polaris"], "26.5.2"),
     ("Ryzen 2500U + RX 560X", "Arch", ["rusticl"], "opencl-mesa"),
     ("Ryzen 2500U + RX 560X", "Windows laptop", ["adrenalin-vega-polaris"], ""),
-    ("Ryzen 2500U + RX 6800", "Windows", ["intel-cpu-zip"], "One driver would have to serve both"),
+    ("Ryzen 2500U + RX 6800", "Windows", [], "One driver would have to serve both"),
     ("RX 6800", "Tumbleweed", ["rusticl"], "Mesa-libRusticlOpenCL"),
     ("RX 6800", "Windows", ["adrenalin"], ""),
     ("RX 7900 XT", "Fedora 44", ["rocm"], "rocm-opencl"),
@@ -81,46 +84,51 @@ PLANS = [
     ("RX 7900 XT", "Ubuntu 26.04", ["rocm"], "rocm-opencl-icd"),
     ("RX 9070 XT", "Arch", ["rocm"], "rocm-opencl-runtime"),
     ("RX 9070 XT", "Windows", ["adrenalin"], "26.10.1"),
-    ("Instinct MI210", "Ubuntu 24.04", ["pocl"], "amdgpu-install"),
+    ("Instinct MI210", "Ubuntu 24.04", [], "amdgpu-install"),
     ("future Radeon", "Arch", ["rocm"], ""),
     ("future Radeon", "Windows", ["adrenalin"], ""),
     ("HD 3000", "Windows laptop", ["intel-cpu-zip"], "never had OpenCL"),
     ("HD 4000", "Debian 12", ["pocl"], "Broadwell"),
     ("HD 5500", "Debian 12", ["intel-neo"], ""),
-    ("HD 530", "Windows", ["intel-cpu-zip"], "762755"),
+    ("HD 530", "Windows", [], "762755"),
     ("UHD 620", "Debian 12", ["intel-neo"], "intel-opencl-icd"),
-    ("UHD 620", "Debian 13", ["intel-neo-legacy1-debs"], "24.35.30872.36"),
+    ("UHD 620", "Debian 13", ["rusticl"], "mesa-opencl-icd"),
     ("UHD 620", "Ubuntu 26.04", ["intel-neo-legacy"], "dropped this GPU"),
     ("UHD 620", "Fedora 44", ["rusticl"], "dropped this GPU"),
     ("UHD 620", "Windows laptop", ["intel-7th-10th"], ""),
     ("Iris Xe", "Debian 12", ["intel-neo"], ""),
-    ("Iris Xe", "Debian 13", ["intel-neo-current-debs"], "26.35.39758.10"),
+    ("Iris Xe", "Debian 13", ["rusticl"], "mesa-opencl-icd"),
+    ("future Arc", "Debian 13", ["intel-neo-current-debs"], "26.35.39758.10"),
     ("Iris Xe", "Tumbleweed", ["intel-neo"], "intel-opencl"),
     ("Iris Xe", "Windows laptop", ["intel-11th-14th"], "32.0.101.7092"),
     ("Iris Xe + RTX 3070", "Windows laptop", ["intel-11th-14th", "geforce-notebook"], ""),
     ("UHD 620 + GTX 1060", "Ubuntu 24.04", ["intel-neo", "nvidia-driver-580"], ""),
-    ("N100", "Windows", ["intel-cpu-zip"], "Windows Update"),
-    ("Arc A770", "Debian 12", ["intel-neo-26.14-debs"], "experimental"),
+    ("N100", "Windows", [], "Windows Update"),
+    ("Arc A770", "Debian 12", ["intel-neo"], ""),
+    ("N100", "Debian 12", ["intel-neo"], ""),
+    ("N150", "Debian 12", ["intel-neo-26.14-debs"], "experimental"),
+    ("UHD 617", "Debian 12", ["rusticl"], "does not know this GPU"),
+    ("Panther Lake", "Fedora 44", ["intel-neo"], ""),
     ("Arc A770", "Ubuntu 24.04", ["intel-neo"], ""),
     ("Arc A770", "Windows", ["intel-arc"], ""),
-    ("Arc B580", "Ubuntu 24.04", ["intel-neo-current-debs"], "needs 25 or newer"),
+    ("Arc B580", "Ubuntu 24.04", ["rusticl"], "needs 25 or newer"),
     ("future Arc", "Arch", ["intel-neo"], ""),
     ("future Arc", "Windows", ["intel-arc"], ""),
     ("GeForce 210", "Windows", ["intel-cpu-zip"], "Fermi card or newer"),
     ("GTX 580", "Windows", ["geforce-390"], "391.35"),
     ("GTX 760", "Ubuntu 24.04", ["nvidia-driver-470"], "Wayland"),
-    ("GTX 760", "Arch", ["pocl"], "Arch User Repository"),
+    ("GTX 760", "Arch", [], "Arch User Repository"),
     ("GTX 760", "Windows", ["geforce-470"], "475.14"),
-    ("GTX 1060", "Debian 12", ["pocl"], "contrib non-free non-free-firmware"),
+    ("GTX 1060", "Debian 12", [], "contrib non-free non-free-firmware"),
     ("GTX 1060", "Debian 13", ["nvidia-driver-580"], "nvidia-opencl-icd"),
-    ("GTX 1060", "Fedora 44", ["pocl"], "rpmfusion-nonfree-release"),
+    ("GTX 1060", "Fedora 44", [], "rpmfusion-nonfree-release"),
     ("GTX 1060", "Fedora 44 with RPM Fusion", ["nvidia-driver-580"], "akmod-nvidia-580xx"),
     ("GTX 1060", "Tumbleweed", ["nvidia-driver-580"], "nvidia-compute-G06"),
     ("GTX 1060", "Windows", ["geforce-580"], "582.28"),
     ("GTX 1060", "Windows laptop", ["geforce-580-notebook"], "582.78"),
-    ("RTX 3070", "Ubuntu 24.04", ["pocl"], "ubuntu-drivers install"),
-    ("RTX 5090", "Debian 13", ["pocl"], "needs 570 or newer"),
-    ("RTX 5090", "Fedora 44 with RPM Fusion", ["nvidia-driver"], "akmod-nvidia"),
+    ("RTX 3070", "Ubuntu 24.04", [], "ubuntu-drivers install"),
+    ("RTX 5090", "Debian 13", [], "needs 570 or newer"),
+    ("RTX 5090", "Fedora 44 with RPM Fusion", ["nvidia-driver-open"], "akmod-nvidia"),
     ("RTX 5090", "Windows", ["geforce"], "610.74"),
     ("future GeForce", "Windows", ["geforce-newest"], "newer than the list"),
     ("VMware", "Windows", ["intel-cpu-zip"], "experimental"),
@@ -164,6 +172,7 @@ def test_driver_of_a_working_gpu_is_not_replaced(tmp_path):
     gpus = [gpu("10de:2484", "nvlddmkm", 1, driver_version="32.0.15.6094"), gpu("10de:2684", "", 2)]
     result = judge(tmp_path, windows(gpus, probe=probe(device("RTX 3070", "NVIDIA CUDA", bus=1))))
     assert plan(result) == [] and "would replace the driver of" in result.says("gpu-no-driver")
+    assert "One installation serves both" in result.says("gpu-no-driver")
 
 
 @pytest.mark.parametrize(
@@ -196,3 +205,45 @@ def test_files_at_hand_beat_the_repository(tmp_path):
 def test_qualcomm_gpu_is_sent_to_the_compatibility_pack(tmp_path):
     result = judge(tmp_path, windows([{"address": "ACPI", "bus": "soc", "driver": "QCDX"}], architecture="aarch64"))
     assert plan(result) == [] and "9NQPSL29BFFF" in result.says("gpu-no-runtime")
+
+
+@pytest.mark.parametrize("version, words", [("25.09.32961.7", "is too old for"), ("26.05.1", "does not list")])
+def test_newer_version_of_the_installed_runtime_comes_first(tmp_path, version, words):
+    available = UBUNTU_24 | {"intel-opencl-icd": version}
+    facts = linux([gpu("8086:e223", "xe")], *SYSTEMS["Ubuntu 24.04"][:4], available, installed=["intel-opencl-icd"])
+    result = judge(tmp_path, facts)
+    assert plan(result) == ["intel-neo-current-debs"] and words in result.finding("gpu-not-listed")["title"]
+
+
+def test_processor_is_a_separate_choice_while_a_gpu_can_be_cured(tmp_path):
+    apart = judge(tmp_path, linux([gpu("1002:73bf", "amdgpu")], *SYSTEMS["Debian 12"])).finding("no-runtime")
+    assert (apart["severity"], apart["on_request"], apart["steps"][0]["product"]) == ("note", True, "pocl")
+    in_wsl = judge(tmp_path, linux([], *SYSTEMS["Debian 12"], wsl=True, wsl_cuda=True))
+    assert plan(in_wsl) == ["pocl"] and "no OpenCL runtime for WSL 2" in in_wsl.finding("no-runtime")["consequence"]
+    assert plan(judge(tmp_path, linux([], *SYSTEMS["Ubuntu 24.04"], wsl=True, wsl_intel=True))) == ["intel-neo"]
+
+
+@pytest.mark.parametrize("ids, module", [("10de:2b85", "nvidia-kernel-open-dkms"), ("10de:1c03", "nvidia-kernel-dkms")])
+def test_debians_plan_names_the_kernel_module(tmp_path, ids, module):
+    available = dict.fromkeys([*NON_FREE, "nvidia-kernel-open-dkms", "nvidia-kernel-dkms"], "580.95")
+    result = judge(tmp_path, linux([gpu(ids)], *SYSTEMS["Debian 13"][:4], available, modules="load"))
+    assert [name for name in result.finding("gpu-no-driver")["packages"] if "kernel" in name] == [module]
+
+
+def test_pascal_beside_a_newer_card_gets_the_branch_that_serves_both(tmp_path):
+    facts = linux([gpu("10de:2484", "nvidia"), gpu("10de:1c03", bus=2)], *SYSTEMS["Ubuntu 24.04"], modules="load")
+    result = judge(tmp_path, facts | {"probe": probe(device("RTX 3070", "NVIDIA CUDA", bus=1))})
+    assert plan(result) == ["nvidia-driver-580"]
+
+
+def test_gpu_whose_context_fails_on_windows_gets_its_driver(tmp_path):
+    failing = device("RTX 3070", "NVIDIA CUDA", bus=1, test="failed") | {"stage": "context"}
+    hardware = gpu("10de:2484", "nvlddmkm", driver_version="31.0.15.2514")
+    assert plan(judge(tmp_path, windows([hardware], probe=probe(failing)))) == ["geforce"]
+
+
+def test_npu_does_not_make_a_leftover_entry_a_problem(tmp_path):
+    leftover = {"source": "vendors", "location": "key", "library": "C:\\IntelOpenCL64.dll", "bits": 64}
+    gpus = [gpu("8086:7d55", "igfx"), gpu("8086:7d1d", "npu", 2, accelerator=True)]
+    result = judge(tmp_path, windows(gpus, probe=probe(device("Arc", "Intel", bus=1)), registrations=[leftover]))
+    assert (result.code, result.ids("warning")) == (0, ["registration-dead"])

@@ -60,7 +60,8 @@ def test_redistributable_is_of_the_runtimes_word_size(tmp_path, bits, product):
         ({"component": "absent"}, "gpu-no-runtime", ["adrenalin"], "without its software component"),
         ({"component": "no-driver"}, "gpu-no-runtime", ["adrenalin"], "has no driver"),
         ({"component": "disabled"}, "gpu-component-disabled", [], "Enable AMD-OpenCL"),
-        ({"driver_date": "2026-11-01"}, "gpu-no-runtime", ["intel-cpu-zip"], "may be older"),
+        ({"driver_date": "2026-11-01"}, "gpu-no-runtime", [], "may be older"),
+        ({"driver_date": "2026-11-01", "component": "absent"}, "gpu-no-runtime", [], "your present driver version again"),
     ],
 )
 def test_radeon_without_its_opencl_part(tmp_path, state, finding, products, words):

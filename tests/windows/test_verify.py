@@ -12,7 +12,9 @@ def results(found):
 
 def assert_all_pass(wine):
     found = wine.setup("verify", "--bench", "--json")
-    assert (found.code, list(results(found).values())) == (0, ["passed"] * 11), found
+    outcomes = results(found)
+    assert outcomes.pop("fp16") in ("passed", "skipped")
+    assert (found.code, list(outcomes.values())) == (0, ["passed"] * 13), found
     assert found.json["devices"][0]["gflops_fp32"] > 0 and found.json["devices"][0]["bandwidth_gbps"] > 0
 
 
