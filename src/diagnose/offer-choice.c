@@ -105,7 +105,8 @@ OcsOffer *ocs_offer_best(const OcsDiagnosis *diagnosis, const OcsChoice *choice,
     g_autoptr(OcsOffer) supplied = choose(diagnosis, choice, gpu, diagnosis->facts->supplied);
     if (supplied->state == OCS_OFFER_READY && best->state != OCS_OFFER_INSTALLED)
         return g_steal_pointer(&supplied);
-    const gboolean is_other = best->too_old && !g_str_equal(best->too_old->runtime, best->product->runtime);
+    const gboolean is_other =
+        best->product && best->too_old && !g_str_equal(best->too_old->runtime, best->product->runtime);
     g_autoptr(OcsOffer) newer = is_other ? choose_version_of(best, best->too_old, choice, gpu) : NULL;
     if (!newer || newer->state != OCS_OFFER_READY)
         return g_steal_pointer(&best);

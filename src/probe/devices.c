@@ -184,7 +184,7 @@ void probe_list_devices(const ProbePlatform *platform, ProbeDevices *devices)
     const unsigned long long stamp = probe_system_stamp(library);
     for (cl_uint i = 0; i < count && devices->count < PROBE_MAX_DEVICES; i++) {
         ProbeDevice *device = &devices->items[devices->count];
-        *device = (ProbeDevice){devices->count++, ids[i], platform, stamp};
+        *device = (ProbeDevice){devices->count++, ids[i], platform, stamp, *library != '\0'};
         describe_device(device, library);
     }
 }

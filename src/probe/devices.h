@@ -7,6 +7,7 @@ typedef struct {
     cl_device_id id;
     const ProbePlatform *platform;
     unsigned long long stamp; /* see probe_system_stamp() */
+    bool has_library;         /* its runtime's file is known */
 } ProbeDevice;
 
 typedef struct {

@@ -25,8 +25,8 @@ void probe_write_header(const char *folder)
 
 bool probe_can_include(const ProbeDevice *device)
 {
-    (void)device;
-    return has_header;
+    /* A library that only passes calls on, as Wine's does, may have them compiled in another current folder. */
+    return has_header && device->has_library;
 }
 
 static void run_in_place(ProbeSession *session, const char *options, const char *kernel, uint32_t (*expect)(uint32_t))

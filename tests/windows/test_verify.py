@@ -10,17 +10,17 @@ def results(found):
     return {test["name"]: test["result"] for test in device["tests"]}
 
 
-def assert_all_pass(wine):
+def assert_all_pass(wine, include="passed"):
     found = wine.setup("verify", "--bench", "--json")
     outcomes = results(found)
-    assert outcomes.pop("fp16") in ("passed", "skipped")
-    assert (found.code, list(outcomes.values())) == (0, ["passed"] * 13), found
+    assert outcomes.pop("fp16") in ("passed", "skipped") and outcomes.pop("include") == include
+    assert (found.code, list(outcomes.values())) == (0, ["passed"] * 12), found
     assert found.json["devices"][0]["gflops_fp32"] > 0 and found.json["devices"][0]["bandwidth_gbps"] > 0
 
 
 def test_pocl_passes(wine):
     wine.use_wines_own_loader()
-    assert_all_pass(wine)
+    assert_all_pass(wine, include="skipped")
 
 
 def test_intels_cpu_runtime_passes(wine):
