@@ -6,6 +6,7 @@
 #include "base/text.h"
 
 #include "apply/libarchive.h"
+#include "base/links.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gi18n.h>
@@ -24,7 +25,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Archive, archive_read_free)
 
 static gboolean is_real(const char *path, GFileTest kind)
 {
-    return g_file_test(path, kind) && !g_file_test(path, G_FILE_TEST_IS_SYMLINK);
+    return g_file_test(path, kind) && !ocs_is_link(path);
 }
 
 /* Otherwise a power cut could leave a registration that names an empty library. */

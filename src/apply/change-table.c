@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/files.h"
+#include "base/links.h"
 #include "os/drafts.h"
 #include "os/paths.h"
 #include "os/state.h"
@@ -54,8 +55,7 @@ gboolean ocs_change_check_place(const OcsChange *change, const OcsUser *user, GE
     if (user || !ocs_change_has_trait(change, OCS_CHANGE_ON_DISK))
         return TRUE;
     g_autofree char *folder = g_path_get_dirname(change->target);
-    const gboolean is_followed =
-        ocs_change_has_trait(change, OCS_CHANGE_FOLLOWS_LINKS) && g_file_test(change->target, G_FILE_TEST_IS_SYMLINK);
+    const gboolean is_followed = ocs_change_has_trait(change, OCS_CHANGE_FOLLOWS_LINKS) && ocs_is_link(change->target);
     return ocs_os_check_admin_only(is_followed ? change->target : folder, OCS_GUARD_FILE, error);
 }
 

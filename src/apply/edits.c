@@ -1,6 +1,7 @@
 #include "apply/edits.h"
 
 #include "base/error.h"
+#include "base/links.h"
 #include "os/state.h"
 
 #include <glib/gi18n.h>
@@ -74,7 +75,7 @@ gboolean ocs_add_link(GPtrArray *changes, const char *path, const char *target, 
 
 gboolean ocs_add_move(GPtrArray *changes, const char *from, const char *to, GError **error)
 {
-    if (!g_file_test(from, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK))
+    if (!ocs_name_is_taken(from))
         return ocs_fail(error, OCS_ERROR_FAILED, _("%s is no longer there."), from);
     OcsChange *change = ocs_changes_add(changes, &ocs_change_move, from);
     ocs_set(&change->destination, to);
@@ -85,7 +86,7 @@ gboolean ocs_add_move(GPtrArray *changes, const char *from, const char *to, GErr
 gboolean ocs_add_moving_aside(GPtrArray *changes, const char *path, GError **error)
 {
     g_autofree char *aside = g_strconcat(path, OCS_DISABLED_SUFFIX, NULL);
-    for (int copy = 2; g_file_test(aside, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK); copy++)
+    for (int copy = 2; ocs_name_is_taken(aside); copy++)
         ocs_take(&aside, g_strdup_printf("%s" OCS_DISABLED_SUFFIX "-%d", path, copy));
     return ocs_add_move(changes, path, aside, error);
 }

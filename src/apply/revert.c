@@ -3,6 +3,7 @@
 #include "apply/change-table.h"
 #include "apply/vendors.h"
 #include "base/error.h"
+#include "base/links.h"
 #include "base/text.h"
 
 #include <glib/gi18n.h>
@@ -40,7 +41,7 @@ static OcsReverted leave(const OcsChange *change, const OcsReverting *reverting)
 {
     if (change->incidental)
         return OCS_SUPERSEDED;
-    if (!*change->destination || !g_file_test(change->destination, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK))
+    if (!*change->destination || !ocs_name_is_taken(change->destination))
         return ocs_leave_changed(change, reverting);
     ocs_strings_add_printf(reverting->remarks, _("%s is there again, so the earlier one stays at %s."), change->target,
                            change->destination);

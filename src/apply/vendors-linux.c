@@ -10,6 +10,7 @@
 #include "os/paths.h"
 
 #include "base/files.h"
+#include "base/links.h"
 #include "os/linux/system.h"
 #include "os/linux/vendors.h"
 #include <glib/gi18n.h>
@@ -21,8 +22,7 @@ gboolean ocs_check_vendors_folder(GError **error)
 {
     for (gsize i = 0; i < G_N_ELEMENTS(ocs_vendors_folders); i++) {
         const char *folder = ocs_vendors_folders[i];
-        if (g_file_test(folder, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK) &&
-            !ocs_os_check_admin_only(folder, OCS_GUARD_FOLDER, error))
+        if (ocs_name_is_taken(folder) && !ocs_os_check_admin_only(folder, OCS_GUARD_FOLDER, error))
             return FALSE;
     }
     return TRUE;
@@ -121,7 +121,7 @@ gboolean ocs_vendors_enable(GPtrArray *changes, const char *entry, const char *n
     /* Taking back an interrupted attempt to switch it off has done it already. */
     if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(aside, G_FILE_TEST_EXISTS))
         return TRUE;
-    if (g_file_test(path, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK))
+    if (ocs_name_is_taken(path))
         return ocs_fail(error, OCS_ERROR_REFUSED, _("%s exists already."), path);
     /* It keeps its owner and mode, and whoever can write it chooses the library. */
     if (g_file_test(aside, G_FILE_TEST_EXISTS) && !ocs_os_check_admin_only(aside, OCS_GUARD_FILE, error))

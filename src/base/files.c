@@ -1,6 +1,7 @@
 #include "base/files.h"
 
 #include "base/error.h"
+#include "base/links.h"
 #include "base/record.h"
 #include "base/text.h"
 
@@ -113,7 +114,7 @@ GPtrArray *ocs_folder_walk(const char *folder)
     GPtrArray *paths = ocs_strings_new();
     g_ptr_array_add(paths, g_strdup(folder));
     OCS_EACH (const char, path, paths) {
-        if (g_file_test(path, G_FILE_TEST_IS_DIR) && !g_file_test(path, G_FILE_TEST_IS_SYMLINK))
+        if (g_file_test(path, G_FILE_TEST_IS_DIR) && !ocs_is_link(path))
             g_ptr_array_extend_and_steal(paths, ocs_folder_list(path));
     }
     return paths;
@@ -121,7 +122,7 @@ GPtrArray *ocs_folder_walk(const char *folder)
 
 gboolean ocs_file_remove(const char *path, GError **error)
 {
-    return !g_file_test(path, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK) || g_remove(path) == 0 ||
+    return !ocs_name_is_taken(path) || g_remove(path) == 0 ||
            ocs_fail(error, OCS_ERROR_FAILED, _("Cannot change %s: %s"), path, g_strerror(errno));
 }
 

@@ -3,6 +3,7 @@ sources = files(
   'document.c',
   'error.c',
   'files.c',
+  'links.c',
   'nearest.c',
   'progress.c',
   'record.c',

@@ -1,4 +1,5 @@
 /* Runtimes compile through the user's cache folder, which may be root's, full, spoilt or closed to programs. */
+#include "base/links.h"
 #include "collect/trial.h"
 #include "os/paths.h"
 #include "os/state.h"
@@ -33,8 +34,8 @@ static gboolean belongs_to_root(const OcsUser *user, const char *cache)
 {
     g_autoptr(OcsState) folder = ocs_state_new();
     g_autofree char *usual = g_build_filename(user->home, ".cache", NULL);
-    return user->uid && g_str_equal(cache, usual) && !g_file_test(cache, G_FILE_TEST_IS_SYMLINK) &&
-           ocs_os_read_folder(cache, folder, NULL) && folder->exists && folder->owner == 0 && !(folder->mode & 022);
+    return user->uid && g_str_equal(cache, usual) && !ocs_is_link(cache) && ocs_os_read_folder(cache, folder, NULL) &&
+           folder->exists && folder->owner == 0 && !(folder->mode & 022);
 }
 
 /* From the smallest cure to the largest. */
@@ -50,7 +51,7 @@ static gboolean try_caches_of(const OcsTrials *trials, const OcsRuntime *runtime
 
     trials->facts->cache_is_roots = belongs_to_root(user, usual);
     g_autofree char *own = g_build_filename(usual, known ? known->cache : "", NULL);
-    if (known && *known->cache && g_file_test(own, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK) &&
+    if (known && *known->cache && ocs_name_is_taken(own) &&
         !try_in(trials, runtime, OCS_TRIAL_CLEARED_CACHE, usual, "XDG_CACHE_HOME", own, error))
         return FALSE;
     g_autofree char *other = g_build_filename(user->home, ".opencl-cache", NULL);

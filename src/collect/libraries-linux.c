@@ -2,6 +2,7 @@
 #include "collect/trial.h"
 
 #include "base/files.h"
+#include "base/links.h"
 #include "base/text.h"
 #include "collect/imports.h"
 #include "collect/watch-log.h"
@@ -94,8 +95,8 @@ static char *find_newest(const char *folder, const char *name, const char *versi
     g_autoptr(GPtrArray) paths = suffix ? ocs_glob(pattern) : ocs_strings_new();
     const char *newest = NULL;
     OCS_EACH (const char, path, paths) {
-        if (!g_file_test(path, G_FILE_TEST_IS_SYMLINK) &&
-            ocs_version_compare(version_of(path), newest ? version_of(newest) : version) > 0 && answers_to(path, name))
+        if (!ocs_is_link(path) && ocs_version_compare(version_of(path), newest ? version_of(newest) : version) > 0 &&
+            answers_to(path, name))
             newest = path;
     }
     return g_strdup(newest);
@@ -116,7 +117,7 @@ static gboolean consider_link(GPtrArray *links, const char *path, const OcsLoad 
     g_autofree char *folder = g_path_get_dirname(path);
     g_autofree char *real = ocs_real_path(path);
     g_autofree char *real_folder = real ? g_path_get_dirname(real) : NULL;
-    char *newer = g_file_test(path, G_FILE_TEST_IS_SYMLINK)
+    char *newer = ocs_is_link(path)
                       ? find_newest(real ? real_folder : folder, ocs_base_name(path), real ? version_of(real) : "")
                       : NULL;
     if (newer)
@@ -135,7 +136,7 @@ static gboolean consider_nvidia(const OcsFacts *facts, GPtrArray *links, const O
     }
     g_autofree char *real = ocs_real_path(load->path);
     if (!*module || !real || !ocs_text_matches(ocs_base_name(real), "^lib(cuda|nvidia-[\\w-]+)\\.so\\.\\d{3}\\.") ||
-        !g_file_test(load->path, G_FILE_TEST_IS_SYMLINK))
+        !ocs_is_link(load->path))
         return FALSE;
     g_autofree char *matching = g_strdup_printf("%.*s%s", (int)(version_of(real) - real), real, module);
     if (!g_str_equal(matching, real) && answers_to(matching, ocs_base_name(load->path)))

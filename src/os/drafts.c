@@ -3,6 +3,7 @@
 #include "base/document.h"
 #include "base/error.h"
 #include "base/files.h"
+#include "base/links.h"
 #include "model/state.h"
 
 #include <errno.h>
@@ -79,7 +80,7 @@ gboolean ocs_draft_pour(const char *path, GError **error)
 
 static gboolean read_plain(const char *path, GBytes **contents)
 {
-    *contents = g_file_test(path, G_FILE_TEST_IS_SYMLINK) ? NULL : ocs_file_read(path, OCS_DOCUMENT_LIMIT, NULL);
+    *contents = ocs_is_link(path) ? NULL : ocs_file_read(path, OCS_DOCUMENT_LIMIT, NULL);
     return *contents != NULL;
 }
 

@@ -1,5 +1,6 @@
 /* The part of the interface that is the same on every system. */
 #include "base/error.h"
+#include "base/links.h"
 #include "os/paths.h"
 
 #include <glib/gi18n.h>
@@ -19,8 +20,7 @@ gboolean ocs_os_check_admin_only(const char *path, OcsGuard guard, GError **erro
 gboolean ocs_os_is_closed_to_users(const char *folder)
 {
     g_autofree char *nearest = g_strdup(folder);
-    for (gsize length = 0;
-         length != strlen(nearest) && !g_file_test(nearest, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK);
+    for (gsize length = 0; length != strlen(nearest) && !ocs_name_is_taken(nearest);
          ocs_take(&nearest, g_path_get_dirname(nearest)))
         length = strlen(nearest);
     return ocs_os_is_admin_only(nearest, OCS_GUARD_FOLDER);

@@ -1,6 +1,7 @@
 /* Goes through a program's files once, and keeps only what tells which of them use OpenCL. */
 #include "base/error.h"
 #include "base/files.h"
+#include "base/links.h"
 #include "base/text.h"
 #include "programs/reading.h"
 
@@ -60,7 +61,7 @@ static gboolean scan_folder(OcsReading *reading, const char *folder, GError **er
             reading->app->file_count++;
             continue;
         }
-        const gboolean is_link = g_file_test(path, G_FILE_TEST_IS_SYMLINK);
+        const gboolean is_link = ocs_is_link(path);
         if (!is_link && g_file_test(path, G_FILE_TEST_IS_DIR)) {
             if (g_regex_match_simple("\\.libs$|Library.bin$", path, G_REGEX_RAW, 0))
                 g_ptr_array_add(reading->python_libraries, g_strdup(path));

@@ -1,6 +1,7 @@
 /* The project's files. All are made with the user's own rights. */
 #include "base/error.h"
 #include "base/files.h"
+#include "base/links.h"
 #include "generated/CMakeLists.txt.h"
 #include "generated/meson.build.h"
 #include "generated/starter.c.h"
@@ -72,7 +73,7 @@ static GBytes *read_file(const OcsProject *project, const char *path, GError **e
 static gboolean add_file(const OcsProject *project, const char *name, GBytes *contents, GError **error)
 {
     g_autofree char *path = g_build_filename(project->sdk->folder, name, NULL);
-    if (g_file_test(path, G_FILE_TEST_EXISTS) || g_file_test(path, G_FILE_TEST_IS_SYMLINK)) {
+    if (ocs_name_is_taken(path)) {
         g_autoptr(GBytes) present = read_file(project, path, NULL);
         if (!ocs_strings_contain(project->sdk->written, name) && (!present || !g_bytes_equal(present, contents)))
             ocs_strings_add(project->sdk->kept, name);

@@ -2,6 +2,7 @@
 #include "apply/drop-ins.h"
 #include "apply/edits.h"
 #include "base/files.h"
+#include "base/links.h"
 #include "base/text.h"
 
 #include <glib/gi18n.h>
@@ -39,7 +40,7 @@ static gboolean expand(const OcsStep *step, const OcsActor *actor, GPtrArray *ch
         return FALSE;
     g_autofree char *folder = g_strconcat("/var/cache/opencl-", step->product, NULL);
     g_autofree char *lines = word_lines(service, folder);
-    if (!g_file_test(folder, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK))
+    if (!ocs_name_is_taken(folder))
         ocs_changes_add(changes, &ocs_change_service_cache, folder);
     ocs_add_variable_drop_in(changes, step, service, lines, folder);
     return TRUE;

@@ -13,6 +13,7 @@
 #include "os/state.h"
 
 #include "apply/installer.h"
+#include "base/links.h"
 #include <glib/gi18n.h>
 
 typedef struct {
@@ -113,7 +114,7 @@ static gboolean install_archive(const Installation *installation, GPtrArray *cha
 {
     g_autofree char *parent = ocs_os_runtimes_folder();
     g_autofree char *folder = g_build_filename(parent, installation->product->id, NULL);
-    if (g_file_test(folder, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK))
+    if (ocs_name_is_taken(folder))
         return ocs_fail(error, OCS_ERROR_REFUSED, _("%s exists already."), folder);
     ocs_add_new_folder(changes, parent);
     if (!ocs_make_changes(installation->actor, changes, error) ||

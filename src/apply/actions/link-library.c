@@ -4,6 +4,7 @@
 #include "apply/edits.h"
 
 #include "apply/vendors-linux.h"
+#include "base/links.h"
 #include "base/text.h"
 #include "os/paths.h"
 #include <glib/gi18n.h>
@@ -37,7 +38,7 @@ static gboolean expand(const OcsStep *step, const OcsActor *actor G_GNUC_UNUSED,
         return FALSE;
     g_autoptr(OcsImage) elf = ocs_elf_read(step->value);
     if (!elf || !(g_str_equal(elf->soname, name) || g_str_equal(ocs_base_name(step->value), name)) ||
-        (is_new ? present || g_file_test(link, G_FILE_TEST_EXISTS) : !g_file_test(link, G_FILE_TEST_IS_SYMLINK)))
+        (is_new ? present || g_file_test(link, G_FILE_TEST_EXISTS) : !ocs_is_link(link)))
         return ocs_refuse_step(error);
     /* No request may give every program another copy of a library that it has. */
     g_autofree char *real = ocs_real_path(link);

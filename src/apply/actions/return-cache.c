@@ -2,6 +2,7 @@
 #include "apply/action.h"
 #include "apply/edits.h"
 
+#include "base/links.h"
 #include "os/state.h"
 #include <glib/gi18n.h>
 #ifndef G_OS_WIN32
@@ -20,7 +21,7 @@ static gboolean expand(const OcsStep *step, const OcsActor *actor G_GNUC_UNUSED,
     g_autofree struct passwd *account = g_unix_get_passwd_entry(step->value, NULL);
     g_autofree char *cache = account ? g_build_filename(account->pw_dir, ".cache", NULL) : NULL;
     g_autoptr(OcsState) home = ocs_state_new();
-    if (!cache || !g_str_equal(cache, step->target) || g_file_test(cache, G_FILE_TEST_IS_SYMLINK) ||
+    if (!cache || !g_str_equal(cache, step->target) || ocs_is_link(cache) ||
         !ocs_os_read_folder(account->pw_dir, home, NULL) || home->owner != account->pw_uid)
         return ocs_refuse_step(error);
     const OcsChange *change = ocs_add_edit(changes, &ocs_change_permissions, cache, "owner", 0, error);

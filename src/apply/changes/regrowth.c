@@ -1,10 +1,11 @@
 /* The cache that grows in `target` once the old one lies at `destination`. It must go before that can come back. */
 #include "apply/change.h"
 #include "base/files.h"
+#include "base/links.h"
 
 static OcsReverted revert(const OcsChange *change, const OcsReverting *reverting G_GNUC_UNUSED, GError **error)
 {
-    if (!g_file_test(change->destination, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK))
+    if (!ocs_name_is_taken(change->destination))
         return OCS_RESTORED;
     return ocs_folder_remove(change->target, error) ? OCS_RESTORED : OCS_BLOCKED;
 }

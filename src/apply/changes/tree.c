@@ -7,6 +7,7 @@
 #include "os/install.h"
 #include "os/state.h"
 
+#include "base/links.h"
 #include "base/text.h"
 #include <glib/gi18n.h>
 #include <string.h>
@@ -19,7 +20,7 @@ static char *identify(const char *path, gint64 mode, GError **error)
 {
     if (mode != COVERS_CONTENTS)
         return g_strdup_printf("%" G_GINT64_FORMAT, ocs_file_size(path));
-    if (g_file_test(path, G_FILE_TEST_IS_SYMLINK))
+    if (ocs_is_link(path))
         return g_file_read_link(path, error);
     return g_file_test(path, G_FILE_TEST_IS_REGULAR) ? ocs_os_hash_file(path, G_CHECKSUM_SHA256, error) : g_strdup("");
 }
@@ -29,8 +30,7 @@ static gboolean take_fingerprint(const char *folder, gint64 mode, OcsState *stat
     g_autoptr(GPtrArray) paths = ocs_folder_walk(folder);
     g_autoptr(GString) listing = g_string_new(NULL);
     OCS_EACH (const char, path, paths) {
-        if (mode != COVERS_CONTENTS && g_file_test(path, G_FILE_TEST_IS_DIR) &&
-            !g_file_test(path, G_FILE_TEST_IS_SYMLINK))
+        if (mode != COVERS_CONTENTS && g_file_test(path, G_FILE_TEST_IS_DIR) && !ocs_is_link(path))
             continue;
         g_autofree char *mark = identify(path, mode, error);
         if (!mark)
@@ -57,8 +57,7 @@ static gboolean add_files(const OcsChange *change, const char *draft, GError **e
     g_autofree char *folder = beside ? g_path_get_dirname(beside) : NULL;
     for (guint i = 1; folder && i < change->sources->len; i++) {
         g_autofree char *path = g_build_filename(folder, ocs_base_name(change->sources->pdata[i]), NULL);
-        if (!g_file_test(path, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK) &&
-            !copy(change->sources->pdata[i], path, error))
+        if (!ocs_name_is_taken(path) && !copy(change->sources->pdata[i], path, error))
             return FALSE;
     }
     return TRUE;

@@ -1,6 +1,7 @@
 #include "os/state.h"
 #include "base/error.h"
 #include "base/files.h"
+#include "base/links.h"
 #include "os/drafts.h"
 #include "os/images.h"
 #include "os/linux/command.h"
@@ -72,7 +73,7 @@ gboolean ocs_os_is_taken(const char *path, gboolean *taken, GError **error)
 char *ocs_os_follow_links(const char *path)
 {
     char *followed = g_strdup(path);
-    for (int count = 0; count < MAX_LINKS && g_file_test(followed, G_FILE_TEST_IS_SYMLINK); count++) {
+    for (int count = 0; count < MAX_LINKS && ocs_is_link(followed); count++) {
         g_autofree char *target = g_file_read_link(followed, NULL);
         g_autofree char *folder = g_path_get_dirname(followed);
         g_autofree char *real = ocs_real_path(followed);
