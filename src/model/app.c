@@ -30,4 +30,4 @@ OCS_DEFINE_RECORD(OcsApp, ocs_app, OCS_STRING(OcsApp, path), OCS_STRINGS(OcsApp,
                   OCS_RECORDS(OcsApp, parts, ocs_part), OCS_RECORDS(OcsApp, loaders, ocs_own_loader),
                   OCS_RECORDS(OcsApp, clashes, ocs_clash), OCS_RECORD(OcsApp, sandbox, ocs_sandbox),
                   OCS_STRINGS(OcsApp, runtimes), OCS_STRING(OcsApp, lost_python), OCS_BOOLEAN(OcsApp, packed),
-                  OCS_RECORD(OcsApp, choice, ocs_device_choice));
+                  OCS_RECORD(OcsApp, choice, ocs_device_choice), OCS_INTEGER(OcsApp, cloud_count));

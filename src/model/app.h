@@ -96,5 +96,6 @@ typedef struct {
     char *lost_python;       /* the interpreter that it needs, where that was not found */
     gboolean packed;         /* an AppImage or the like, whose contents cannot be read */
     OcsDeviceChoice *choice; /* that is to last for it */
+    gint64 cloud_count;      /* of the files and folders that were not read, since that would download them */
 } OcsApp;
 OCS_DECLARE_RECORD(OcsApp, ocs_app)

@@ -8,6 +8,7 @@
 #include "os/paths.h"
 #include "programs/reading.h"
 
+#include "base/links.h"
 #include "programs/installed.h"
 #include "programs/python.h"
 #include <glib/gi18n.h>
@@ -129,7 +130,7 @@ static void follow_folder(OcsReading *reading, const char *folder)
     g_ptr_array_extend_and_steal(paths, ocs_folder_list(programs));
     guint count = 0;
     OCS_EACH (const char, path, paths) {
-        g_autofree char *text = count < MAX_LAUNCHERS ? read_launcher(path) : NULL;
+        g_autofree char *text = count < MAX_LAUNCHERS && !ocs_is_in_cloud(path) ? read_launcher(path) : NULL;
         if (text && !ocs_text_matches(text, "\\A#!.*python")) {
             follow_script(reading, path, text, TRUE);
             count++;

@@ -61,6 +61,10 @@ static gboolean scan_folder(OcsReading *reading, const char *folder, GError **er
             reading->app->file_count++;
             continue;
         }
+        if (ocs_is_in_cloud(path)) {
+            reading->app->cloud_count++;
+            continue;
+        }
         const gboolean is_link = ocs_is_link(path);
         if (!is_link && g_file_test(path, G_FILE_TEST_IS_DIR)) {
             if (g_regex_match_simple("\\.libs$|Library.bin$", path, G_REGEX_RAW, 0))

@@ -245,6 +245,13 @@ void ocs_check_app(OcsDiagnosis *diagnosis)
         *diagnosis->facts->watch->command || ocs_findings_contain(diagnosis->findings, OCS_FINDING_APP_DAMAGED) ||
         reported->len)
         return;
+    if (app->cloud_count) {
+        OcsFinding *unread = ocs_find(diagnosis, OCS_FINDING_APP_WITHOUT_OPENCL, OCS_NOTE,
+                                      _("Some files of %s are only in the cloud, and were not read"), app->path);
+        ocs_set(&unread->consequence, _("The files that are on this computer do not use OpenCL."));
+        ocs_finding_remedy(unread, _("Download the program's folder to this computer, and check again."));
+        return;
+    }
     OcsFinding *finding =
         ocs_find(diagnosis, OCS_FINDING_APP_WITHOUT_OPENCL, OCS_NOTE, _("Nothing in %s uses OpenCL"), app->path);
     ocs_set(&finding->consequence, _("This build may have been made without it, or keeps that part elsewhere."));

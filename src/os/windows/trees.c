@@ -4,7 +4,24 @@
 #include "base/text.h"
 #include "os/windows/folders.h"
 
+#include <shlobj.h>
+
 #define TREE_HEIGHT 3
+
+/* OneDrive, a policy or the user may have moved these anywhere. */
+static gboolean holds_known_folder(const char *folder)
+{
+    const GUID *const ids[] = {&FOLDERID_Desktop,        &FOLDERID_Documents,       &FOLDERID_Downloads,
+                               &FOLDERID_Pictures,       &FOLDERID_Videos,          &FOLDERID_Music,
+                               &FOLDERID_PublicDesktop,  &FOLDERID_PublicDocuments, &FOLDERID_PublicDownloads,
+                               &FOLDERID_PublicPictures, &FOLDERID_PublicVideos,    &FOLDERID_PublicMusic};
+    for (gsize i = 0; i < G_N_ELEMENTS(ids); i++) {
+        g_autofree char *known = ocs_in_known_folder(ids[i], NULL);
+        if (ocs_is_inside(known, folder))
+            return TRUE;
+    }
+    return FALSE;
+}
 
 gboolean ocs_is_common_ground(const char *folder)
 {
@@ -18,13 +35,16 @@ gboolean ocs_is_common_ground(const char *folder)
                                          "%LOCALAPPDATA%\\Programs",
                                          "%APPDATA%",
                                          "%USERPROFILE%\\Downloads",
-                                         "%USERPROFILE%\\Desktop"};
+                                         "%USERPROFILE%\\Desktop",
+                                         "%OneDrive%",
+                                         "%OneDriveCommercial%",
+                                         "%OneDriveConsumer%"};
     for (gsize i = 0; i < G_N_ELEMENTS(shared); i++) {
         g_autofree char *expanded = ocs_expand(shared[i]);
         if (ocs_is_inside(expanded, folder))
             return TRUE;
     }
-    return strlen(folder) <= strlen("C:\\");
+    return strlen(folder) <= strlen("C:\\") || holds_known_folder(folder);
 }
 
 char *ocs_install_tree(const char *path)
