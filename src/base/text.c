@@ -197,7 +197,7 @@ char *ocs_text_fill(const char *text, char *(*look_up)(const char *name, const v
     g_autoptr(GString) filled = g_string_new(NULL);
     for (const char *at = text; *at; at++) {
         const gboolean opens = *at == '{' && (g_ascii_isalpha(at[1]) || at[1] == '$');
-        const gsize length = opens ? strspn(at + 1, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_$:") : 0;
+        const gsize length = opens ? strspn(at + 1, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_$:()") : 0;
         if (!opens || at[length + 1] != '}') {
             g_string_append_c(filled, *at);
             continue;

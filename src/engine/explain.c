@@ -3,6 +3,7 @@
 #include "os/paths.h"
 #include "programs/app.h"
 
+#include "os/apps.h"
 #include "programs/installed.h"
 #include <glib/gi18n.h>
 #include <string.h>
@@ -25,7 +26,8 @@ static OcsReading *find_program(const OcsCollector *collector, const OcsRecognit
     g_autoptr(OcsSystem) system = ocs_system_new();
     g_autoptr(GPtrArray) installations = ocs_records_new();
     ocs_os_act_as(collector->user);
-    ocs_find_installations(program, system, collector->user, installations);
+    g_autoptr(GHashTable) install_folders = ocs_os_list_install_folders();
+    ocs_find_installations(program, install_folders, system, collector->user, installations);
     ocs_os_act_as(NULL);
     return installations->len ? locate(collector, ((const OcsProgram *)installations->pdata[0])->path) : NULL;
 }

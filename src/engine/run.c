@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "collect/device-choice.h"
 #include "collect/logins.h"
+#include "os/apps.h"
 #include "os/images.h"
 #include "os/paths.h"
 #include "programs/watch.h"
@@ -114,7 +115,7 @@ static char *find_program(const OcsCommand *command)
     g_autofree char *placed = command->folder && strpbrk(name, "/" G_DIR_SEPARATOR_S)
                                   ? g_build_filename(g_path_is_absolute(name) ? "" : command->folder, name, NULL)
                                   : g_strdup(name);
-    g_autofree char *found = g_find_program_in_path(placed);
+    g_autofree char *found = ocs_os_find_command(placed);
     /* Behind a link, ".." is not the folder that the text suggests. The file's own name may matter to it. */
     g_autofree char *folder = found && strstr(found, "..") ? g_path_get_dirname(found) : NULL;
     g_autofree char *real = folder ? ocs_real_path(folder) : NULL;

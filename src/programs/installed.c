@@ -42,7 +42,7 @@ OcsProgram *ocs_programs_add(GPtrArray *programs, const char *id, const char *pa
     return program;
 }
 
-static char *find_command(const OcsKnownProgram *known, const OcsUser *user)
+static char *find_command(const OcsKnownProgram *known, GHashTable *install_folders, const OcsUser *user)
 {
     OCS_EACH (const char, variable, known->homes) {
         const char *home = ocs_os_getenv(variable);
@@ -56,6 +56,9 @@ static char *find_command(const OcsKnownProgram *known, const OcsUser *user)
         if (path && !strstr(path, "/snap/bin/"))
             return g_steal_pointer(&path);
     }
+    char *registered = ocs_os_find_registered(known, install_folders);
+    if (registered)
+        return registered;
     g_autoptr(GPtrArray) usual = ocs_places_find(&(OcsPlaces){user, "", NULL}, known->paths);
     return usual->len ? g_strdup(usual->pdata[0]) : NULL;
 }
@@ -69,10 +72,10 @@ static void find_module(const OcsKnownProgram *known, const OcsUser *user, GPtrA
         ocs_set(&ocs_programs_add(programs, known->id, path)->python, python);
 }
 
-void ocs_find_installations(const OcsKnownProgram *known, const OcsSystem *system, const OcsUser *user,
-                            GPtrArray *programs)
+void ocs_find_installations(const OcsKnownProgram *known, GHashTable *install_folders, const OcsSystem *system,
+                            const OcsUser *user, GPtrArray *programs)
 {
-    g_autofree char *command = find_command(known, user);
+    g_autofree char *command = find_command(known, install_folders, user);
     if (command)
         ocs_programs_add(programs, known->id, command);
     if (*known->module)

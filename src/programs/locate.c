@@ -80,7 +80,7 @@ static void follow_script(OcsReading *reading, const char *path, const char *tex
         ocs_os_read_sandbox(script->sandboxed, reading->facts->system, reading->collector->user, reading->app->sandbox);
     ocs_strings_add_all(reading->places, script->java_folders);
     OCS_EACH (const char, command, script->commands) {
-        char *program = g_find_program_in_path(command);
+        char *program = ocs_os_find_command(command);
         if (program)
             g_ptr_array_add(script->paths, program);
     }
@@ -153,7 +153,8 @@ static void follow_launcher(OcsReading *reading, const char *path, const char *t
 /* FALSE for a file that is nothing that could be started or loaded. */
 static gboolean follow(OcsReading *reading, const char *path, gboolean named)
 {
-    g_autofree char *real = ocs_real_path(path);
+    const gboolean is_python = ocs_text_matches(ocs_base_name(path), "^python[0-9.]*w?(\\.exe)?$");
+    g_autofree char *real = is_python ? ocs_os_find_python_file(path) : ocs_real_path(path);
     if (!real || ocs_os_read_sandbox(path, reading->facts->system, reading->collector->user, reading->app->sandbox))
         return real != NULL;
     const OcsKnownProgram *known = ocs_known_by_file(path);
@@ -175,7 +176,7 @@ static gboolean follow(OcsReading *reading, const char *path, gboolean named)
         follow_python_script(reading, real, script, launched);
     else if (text)
         follow_launcher(reading, real, text);
-    else if (is_binary && ocs_text_matches(ocs_base_name(path), "^python[0-9.]*w?(\\.exe)?$"))
+    else if (is_binary && is_python)
         add_python(reading, path);
     else if (is_binary && !named && ocs_text_matches(ocs_base_name(path), "^javaw?(\\.exe)?$"))
         ocs_set(&reading->hosts[OCS_HOST_JAVA], real);
@@ -229,11 +230,12 @@ static char *find_by_name(OcsReading *reading, const char *name)
     /* A folder of that name, as of photographs, is not the program. */
     if (strpbrk(name, "/\\") || g_file_test(name, known ? G_FILE_TEST_IS_REGULAR : G_FILE_TEST_EXISTS))
         return NULL;
-    char *command = g_find_program_in_path(name);
+    char *command = ocs_os_find_command(name);
     if (command || !known || g_str_equal(name, known->flatpak))
         return command;
     g_autoptr(GPtrArray) installations = ocs_records_new();
-    ocs_find_installations(known, reading->facts->system, reading->collector->user, installations);
+    g_autoptr(GHashTable) install_folders = ocs_os_list_install_folders();
+    ocs_find_installations(known, install_folders, reading->facts->system, reading->collector->user, installations);
     return installations->len ? g_strdup(((const OcsProgram *)installations->pdata[0])->path) : NULL;
 }
 

@@ -64,7 +64,7 @@ char *ocs_python_find_host(const char *interpreter)
     g_autofree char *home = environment ? read_setting(environment, "^home *= *(.*?)\\s*$") : g_strdup("");
     g_autofree char *base =
         *home && ocs_os_is_local(home) ? find_below(home, (const char *const[]){"python.exe", NULL}) : NULL;
-    return ocs_real_path(base ? base : interpreter);
+    return ocs_os_find_python_file(base ? base : interpreter);
 }
 
 char *ocs_python_find_default(void)
@@ -76,7 +76,7 @@ char *ocs_python_find_default(void)
         if (python)
             return python;
     }
-    return g_find_program_in_path(G_DIR_SEPARATOR == '/' ? "python3" : "python");
+    return ocs_os_find_command(G_DIR_SEPARATOR == '/' ? "python3" : "python");
 }
 
 /* It is a program, then a "#!" line, then a ZIP archive that stores the script as it is. */

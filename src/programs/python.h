@@ -11,7 +11,7 @@ char *ocs_python_find_beside(const char *script);
 char *ocs_python_of_environment(const char *environment);
 /* The one that really runs, with links resolved: on Windows, a virtual environment's only starts another. */
 char *ocs_python_find_host(const char *interpreter);
-/* The active environment's, or the first on PATH. */
+/* The active environment's, or the one that the command python means. */
 char *ocs_python_find_default(void);
 /* The interpreter that one of pip's launchers for Windows starts, and the script that it holds. */
 char *ocs_python_read_launcher(GBytes *file, char **script);

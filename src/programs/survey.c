@@ -1,4 +1,5 @@
 #include "programs/survey.h"
+#include "os/apps.h"
 #include "programs/describe.h"
 #include "programs/installed.h"
 
@@ -14,8 +15,9 @@ static void *look(void *data)
     GPtrArray *programs = ocs_records_new();
     ocs_os_read_system(system);
     ocs_os_act_as(collector->user);
+    g_autoptr(GHashTable) install_folders = ocs_os_list_install_folders();
     OCS_EACH (const OcsKnownProgram, known, ocs_known_programs())
-        ocs_find_installations(known, system, collector->user, programs);
+        ocs_find_installations(known, install_folders, system, collector->user, programs);
     g_autoptr(OcsResolver) resolver = programs->len ? ocs_resolver_new(system->os, collector->catalog) : NULL;
     OCS_EACH (OcsProgram, program, programs)
         ocs_program_find_parts(program, resolver, collector->user);

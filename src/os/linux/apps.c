@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "os/images.h"
 #include "os/linux/command.h"
 
 #include <fcntl.h>
@@ -19,6 +20,26 @@ char *ocs_os_read_shortcut(const char *path)
         g_key_file_get_string(entry, G_KEY_FILE_DESKTOP_GROUP, G_KEY_FILE_DESKTOP_KEY_EXEC, NULL);
     g_autofree char *folder = g_key_file_get_string(entry, G_KEY_FILE_DESKTOP_GROUP, G_KEY_FILE_DESKTOP_KEY_PATH, NULL);
     return command ? g_strdup_printf("cd \"%s\"\nexec %s", folder ? g_strstrip(folder) : ".", command) : NULL;
+}
+
+char *ocs_os_find_command(const char *name)
+{
+    return g_find_program_in_path(name);
+}
+
+GHashTable *ocs_os_list_install_folders(void)
+{
+    return ocs_index_new();
+}
+
+char *ocs_os_find_registered(const OcsKnownProgram *known G_GNUC_UNUSED, GHashTable *install_folders G_GNUC_UNUSED)
+{
+    return NULL;
+}
+
+char *ocs_os_find_python_file(const char *interpreter)
+{
+    return ocs_real_path(interpreter);
 }
 
 GPtrArray *ocs_os_python_folders(const char *interpreter, const OcsUser *user)

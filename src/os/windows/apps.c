@@ -6,7 +6,6 @@
 #include "os/windows/trees.h"
 #include "os/windows/win32.h"
 
-#include "base/files.h"
 #include <shlobj.h>
 
 #define LONGEST_FIELD 4096
@@ -53,15 +52,6 @@ gboolean ocs_os_read_sandbox(const char *name G_GNUC_UNUSED, const OcsSystem *sy
                              const OcsUser *user G_GNUC_UNUSED, OcsSandbox *sandbox G_GNUC_UNUSED)
 {
     return FALSE;
-}
-
-GPtrArray *ocs_os_python_folders(const char *interpreter, const OcsUser *user G_GNUC_UNUSED)
-{
-    GPtrArray *folders = ocs_strings_new();
-    g_ptr_array_add(folders, g_canonicalize_filename("..\\Lib\\site-packages", interpreter));
-    g_autofree char *personal = ocs_expand("%APPDATA%\\Python\\Python*\\site-packages");
-    g_ptr_array_extend_and_steal(folders, ocs_paths_matching(personal));
-    return folders;
 }
 
 gboolean ocs_os_is_common_ground(const char *folder, const OcsUser *user G_GNUC_UNUSED)

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #define MAX_VALUE_NAME 16384
+#define MAX_KEY_NAME 256
 #define BROADCAST_MS 2000
 
 static HKEY hive_of(const char *key)
@@ -67,6 +68,20 @@ GPtrArray *ocs_key_list(HKEY key)
     return names;
 }
 
+GPtrArray *ocs_registry_list_keys(const char *key, gint64 bits)
+{
+    GPtrArray *keys = ocs_strings_new();
+    g_auto(OcsKey) opened = NULL;
+    wchar_t wide[MAX_KEY_NAME];
+    if (ocs_key_open(key, bits, KEY_ENUMERATE_SUB_KEYS, &opened) != ERROR_SUCCESS)
+        return keys;
+    while (RegEnumKeyW(opened, keys->len, wide, MAX_KEY_NAME) == ERROR_SUCCESS) {
+        g_autofree char *name = ocs_narrow(wide);
+        g_ptr_array_add(keys, g_strjoin("\\", key, name, NULL));
+    }
+    return keys;
+}
+
 gboolean ocs_state_is_text(const OcsState *state)
 {
     return state->exists && (state->mode == REG_SZ || state->mode == REG_EXPAND_SZ || state->mode == REG_MULTI_SZ);
@@ -120,6 +135,13 @@ OcsState *ocs_registry_read_variable(const char *key, const char *name)
     OcsState *state = ocs_state_new();
     ocs_registry_read(&(OcsPlace){key, name, 64}, state, NULL);
     return state;
+}
+
+char *ocs_registry_read_setting(const char *key, const char *name, gint64 bits)
+{
+    g_autoptr(OcsState) state = ocs_state_new();
+    ocs_registry_read(&(OcsPlace){key, name, bits}, state, NULL);
+    return ocs_state_to_setting(state);
 }
 
 static LSTATUS create_key(const OcsPlace *place)

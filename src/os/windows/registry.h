@@ -19,6 +19,10 @@ LSTATUS ocs_key_read(HKEY key, const char *name, OcsState *state);
 char *ocs_key_read_text(HKEY key, const char *name);
 /* The values' names, in the order in which Windows lists them. */
 GPtrArray *ocs_key_list(HKEY key);
+/* The whole names of a key's subkeys. Empty where it cannot be opened. */
+GPtrArray *ocs_registry_list_keys(const char *key, gint64 bits);
+/* A text with its variables expanded as its type says, or "". */
+char *ocs_registry_read_setting(const char *key, const char *name, gint64 bits);
 
 gboolean ocs_state_is_text(const OcsState *state);
 char *ocs_state_to_text(const OcsState *state);
