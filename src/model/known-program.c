@@ -41,7 +41,7 @@ OCS_DEFINE_RECORD(OcsTestRecipe, ocs_test_recipe, OCS_STRINGS(OcsTestRecipe, com
                   OCS_STRING(OcsTestRecipe, refusals), OCS_STRING(OcsTestRecipe, ends_at),
                   OCS_BOOLEAN(OcsTestRecipe, computes), OCS_STRING(OcsTestRecipe, api),
                   OCS_STRINGS(OcsTestRecipe, work), OCS_STRING(OcsTestRecipe, work_on_device),
-                  OCS_STRING(OcsTestRecipe, work_on_processor));
+                  OCS_STRING(OcsTestRecipe, work_on_processor), OCS_BOOLEAN(OcsTestRecipe, in_own_folder));
 
 OCS_DEFINE_RECORD(OcsKnownProgram, ocs_known_program, OCS_STRING(OcsKnownProgram, id),
                   OCS_STRING(OcsKnownProgram, name), OCS_STRINGS(OcsKnownProgram, commands),

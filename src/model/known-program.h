@@ -98,6 +98,7 @@ typedef struct {
     GPtrArray *work; /* a second command, for a test that only lists devices */
     char *work_on_device;
     char *work_on_processor;
+    gboolean in_own_folder; /* on Windows, it finds its files only in the working folder */
 } OcsTestRecipe;
 OCS_DECLARE_RECORD(OcsTestRecipe, ocs_test_recipe)
 

@@ -196,7 +196,10 @@ static OcsChild *start(const Test *test, const GPtrArray *command, const char *t
     g_autofree char *log = witness_log(temp);
     if (!*flatpak)
         ocs_witness_join(&environment, test->user, temp, log, NULL);
-    return ocs_child_start_unelevated(path, words, environment, temp, test->user, error);
+    g_autofree char *own = test->recipe->in_own_folder && test->facts->system->os == OCS_OS_WINDOWS
+                               ? ocs_program_folder(test->program)
+                               : NULL;
+    return ocs_child_start_unelevated(path, words, environment, own ? own : temp, test->user, error);
 }
 
 static char *add_outputs(const Test *test, const char *temp, const char *printed)

@@ -81,10 +81,15 @@ gboolean ocs_standing_has_test(const OcsStanding *standing)
 char *ocs_report_offer_self_test(const OcsReport *report)
 {
     g_autoptr(GPtrArray) names = ocs_strings_new();
+    gboolean writes = FALSE;
     OCS_EACH (const OcsStanding, standing, report->programs) {
-        if (*report->facts->app->path && ocs_standing_has_test(standing))
-            ocs_strings_add(names, standing->name);
+        if (!*report->facts->app->path || !ocs_standing_has_test(standing))
+            continue;
+        ocs_strings_add(names, standing->name);
+        writes |= ocs_known_program(standing->id)->self_test->in_own_folder;
     }
     g_autofree char *list = ocs_strings_join(names, ", ");
+    if (writes && report->facts->system->os == OCS_OS_WINDOWS)
+        return g_strdup_printf(_("Then test %s. The test saves compiled kernels in the program's own folder"), list);
     return names->len ? g_strdup_printf(_("Then test %s. The test leaves your files alone"), list) : NULL;
 }
