@@ -15,8 +15,13 @@ static CliStyle style_of(OcsSeverity severity)
 
 void cli_print_mark(CliStyle style)
 {
-    const char *mark = style == CLI_GOOD ? "✓" : style == CLI_PLAIN ? "-" : "!";
-    cli_write(stdout, style, "[%s] ", style == CLI_BAD ? "✗" : mark);
+    static const char *const symbols[] = {
+        [CLI_PLAIN] = "-", [CLI_STRONG] = "!", [CLI_GOOD] = "✓", [CLI_WARNING] = "!", [CLI_BAD] = "✗"};
+    static const char *const letters[] = {
+        [CLI_PLAIN] = " -- ", [CLI_STRONG] = " !! ", [CLI_GOOD] = " OK ", [CLI_WARNING] = " !! ", [CLI_BAD] = "FAIL"};
+    /* The fonts of Windows' old console draw the tick and the cross as the same box. Windows Terminal has both. */
+    const gboolean has_symbols = G_DIR_SEPARATOR == '/' || g_getenv("WT_SESSION");
+    cli_write(stdout, style, "[%s] ", (has_symbols ? symbols : letters)[style]);
 }
 
 static void print_row(const OcsReport *report, OcsSubject subject)
