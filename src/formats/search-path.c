@@ -39,7 +39,9 @@ GBytes *ocs_path_append(GBytes *stored, const char *entry)
     const gsize length = length_of(stored);
 
     g_autofree char *valid = g_utf8_make_valid(entry, -1);
-    g_autofree char *addition = g_strconcat(length && old[length - 1] != ';' ? ";" : "", valid, NULL);
+    /* A closing separator stays the last character, so that taking the entry out gives the old value. */
+    const gboolean is_closed = length && old[length - 1] == ';';
+    g_autofree char *addition = g_strconcat(length && !is_closed ? ";" : "", valid, is_closed ? ";" : "", NULL);
     glong added = 0;
     g_autofree gunichar2 *wide = g_utf8_to_utf16(addition, -1, NULL, &added, NULL);
     if (length + (gsize)added >= LONGEST_VARIABLE)
@@ -74,8 +76,9 @@ GBytes *ocs_path_take_back(GBytes *stored, GBytes *before, GBytes *after)
     if (grown <= kept + 1 || (kept && memcmp(longer, g_bytes_get_data(before, NULL), kept * sizeof *longer) != 0))
         return NULL;
     const gsize entry = kept + (longer[kept] == ';');
-    gsize start = find_entry(stored, longer + entry, grown - entry);
-    gsize end = start + grown - entry;
+    const gsize entry_length = grown - entry - (longer[grown - 1] == ';');
+    gsize start = find_entry(stored, longer + entry, entry_length);
+    gsize end = start + entry_length;
     if (start == length_of(stored))
         return NULL;
     /* One separator goes with it. */
