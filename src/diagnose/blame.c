@@ -4,6 +4,11 @@
 const char *ocs_runtime_title(const OcsDiagnosis *diagnosis, const char *library)
 {
     const OcsKnownRuntime *known = ocs_catalog_recognize(diagnosis->catalog, library);
+    const OcsRuntime *runtime = ocs_facts_find_runtime(diagnosis->facts, library);
+    /* Intel's old graphics drivers and its old CPU runtime have a file of the same name. */
+    if (known && g_str_equal(known->id, "intel-old") && runtime && runtime->probe->devices->len == 1 &&
+        ((const OcsDevice *)runtime->probe->devices->pdata[0])->type == OCS_DEVICE_CPU)
+        return "Intel CPU Runtime (legacy)";
     return known ? known->name : ocs_base_name(library);
 }
 

@@ -41,7 +41,7 @@ gboolean ocs_check_device_manager(OcsDiagnosis *diagnosis, const OcsGpu *gpu)
         OcsFinding *finding = ocs_find_on_gpu(diagnosis, gpu, OCS_FINDING_RESTART_NEEDED, OCS_PROBLEM,
                                               _("The driver of %s is waiting for a restart"), gpu->name);
         finding->waits_for = OCS_WAITS_RESTART;
-        ocs_finding_remedy(finding, _("Restart the computer."));
+        ocs_advise_restart(diagnosis, finding);
         return TRUE;
     }
     if (gpu->problem_code == PROBLEM_NO_RESOURCES) {

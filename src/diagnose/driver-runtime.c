@@ -73,7 +73,7 @@ gboolean ocs_advise_on_driver(const OcsDiagnosis *diagnosis, OcsFinding *finding
     ocs_strings_add(diagnosis->blamed, owner->address);
     if (ocs_driver_awaits_restart(diagnosis, owner)) {
         finding->waits_for = OCS_WAITS_RESTART;
-        ocs_finding_remedy(finding, _("Restart the computer."));
+        ocs_advise_restart(diagnosis, finding);
         return TRUE;
     }
     if (offer->driver)

@@ -47,6 +47,26 @@ OcsFinding *ocs_find_on_gpu(OcsDiagnosis *diagnosis, const OcsGpu *gpu, OcsFindi
     return finding;
 }
 
+void ocs_mark_word_size(const OcsDiagnosis *diagnosis, guint first, gint64 bits)
+{
+    const OcsFacts *facts = diagnosis->facts;
+    if (facts->system->os != OCS_OS_WINDOWS || bits == ocs_facts_bits(facts))
+        return;
+    for (guint i = first; i < diagnosis->findings->len; i++) {
+        OcsFinding *finding = diagnosis->findings->pdata[i];
+        finding->only_32_bit = TRUE;
+        ocs_take(&finding->title, g_strdup_printf(_("For 32-bit programs only: %s"), finding->title));
+    }
+}
+
+void ocs_advise_restart(const OcsDiagnosis *diagnosis, OcsFinding *finding)
+{
+    /* With Fast Startup, shutting down keeps the drivers as they are. */
+    ocs_finding_remedy(finding, diagnosis->facts->system->os == OCS_OS_WINDOWS
+                                    ? _("Restart the computer. Choose Restart, because Shut down is not enough.")
+                                    : _("Restart the computer."));
+}
+
 void ocs_finding_remedy(OcsFinding *finding, const char *format, ...)
 {
     va_list values;

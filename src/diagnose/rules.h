@@ -39,6 +39,11 @@ OcsFinding *ocs_find(OcsDiagnosis *diagnosis, OcsFindingKind kind, OcsSeverity s
     G_GNUC_PRINTF(4, 5);
 OcsFinding *ocs_find_on_gpu(OcsDiagnosis *diagnosis, const OcsGpu *gpu, OcsFindingKind kind, OcsSeverity severity,
                             const char *title, ...) G_GNUC_PRINTF(5, 6);
+/* Says in the titles of the findings from `first` on if they concern only 32-bit programs. */
+void ocs_mark_word_size(const OcsDiagnosis *diagnosis, guint first, gint64 bits);
+/* Windows: a graphics driver brings OpenCL.dll. */
+void ocs_propose_driver_for_loader(const OcsDiagnosis *diagnosis, OcsFinding *finding);
+void ocs_advise_restart(const OcsDiagnosis *diagnosis, OcsFinding *finding);
 void ocs_finding_remedy(OcsFinding *finding, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void ocs_finding_cite_registration(const OcsDiagnosis *diagnosis, OcsFinding *finding,
                                    const OcsRegistration *registration);

@@ -56,6 +56,7 @@ typedef struct {
     gboolean stops_program; /* a warning that keeps an installed program off the GPU, so a plain fix takes it */
     gboolean run_helps;     /* the program would get the GPU if it saw no other device */
     OcsWaits waits_for;
+    gboolean only_32_bit; /* 64-bit programs are not affected */
 } OcsFinding;
 OCS_DECLARE_RECORD(OcsFinding, ocs_finding)
 

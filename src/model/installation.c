@@ -14,7 +14,8 @@ OCS_DEFINE_RECORD(OcsLoader, ocs_loader, OCS_STRING(OcsLoader, path), OCS_INTEGE
                   OCS_ENUM(OcsLoader, kind, loader_kind_names), OCS_STRING(OcsLoader, version),
                   OCS_STRING(OcsLoader, api), OCS_RECORD(OcsLoader, probe, ocs_probe),
                   OCS_RECORDS(OcsLoader, needs, ocs_need), OCS_BOOLEAN(OcsLoader, admin_only),
-                  OCS_BOOLEAN(OcsLoader, user_may_change), OCS_STRINGS(OcsLoader, vendors));
+                  OCS_BOOLEAN(OcsLoader, user_may_change), OCS_STRINGS(OcsLoader, vendors),
+                  OCS_BOOLEAN(OcsLoader, locked));
 
 OCS_DEFINE_RECORD(OcsRegistration, ocs_registration, OCS_ENUM(OcsRegistration, source, source_names),
                   OCS_STRING(OcsRegistration, location), OCS_STRING(OcsRegistration, entry),

@@ -54,6 +54,7 @@ typedef struct {
     gboolean admin_only; /* its folder */
     gboolean user_may_change;
     GPtrArray *vendors; /* the folders of .icd files that its file names */
+    gboolean locked;    /* it belongs to TrustedInstaller, so not even administrators can rename it */
 } OcsLoader;
 OCS_DECLARE_RECORD(OcsLoader, ocs_loader)
 

@@ -13,7 +13,7 @@
 const char *wizard_plain_title(const OcsFinding *finding)
 {
     static const char *const titles[] = {OCS_EACH_PLAIN_TITLE(AS_ENTRY)};
-    if (finding->kind == OCS_FINDING_NO_RUNTIME && finding->on_request)
+    if (finding->only_32_bit || (finding->kind == OCS_FINDING_NO_RUNTIME && finding->on_request))
         return finding->title;
     return *titles[finding->kind] ? _(titles[finding->kind]) : finding->title;
 }

@@ -102,7 +102,7 @@ void ocs_check_absence(OcsDiagnosis *diagnosis)
         OcsFinding *finding =
             ocs_find(diagnosis, OCS_FINDING_RESTART_NEEDED, OCS_PROBLEM, _("An installer is waiting for a restart"));
         finding->waits_for = OCS_WAITS_RESTART;
-        ocs_finding_remedy(finding, _("Restart the computer."));
+        ocs_advise_restart(diagnosis, finding);
         return;
     }
     g_autoptr(OcsOffer) offer = ocs_offer_for(diagnosis, "cpu");

@@ -94,7 +94,7 @@ static void offer_driver(const OcsDiagnosis *diagnosis, OcsFinding *finding, con
         ocs_set(&finding->remedy, "");
         if (ocs_driver_awaits_restart(diagnosis, gpu)) {
             finding->waits_for = OCS_WAITS_RESTART;
-            ocs_finding_remedy(finding, _("Restart the computer."));
+            ocs_advise_restart(diagnosis, finding);
         } else {
             ocs_offer_propose(offer, finding);
         }

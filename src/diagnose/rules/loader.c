@@ -136,6 +136,8 @@ static void report_broken(OcsDiagnosis *diagnosis, const OcsLoader *loader)
     cite_origin(diagnosis, finding, loader);
     if (!loader->system)
         advise_moving(diagnosis, finding, loader);
+    else if (loader->locked)
+        ocs_propose_driver_for_loader(diagnosis, finding);
     else if (facts->system->os == OCS_OS_WINDOWS && loader->bits == 64 &&
              (!*loader->architecture || g_str_equal(loader->architecture, "i386")))
         ocs_propose(diagnosis, finding, &ocs_action_set_loader_aside, &(OcsTerms){.target = loader->path});
@@ -217,7 +219,9 @@ void ocs_check_loader(OcsDiagnosis *diagnosis)
         !ocs_system_is(facts->system, "nixos"))
         report_missing(diagnosis);
     OCS_EACH (const OcsLoader, loader, facts->loaders) {
+        const guint first = diagnosis->findings->len;
         if (loader->in_use && !ocs_probe_was_blocked(ocs_facts_probe(facts, loader->bits)))
             check_one(diagnosis, loader);
+        ocs_mark_word_size(diagnosis, first, loader->bits);
     }
 }

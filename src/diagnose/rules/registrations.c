@@ -188,11 +188,13 @@ void ocs_check_registrations(OcsDiagnosis *diagnosis)
         if (!ocs_registration_is_active(registration) ||
             (!runtime && ocs_strings_contain(diagnosis->explained, registration->library)))
             continue;
+        const guint first = diagnosis->findings->len;
         if (registration->flaw == OCS_FLAW_UNREADABLE)
             report_unreadable(diagnosis, registration);
         else if (!runtime || is_no_runtime(runtime) || runtime->bits != registration->bits)
             report_dead(diagnosis, registration, runtime);
         else if (registration->flaw != OCS_FLAW_NONE)
             report_flawed(diagnosis, registration, runtime);
+        ocs_mark_word_size(diagnosis, first, registration->bits);
     }
 }

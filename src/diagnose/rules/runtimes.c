@@ -112,6 +112,7 @@ void ocs_check_runtimes(OcsDiagnosis *diagnosis)
     const OcsFacts *facts = diagnosis->facts;
     OCS_EACH (const OcsRuntime, runtime, facts->runtimes) {
         const OcsRegistration *registration = ocs_facts_find_registration(facts, runtime);
+        const guint first = diagnosis->findings->len;
         const gboolean fails = ocs_probe_went_down(runtime->probe) || runtime->probe->outcome == OCS_PROBE_NOT_LOADED;
         if (registration && registration->source == OCS_SOURCE_VENDORS && runtime->restricted && !runtime->foreign) {
             ocs_blame(diagnosis, runtime->path, runtime->bits);
@@ -126,5 +127,6 @@ void ocs_check_runtimes(OcsDiagnosis *diagnosis)
         } else if (registration) {
             report_going_down(diagnosis, runtime);
         }
+        ocs_mark_word_size(diagnosis, first, runtime->bits);
     }
 }

@@ -162,6 +162,7 @@ void ocs_check_unregistered(OcsDiagnosis *diagnosis)
         const OcsRegistration *disabled = find_inactive(facts, runtime, TRUE);
         if ((active && active->source != OCS_SOURCE_VARIABLE) || ocs_strings_contain(diagnosis->mended, runtime->path))
             continue;
+        const guint first = diagnosis->findings->len;
         if (disabled && !active)
             report_switched_off(diagnosis, runtime, disabled);
         else if (!ocs_probe_has_more(runtime->probe, ocs_promised(diagnosis, runtime->bits)) &&
@@ -171,5 +172,6 @@ void ocs_check_unregistered(OcsDiagnosis *diagnosis)
             report_variable_only(diagnosis, runtime, active);
         else if (!report_nvidia_of_module(diagnosis, runtime))
             report_unregistered(diagnosis, runtime);
+        ocs_mark_word_size(diagnosis, first, runtime->bits);
     }
 }

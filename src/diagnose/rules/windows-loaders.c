@@ -3,6 +3,16 @@
 
 #include <glib/gi18n.h>
 
+void ocs_propose_driver_for_loader(const OcsDiagnosis *diagnosis, OcsFinding *finding)
+{
+    ocs_finding_remedy(finding, _("Reinstall the graphics driver, which brings it."));
+    OCS_EACH (const OcsGpu, gpu, diagnosis->facts->gpus) {
+        g_autoptr(OcsOffer) offer = ocs_offer_for_gpu(diagnosis, gpu);
+        if (offer->driver && offer->state == OCS_OFFER_READY && finding->steps->len == 0)
+            ocs_offer_propose(offer, finding);
+    }
+}
+
 static void check_copies(OcsDiagnosis *diagnosis, const OcsLoader *used)
 {
     OcsFinding *finding = NULL;
@@ -51,10 +61,5 @@ void ocs_check_windows_loaders(OcsDiagnosis *diagnosis)
         ocs_find(diagnosis, OCS_FINDING_LOADER_MISSING_32, OCS_WARNING, _("32-bit programs have no OpenCL.dll"));
     ocs_set(&finding->consequence, _("They cannot start, although a runtime for them is registered."));
     ocs_strings_add(finding->evidence, _("SysWOW64 has no OpenCL.dll"));
-    ocs_finding_remedy(finding, _("Reinstall the graphics driver, which brings it."));
-    OCS_EACH (const OcsGpu, gpu, facts->gpus) {
-        g_autoptr(OcsOffer) offer = ocs_offer_for_gpu(diagnosis, gpu);
-        if (offer->driver && offer->state == OCS_OFFER_READY && finding->steps->len == 0)
-            ocs_offer_propose(offer, finding);
-    }
+    ocs_propose_driver_for_loader(diagnosis, finding);
 }

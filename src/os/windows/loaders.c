@@ -3,6 +3,7 @@
 #include "os/machine.h"
 #include "os/windows/folders.h"
 #include "os/windows/linker.h"
+#include "os/windows/permissions.h"
 #include "os/windows/runtimes.h"
 
 static OcsLoader *add_loader(const OcsFacts *facts, const char *path, gint64 bits)
@@ -12,6 +13,7 @@ static OcsLoader *add_loader(const OcsFacts *facts, const char *path, gint64 bit
     g_ptr_array_add(facts->loaders, loader);
     ocs_set(&loader->path, path);
     loader->bits = bits;
+    loader->locked = ocs_belongs_to_trusted_installer(path);
     if (pe) {
         ocs_set(&loader->architecture, pe->architecture);
         ocs_set(&loader->version, pe->version);

@@ -9,14 +9,18 @@
 
 #define TRUSTED_INSTALLER L"S-1-5-80-956008885-3418522649-1831038044-1853292631-2271478464"
 
-static gboolean is_administrator(PSID who, PSID also)
+static gboolean is_trusted_installer(PSID who)
 {
     PSID installer = NULL;
-    const gboolean trusted = IsWellKnownSid(who, WinLocalSystemSid) ||
-                             IsWellKnownSid(who, WinBuiltinAdministratorsSid) || (also && EqualSid(who, also)) ||
-                             (ConvertStringSidToSidW(TRUSTED_INSTALLER, &installer) && EqualSid(who, installer));
+    const gboolean same = ConvertStringSidToSidW(TRUSTED_INSTALLER, &installer) && EqualSid(who, installer);
     LocalFree(installer);
-    return trusted;
+    return same;
+}
+
+static gboolean is_administrator(PSID who, PSID also)
+{
+    return IsWellKnownSid(who, WinLocalSystemSid) || IsWellKnownSid(who, WinBuiltinAdministratorsSid) ||
+           (also && EqualSid(who, also)) || is_trusted_installer(who);
 }
 
 static void add_grant(OcsRights *rights, ACCESS_MASK mask, OcsObject object)
@@ -79,6 +83,18 @@ static HANDLE open_for_security(const char *path, DWORD flags)
     return CreateFileW(wide, READ_CONTROL | FILE_READ_ATTRIBUTES,
                        FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, NULL, OPEN_EXISTING,
                        FILE_FLAG_BACKUP_SEMANTICS | flags, NULL);
+}
+
+gboolean ocs_belongs_to_trusted_installer(const char *path)
+{
+    g_auto(OcsHandle) file = open_for_security(path, 0);
+    PSECURITY_DESCRIPTOR descriptor = NULL;
+    PSID owner = NULL;
+    const gboolean belongs = GetSecurityInfo(file, SE_FILE_OBJECT, OWNER_SECURITY_INFORMATION, &owner, NULL, NULL, NULL,
+                                             &descriptor) == ERROR_SUCCESS &&
+                             owner && is_trusted_installer(owner);
+    LocalFree(descriptor);
+    return belongs;
 }
 
 static gboolean is_root(const char *path)

@@ -11,3 +11,5 @@ typedef enum {
 
 /* What a security descriptor lets others do than SYSTEM, Administrators, TrustedInstaller and `also_trusted`. */
 OcsRights ocs_rights_of(PSECURITY_DESCRIPTOR descriptor, OcsObject object, PSID also_trusted);
+/* Windows keeps such a file from administrators too. */
+gboolean ocs_belongs_to_trusted_installer(const char *path);
