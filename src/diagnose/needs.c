@@ -24,10 +24,17 @@ void ocs_remedy_need(const OcsDiagnosis *diagnosis, OcsFinding *finding, const O
 static void remedy_opened(const OcsDiagnosis *diagnosis, OcsFinding *finding, const OcsRuntime *runtime,
                           const OcsHint *hint, const OcsNeed *need)
 {
-    if (runtime && need && *hint->key && runtime->admin_only && need->found_in_admin_only &&
-        ocs_text_matches(need->found_in, OCS_PLAIN_FOLDER)) {
+    /* Every user's programs will run the library, so it must be one that only administrators can replace. */
+    const gboolean can_point = runtime && need && *hint->key && runtime->admin_only;
+    if (can_point && need->found_in_admin_only && ocs_text_matches(need->found_in, OCS_PLAIN_FOLDER)) {
         ocs_propose(diagnosis, finding, &ocs_action_point_runtime,
                     &(OcsTerms){.target = runtime->path, .value = need->found_in, .product = hint->lacks});
+        return;
+    }
+    /* The next round points the runtime at it. */
+    g_autoptr(OcsOffer) supply = can_point && runtime->bits == 64 ? ocs_offer_for(diagnosis, hint->supply) : NULL;
+    if (supply && supply->state == OCS_OFFER_READY) {
+        ocs_offer_propose(supply, finding);
         return;
     }
     g_autoptr(OcsOffer) offer = ocs_offer_for(diagnosis, hint->lacks);

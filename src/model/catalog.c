@@ -8,7 +8,7 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
-static const char *const format_names[] = {"none", "debs", "archive", "installer", "loader", "sdk", NULL};
+static const char *const format_names[] = {"none", "debs", "archive", "installer", "loader", "sdk", "libraries", NULL};
 static const char *const meaning_names[] = {"failed", "done", "restart", NULL};
 static const char *const form_names[] = {"any", "desktop", "laptop", NULL};
 
@@ -67,7 +67,7 @@ OCS_DEFINE_RECORD(OcsKnownRuntime, ocs_known_runtime, OCS_STRING(OcsKnownRuntime
 
 OCS_DEFINE_RECORD(OcsHint, ocs_hint, OCS_STRING(OcsHint, pattern), OCS_STRING(OcsHint, runtime),
                   OCS_STRING(OcsHint, lacks), OCS_STRING(OcsHint, advice), OCS_STRING(OcsHint, settings),
-                  OCS_STRING(OcsHint, key));
+                  OCS_STRING(OcsHint, key), OCS_STRING(OcsHint, supply));
 
 OCS_DEFINE_RECORD(OcsCatalog, ocs_catalog, OCS_RECORDS(OcsCatalog, build_hints, ocs_hint),
                   OCS_RECORDS(OcsCatalog, output_hints, ocs_hint),

@@ -27,7 +27,7 @@ typedef struct {
     char *sha256;
     char *sha512;
     char *unless_version; /* a package that is left out where this version or a newer one is installed */
-    GPtrArray *take;      /* of an archive after the first: the ends of the paths that go beside the library */
+    GPtrArray *take;      /* of an archive that is not unpacked whole: the ends of the paths that are taken */
 } OcsFile;
 OCS_DECLARE_RECORD(OcsFile, ocs_file)
 
@@ -38,6 +38,7 @@ typedef enum {
     OCS_FORMAT_INSTALLER, /* run */
     OCS_FORMAT_LOADER,    /* an archive that holds OpenCL.dll */
     OCS_FORMAT_SDK,       /* an archive of headers and OpenCL.lib, for a project's folder */
+    OCS_FORMAT_LIBRARIES, /* an archive, of which a few libraries are taken for a runtime that lacks them */
 } OcsFormat;
 
 typedef enum {
@@ -173,6 +174,7 @@ typedef struct {
     char *advice;
     char *settings; /* a file beside the runtime, and its key, that can name that library's folder */
     char *key;
+    char *supply; /* the purpose whose download brings that library */
 } OcsHint;
 OCS_DECLARE_RECORD(OcsHint, ocs_hint)
 

@@ -30,6 +30,8 @@ static void describe_place(OcsStep *step, const OcsFacts *facts, const OcsDownlo
         on_windows ? "Program Files\\" OCS_WINDOWS_RUNTIMES "\\" : OCS_LINUX_RUNTIMES "/", step->product, NULL);
     if (download->format == OCS_FORMAT_ARCHIVE)
         ocs_strings_add_printf(step->details, _("Its files go into %s, and the runtime is registered"), folder);
+    else if (download->format == OCS_FORMAT_LIBRARIES)
+        ocs_strings_add_printf(step->details, _("Its files go into %s"), folder);
     else if (download->format == OCS_FORMAT_LOADER)
         ocs_strings_add_printf(step->details, _("%s goes into Windows' System32 folder"), download->library);
     else if (download->format == OCS_FORMAT_INSTALLER)
@@ -92,11 +94,11 @@ static char *find_in(const char *folder, const char *name, GError **error)
     return path;
 }
 
-/* The further archives lend a few files each. */
-static gboolean add_companions(const Installation *installation, GPtrArray *sources, GError **error)
+/* The archives from `first` on lend a few files each. */
+static gboolean add_companions(const Installation *installation, guint first, GPtrArray *sources, GError **error)
 {
     const GPtrArray *files = installation->product->download->files;
-    for (guint i = 1; i < files->len; i++) {
+    for (guint i = first; i < files->len; i++) {
         g_autofree char *folder = g_strconcat(installation->copies->pdata[i], ".unpacked", NULL);
         if (!ocs_archive_unpack(installation->copies->pdata[i], folder, error))
             return FALSE;
@@ -122,9 +124,13 @@ static gboolean install_archive(const Installation *installation, GPtrArray *cha
         return FALSE;
     OcsChange *tree = ocs_changes_add(changes, &ocs_change_tree, folder);
     ocs_set(&tree->name, installation->product->download->library);
-    ocs_strings_add(tree->sources, installation->copies->pdata[0]);
-    if (!add_companions(installation, tree->sources, error))
+    const gboolean is_runtime = installation->product->download->format == OCS_FORMAT_ARCHIVE;
+    ocs_strings_add(tree->sources, is_runtime ? installation->copies->pdata[0] : "");
+    if (!add_companions(installation, is_runtime, tree->sources, error))
         return FALSE;
+    /* The copies are gone once this step returns. */
+    if (!is_runtime)
+        return ocs_make_changes(installation->actor, changes, error);
     g_autofree char *library = ocs_make_changes(installation->actor, changes, error)
                                    ? find_in(folder, installation->product->download->library, error)
                                    : NULL;
@@ -147,6 +153,7 @@ static gboolean install(const Installation *installation, GPtrArray *changes, GE
     case OCS_FORMAT_DEBS:
         return ocs_supply_packages(installation->actor, installation->copies, "", FALSE, error);
     case OCS_FORMAT_ARCHIVE:
+    case OCS_FORMAT_LIBRARIES:
         return install_archive(installation, changes, error);
     case OCS_FORMAT_LOADER:
         return install_loader(installation, changes, error);

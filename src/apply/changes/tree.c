@@ -50,11 +50,11 @@ static gboolean copy(const char *from, const char *to, GError **error)
     return ocs_os_read_file(from, file, error) && ocs_os_write_file(to, file, error);
 }
 
-/* The sources after the archive are files that go beside the one called `name`. */
+/* The sources after the archive are files that go beside the one called `name`. Without an archive they are all. */
 static gboolean add_files(const OcsChange *change, const char *draft, GError **error)
 {
-    g_autofree char *beside = change->sources->len > 1 ? ocs_archive_find(draft, change->name) : NULL;
-    g_autofree char *folder = beside ? g_path_get_dirname(beside) : NULL;
+    g_autofree char *beside = change->sources->len > 1 && *change->name ? ocs_archive_find(draft, change->name) : NULL;
+    g_autofree char *folder = beside ? g_path_get_dirname(beside) : *change->name ? NULL : g_strdup(draft);
     for (guint i = 1; folder && i < change->sources->len; i++) {
         g_autofree char *path = g_build_filename(folder, ocs_base_name(change->sources->pdata[i]), NULL);
         if (!ocs_name_is_taken(path) && !copy(change->sources->pdata[i], path, error))
@@ -66,7 +66,12 @@ static gboolean add_files(const OcsChange *change, const char *draft, GError **e
 static gboolean unpack(OcsChange *change, GError **error)
 {
     g_autofree char *draft = ocs_draft_name(change->target);
-    return ocs_folder_remove(draft, error) && ocs_archive_unpack(change->sources->pdata[0], draft, error) &&
+    const char *archive = change->sources->pdata[0];
+    g_autoptr(OcsState) empty = ocs_state_new();
+    empty->exists = TRUE;
+    empty->mode = 0755;
+    return ocs_folder_remove(draft, error) &&
+           (*archive ? ocs_archive_unpack(archive, draft, error) : ocs_os_write_folder(draft, empty, error)) &&
            add_files(change, draft, error) && take_fingerprint(draft, COVERS_CONTENTS, change->after, error);
 }
 
