@@ -8,6 +8,7 @@
 #include "sdk/sdk.h"
 
 #include "base/text.h"
+#include "os/launchers.h"
 #include <glib/gi18n.h>
 
 static gboolean looks_like_path(const char *words)
@@ -85,7 +86,6 @@ static void print_next_step(const OcsExplanation *explanation)
     const OcsNextStep *next = explanation->next;
     g_autofree char *quoted =
         *next->program ? cli_quote(explanation->report->facts, next->program) : g_strdup("COMMAND");
-    const gboolean is_command = *next->program && !g_file_test(next->program, G_FILE_TEST_IS_DIR);
     if (*next->for_makers)
         cli_paragraph(stdout, 0, "%s (opencl-setup report --markdown)", next->for_makers);
     cli_paragraph(stdout, 0, _("Next: %s"), next->reason);
@@ -96,7 +96,7 @@ static void print_next_step(const OcsExplanation *explanation)
     else if (next->kind == OCS_NEXT_SDK)
         cli_line(stdout, 2, "opencl-setup sdk");
     else
-        cli_line(stdout, 2, "opencl-setup watch -- %s", is_command ? quoted : "COMMAND");
+        cli_line(stdout, 2, "opencl-setup watch -- %s", ocs_can_be_started(next->program) ? quoted : "COMMAND");
 }
 
 int cli_explain(const OcsEngine *engine, const CliOptions *options, GError **error)

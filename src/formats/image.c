@@ -68,6 +68,8 @@ gboolean ocs_image_exports_prefix(const OcsImage *image, const char *prefix)
 
 gboolean ocs_is_loader_name(const char *name)
 {
+    if (g_ascii_strcasecmp(name, OCS_CYGWIN_LOADER) == 0)
+        return TRUE;
     return g_ascii_strncasecmp(name + (g_str_has_prefix(name, "lib") ? 3 : 0), "OpenCL", 6) == 0 &&
            g_regex_match_simple("^(libOpenCL(-[0-9a-f]{8})?\\.so[.0-9]*|(?i:OpenCL(-[0-9a-f]{32})?\\.dll))$", name,
                                 G_REGEX_RAW, 0);

@@ -6,6 +6,8 @@
 /* Tables may overlap, so a small file could otherwise describe endless work. */
 #define OCS_IMAGE_NAME_BYTES ((gsize)64 << 20)
 #define OCS_IMAGE_LONGEST_NAME 4096
+/* ocl-icd, as Cygwin builds it. It reads .icd files, and not the registry. */
+#define OCS_CYGWIN_LOADER "cygOpenCL-1.dll"
 
 typedef struct {
     char *library;

@@ -1,5 +1,6 @@
 #include "os/launchers.h"
 
+#include "base/text.h"
 #include "os/apps.h"
 
 OCS_DEFINE_RECORD(OcsLauncher, ocs_launcher, OCS_STRING(OcsLauncher, path), OCS_STRING(OcsLauncher, name),
@@ -24,4 +25,10 @@ static int compare_names(const void *first, const void *second)
 void ocs_launchers_sort(GPtrArray *launchers)
 {
     g_ptr_array_sort(launchers, compare_names);
+}
+
+gboolean ocs_can_be_started(const char *path)
+{
+    return g_file_test(path, G_FILE_TEST_IS_REGULAR) && g_file_test(path, G_FILE_TEST_IS_EXECUTABLE) &&
+           !ocs_text_matches(path, "\\.(so[.0-9]*|dll|pyd|jar)$");
 }

@@ -31,3 +31,5 @@ gboolean ocs_os_launcher_has_choice(const char *path, const OcsDeviceChoice *cho
 /* For each system's part. */
 void ocs_launcher_settle_folder(OcsLauncher *launcher, const OcsUser *user);
 void ocs_launchers_sort(GPtrArray *launchers);
+/* Not a folder, a JAR or a library, although a library may be marked as executable. */
+gboolean ocs_can_be_started(const char *path);

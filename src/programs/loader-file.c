@@ -1,8 +1,11 @@
 #include "programs/loader-file.h"
 
 #include "base/files.h"
+#include "base/text.h"
 #include "os/apps.h"
 #include "os/images.h"
+#include "os/paths.h"
+#include "os/sdk.h"
 #include "programs/mentions.h"
 #include <string.h>
 
@@ -50,6 +53,19 @@ static void find_vendors(OcsOwnLoader *loader, GBytes *file)
     }
 }
 
+/* Cygwin's root is the folder above its DLLs. Packages name runtimes in System32, where drivers no longer put them. */
+static void find_cygwin_vendors(OcsOwnLoader *loader, const OcsImage *image)
+{
+    ocs_take(&loader->vendors, g_canonicalize_filename("../../etc/OpenCL/vendors", image->path));
+    read_vendors(loader, loader->vendors, 0);
+    for (guint i = loader->libraries->len; i-- > 0;) {
+        g_autofree char *path = ocs_os_resolve_for(image->path, loader->libraries->pdata[i]);
+        if (strpbrk(loader->libraries->pdata[i], "/\\") && ocs_os_is_local(path) &&
+            !g_file_test(path, G_FILE_TEST_EXISTS))
+            g_ptr_array_remove_index(loader->libraries, i);
+    }
+}
+
 /* It reads no registration, opens no library and links to no driver, so nothing can be behind its functions. */
 static gboolean is_hollow(const OcsImage *image, GBytes *file)
 {
@@ -71,6 +87,10 @@ void ocs_own_loader_read(OcsOwnLoader *loader, const OcsImage *image, OcsOs os, 
     ocs_set(&loader->api, ocs_api_level(ocs_image_exports, image));
     loader->hollow = is_hollow(image, file);
     loader->skips_variable = !ocs_bytes_mention(file, "OCL_ICD_FILENAMES") && ocs_bytes_mention(file, "vendors");
+    if (g_ascii_strcasecmp(ocs_base_name(image->path), OCS_CYGWIN_LOADER) == 0) {
+        find_cygwin_vendors(loader, image);
+        return;
+    }
     if (os == OCS_OS_WINDOWS) {
         loader->skips_adapters =
             ocs_bytes_mention(file, OCS_VENDORS_KEY) && !ocs_bytes_mention(file, "OpenCLDriverName");

@@ -49,6 +49,8 @@ const char *witness_base_name(const char *path)
 bool witness_is_loader_name(const char *path)
 {
     const char *name = witness_base_name(path);
+    if (strcasecmp(name, "cygOpenCL-1.dll") == 0)
+        return true;
     name += strncmp(name, "lib", 3) == 0 ? 3 : 0;
     return strncasecmp(name, "OpenCL", 6) == 0 &&
            (name[6] == '.' || (name[6] == '-' && strspn(name + 7, "0123456789abcdef") >= 8));

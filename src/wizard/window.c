@@ -96,8 +96,7 @@ static void pick(WizardWindow *self)
 static void watch(WizardWindow *self)
 {
     const gboolean can_run =
-        self->app && g_file_test(self->app, G_FILE_TEST_IS_REGULAR) &&
-        (g_file_test(self->app, G_FILE_TEST_IS_EXECUTABLE) || g_str_has_suffix(self->app, ".desktop"));
+        self->app && (ocs_can_be_started(self->app) || ocs_text_matches(self->app, "\\.(desktop|lnk)$"));
     wizard_label_set(self->notice, "");
     wizard_show_pick(self, can_run ? self->app : NULL);
 }

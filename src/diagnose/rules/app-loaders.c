@@ -167,6 +167,9 @@ void ocs_check_own_loader(OcsDiagnosis *diagnosis, const OcsOwnLoader *loader)
         ocs_strings_add(finding->evidence, _("It reads no registration, and loads no runtime"));
     if (loader->of_conda)
         propose_conda_link(diagnosis, finding, loader);
+    else if (*loader->vendors && diagnosis->facts->system->os == OCS_OS_WINDOWS)
+        ocs_finding_remedy(finding, _("In %s, create a text file named gpu.icd that holds only this path: %s"),
+                           loader->vendors, missed->library);
     else
         propose_moving(diagnosis, finding, loader);
 }
