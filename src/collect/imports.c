@@ -332,17 +332,19 @@ static const OcsImage *open_beside(const OcsProcess *process, const OcsImage *ru
     /* Only a copy that administrators alone can replace may be named in the runtime's settings. */
     g_autoptr(GPtrArray) copies = ocs_linker_search(process->resolver->linker, &process->search, runtime, name);
     g_ptr_array_extend_and_steal(copies, ocs_os_search_off_path(process->resolver->catalog, runtime->path, name));
+    g_autoptr(GPtrArray) safe = ocs_strings_new();
     OCS_EACH (const char, copy, copies) {
-        image = ocs_resolver_read(process->resolver, copy);
-        if (!image || !ocs_images_match(image, runtime) || !ocs_os_is_admin_only(copy, OCS_GUARD_LIBRARY))
-            continue;
-        OcsNeed *need = add_need(process, runtime, name, NULL);
-        need->bits = runtime->bits;
-        need->found_in_admin_only = TRUE;
-        ocs_take(&need->found_in, g_path_get_dirname(copy));
-        return image;
+        if (ocs_os_is_admin_only(copy, OCS_GUARD_LIBRARY))
+            ocs_strings_add(safe, copy);
     }
-    return note_missing(process, runtime, name, NULL);
+    const char *found = first_fit(process->resolver, safe, runtime);
+    if (!found)
+        return note_missing(process, runtime, name, NULL);
+    OcsNeed *need = add_need(process, runtime, name, NULL);
+    need->bits = runtime->bits;
+    need->found_in_admin_only = TRUE;
+    ocs_take(&need->found_in, g_path_get_dirname(found));
+    return ocs_resolver_read(process->resolver, found);
 }
 
 void ocs_find_needs(OcsOs os, const OcsCatalog *catalog, const char *library, const char *opened, GPtrArray *needs)

@@ -39,7 +39,7 @@ def test_edit_of_path_keeps_every_other_entry(wine):
         wine.set(MACHINE_ENVIRONMENT, {"Path": path})
         first = scene.state()
         assert scene.ask_helper(applying("append-path", value=folder))[0]["kind"] == "done", seed
-        expected = type(path)(path + (";" if path and not path.endswith(";") else "") + folder)
+        expected = type(path)(f"{path}{folder};" if path.endswith(";") else f"{path};{folder}" if path else folder)
         exported = wine.export(MACHINE_ENVIRONMENT).lower().splitlines()
         quoted = '"' + expected.replace("\\", "\\\\").replace('"', '\\"') + '"'
         assert f'"Path"={encode(expected) if isinstance(path, Expanding) else quoted}'.lower() in exported, seed
