@@ -24,6 +24,7 @@ add_project_arguments(
   '-D_GNU_SOURCE',
   '-DGETTEXT_PACKAGE="@0@"'.format(meson.project_name()),
   '-DPACKAGE_VERSION="@0@"'.format(meson.project_version()),
+  '-DG_LOG_DOMAIN="@0@"'.format(meson.project_name()),
   '-DAPP_ID="@0@"'.format(app_id),
   '-DLIBEXEC_FROM_BIN="@0@"'.format(to_prefix / libexec),
   '-DLOCALE_FROM_BIN="@0@"'.format(to_prefix / get_option('localedir')),

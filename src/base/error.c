@@ -19,7 +19,9 @@ gboolean ocs_fail(GError **error, OcsError code, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    g_propagate_error(error, g_error_new_valist(OCS_ERROR, (int)code, format, arguments));
+    GError *failure = g_error_new_valist(OCS_ERROR, (int)code, format, arguments);
     va_end(arguments);
+    g_debug("Error (%s): %s", ocs_error_names[code], failure->message);
+    g_propagate_error(error, failure);
     return FALSE;
 }

@@ -10,8 +10,16 @@
 #include <glib/gstdio.h>
 #include <unistd.h>
 
+/* The list of processes is long, is read often, and is private. */
+static gboolean is_of_process(const char *path)
+{
+    return g_str_has_prefix(path, "/proc/") && g_ascii_isdigit(path[sizeof "/proc"]);
+}
+
 static GBytes *fail_to_read(const char *path, int code, GError **error)
 {
+    if (!is_of_process(path))
+        g_debug("Read %s: %s", path, g_strerror(code));
     g_set_error(error, G_FILE_ERROR, g_file_error_from_errno(code), _("Cannot read %s: %s"), path, g_strerror(code));
     return NULL;
 }
@@ -34,6 +42,8 @@ static GBytes *read_all(FILE *file, const char *path, gsize limit, GError **erro
         ocs_fail(error, OCS_ERROR_INPUT, _("%s is larger than %s"), path, size);
         return NULL;
     }
+    if (!is_of_process(path))
+        g_debug("Read %s: %u bytes", path, data->len);
     return g_byte_array_free_to_bytes(g_steal_pointer(&data));
 }
 

@@ -4,6 +4,7 @@ sources = files(
   'error.c',
   'files.c',
   'links.c',
+  'log.c',
   'nearest.c',
   'progress.c',
   'record.c',

@@ -12,6 +12,7 @@ void ocs_progress_activity(const OcsProgress *progress, const char *text)
 
 void ocs_progress_log(const OcsProgress *progress, const char *line)
 {
+    g_debug("> %s", line);
     if (progress->log)
         progress->log(line, progress->data);
 }

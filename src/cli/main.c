@@ -1,7 +1,9 @@
 #include "base/document.h"
 #include "base/error.h"
+#include "base/log.h"
 #include "cli/cli.h"
 #include "cli/terminal.h"
+#include "os/crash.h"
 #include "os/paths.h"
 
 #include <glib/gi18n.h>
@@ -100,8 +102,8 @@ static void add_options(GOptionContext *context, const Command *command, CliOpti
         {"ignore", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->ignore,
          N_("Make this finding, or those of this GPU, a note"), N_("ID|DEVICE")},
         {"user", 0, 0, G_OPTION_ARG_FILENAME, &options->user, N_("As root, act for this user"), N_("NAME")},
-        {"verbose", 'v', 0, G_OPTION_ARG_NONE, &options->verbose, N_("Show what package managers and installers print"),
-         NULL},
+        {"verbose", 'v', 0, G_OPTION_ARG_NONE, &options->verbose,
+         N_("Print the debug log, with what package managers and installers say"), NULL},
         {"version", 0, 0, G_OPTION_ARG_NONE, version, N_("Print the version"), NULL},
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->operands, NULL, command->operand},
         G_OPTION_ENTRY_NULL,
@@ -221,7 +223,10 @@ static int run(char ***arguments, CliOptions *options, GError **error)
         return EXIT_WORKS;
     }
 
-    g_autoptr(OcsEngine) engine = ocs_engine_new(options->user, cli_progress_start(options->verbose), error);
+    if (options->verbose)
+        ocs_log_echo();
+    g_debug("Command: %s", command->name);
+    g_autoptr(OcsEngine) engine = ocs_engine_new(options->user, cli_progress_start(), error);
     if (!engine || !load_settings(engine, command->needs, options, error))
         return EXIT_PROBLEM;
     if (options->from_dir && !g_file_test(options->from_dir, G_FILE_TEST_IS_DIR))
@@ -270,6 +275,7 @@ static void clear_options(const CliOptions *options)
 int main(int argc G_GNUC_UNUSED, char **argv)
 {
     g_auto(GStrv) arguments = ocs_os_start_program(argv);
+    ocs_log_until_crash(FALSE);
     cli_watch_output();
     gboolean wants_json = FALSE;
     for (guint i = 0; arguments[i] && !g_str_equal(arguments[i], "--"); i++)

@@ -124,11 +124,6 @@ static void show_activity(const char *text, void *data G_GNUC_UNUSED)
     cli_line(stderr, 0, "%s…", text);
 }
 
-static void show_log(const char *line, void *data G_GNUC_UNUSED)
-{
-    cli_line(stderr, 4, "%s", line);
-}
-
 char *cli_bar(double share, int cells)
 {
     GString *bar = g_string_new(NULL);
@@ -189,13 +184,10 @@ static void cancel(int signal_number)
     ocs_progress_cancel(&progress); // NOLINT(bugprone-signal-handler): one atomic store
 }
 
-OcsProgress *cli_progress_start(gboolean verbose)
+OcsProgress *cli_progress_start(void)
 {
-    progress = (OcsProgress){.activity = show_activity,
-                             .log = verbose ? show_log : NULL,
-                             .transfer = show_transfer,
-                             .waiting = show_waiting,
-                             .so_far = show_so_far};
+    progress = (OcsProgress){
+        .activity = show_activity, .transfer = show_transfer, .waiting = show_waiting, .so_far = show_so_far};
     /* A background job is started so that it ignores the keys. */
     if (signal(SIGINT, cancel) == SIG_IGN)
         signal(SIGINT, SIG_IGN);

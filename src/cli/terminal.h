@@ -30,7 +30,7 @@ json_t *cli_error_to_json(const GError *error);
 /* Never waits without a terminal: it then says so, and answers no. */
 gboolean cli_confirm(const char *question);
 /* Progress on standard error. Ctrl+C cancels it. */
-OcsProgress *cli_progress_start(gboolean verbose);
+OcsProgress *cli_progress_start(void);
 
 /* Makes the program fail, with a message, if any of its standard output gets lost. */
 void cli_watch_output(void);

@@ -9,6 +9,7 @@
 #define LINE_LIMIT (2 * PICTURE_BYTES + 1024)
 /* A build log is the longest text, and the probe cuts it to half of this. */
 #define TEXT_LIMIT 16384
+#define LOGGED_LENGTH 600
 
 static const char *plain_text(const json_t *value)
 {
@@ -200,6 +201,7 @@ gboolean ocs_answers_read(OcsAnswers *answers, GString *text)
     gsize start = 0;
     for (const char *end; (end = memchr(text->str + answers->searched, '\n', text->len - answers->searched));) {
         const gsize length = (gsize)(end - text->str) - start;
+        g_debug("Probe %p says: %.*s", (void *)answers->probe, (int)MIN(length, LOGGED_LENGTH), text->str + start);
         if (!answers->ended && !answers->overlong && length <= LINE_LIMIT)
             advanced |= read_line(answers, text->str + start, length);
         answers->overlong = FALSE;

@@ -128,6 +128,8 @@ static void follow(OcsQuestion *question, OcsChild *child)
     }
 
     ocs_take(&question->answer->output, g_strstrip(ocs_text_printable(output->str)));
+    if (*question->answer->output)
+        g_debug("Probe %p printed: %s", (void *)question->answer, question->answer->output);
     if (answers.ended) {
         ocs_child_dismiss(child);
         return;
@@ -146,6 +148,8 @@ void ocs_question_start(OcsQuestion *question)
     g_autofree char *program = ocs_os_probe_path(question->bits);
     if (!program)
         return;
+    g_autofree char *words = ocs_strings_join(question->arguments, " ");
+    g_debug("Probe %p, %d-bit: %s", (void *)question->answer, (int)question->bits, words);
     question->child = ocs_child_start_behind(question->launcher, program, question->arguments, question->environment,
                                              question->user, &question->error);
     if (g_error_matches(question->error, OCS_ERROR, OCS_ERROR_BLOCKED)) {

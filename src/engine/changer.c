@@ -65,6 +65,8 @@ static gboolean ask_helper(OcsChanger *changer, const OcsRequest *request, GErro
 static gboolean send_request(OcsChanger *changer, OcsScope scope, OcsRequest *request, GError **error)
 {
     ocs_set(&request->run, changer->run);
+    g_debug("Request %d to %s: %s %s", request->kind, scope == OCS_SCOPE_SYSTEM ? "the helper" : "the user's journal",
+            request->step->kind, request->step->summary);
     if (scope == OCS_SCOPE_SYSTEM)
         return ask_helper(changer, request, error);
 

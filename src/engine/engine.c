@@ -10,6 +10,7 @@
 #include "report/pasted.h"
 #include "report/redact.h"
 
+#include "base/log.h"
 #include "collect/logins.h"
 #include "engine/judge.h"
 #include "engine/run.h"
@@ -144,4 +145,15 @@ OcsReport *ocs_engine_anonymize(const OcsEngine *engine, const OcsReport *report
     OcsReport *anonymous = ocs_diagnose(facts, engine->catalog, engine->ignored);
     ocs_explain_watched_output(anonymous);
     return anonymous;
+}
+
+char *ocs_engine_anonymize_log(const OcsEngine *engine)
+{
+    g_autoptr(GPtrArray) homes = ocs_strings_new();
+    g_autoptr(GPtrArray) names = ocs_strings_new();
+    g_autoptr(GPtrArray) hosts = ocs_strings_new();
+    const OcsPersonal personal = {homes, names, hosts};
+    ocs_os_list_names(engine->user, &personal);
+    g_autofree char *log = ocs_log_copy();
+    return ocs_log_redact(log, engine->user->name, &personal);
 }

@@ -67,6 +67,8 @@ OcsExplanation *ocs_engine_explain(const OcsEngine *engine, const char *text, co
                                    GPtrArray *(*check_compilers)(const OcsEngine *engine), GError **error);
 /* The report without the user's and the host's names. */
 OcsReport *ocs_engine_anonymize(const OcsEngine *engine, const OcsReport *report);
+/* The debug log so far, without the same names. */
+char *ocs_engine_anonymize_log(const OcsEngine *engine);
 
 typedef struct {
     OcsSelection selection;

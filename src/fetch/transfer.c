@@ -235,6 +235,7 @@ OcsTransferEnd ocs_transfer(const OcsFetcher *fetcher, const OcsDownload *downlo
     curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
 
     const CURLcode code = curl_easy_perform(curl);
+    g_debug("Download %s: %s %s", file->url, curl_easy_strerror(code), detail);
     tell_progress(&transfer);
     if (transfer.output && fclose(transfer.output) != 0 && !transfer.error)
         fail_to_write(&transfer, &transfer.error);

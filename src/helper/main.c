@@ -2,6 +2,7 @@
 #include "apply/serve.h"
 #include "base/error.h"
 #include "base/progress.h"
+#include "os/crash.h"
 #include "os/paths.h"
 
 #define LOG_LINE_LIMIT 4096
@@ -45,6 +46,7 @@ static void serve(OcsConnection *connection, GError **error)
 int main(int argc G_GNUC_UNUSED, char **argv)
 {
     g_auto(GStrv) arguments = ocs_os_start_program(argv);
+    ocs_log_until_crash(FALSE);
     g_autoptr(GError) error = NULL;
     OcsConnection *connection = ocs_os_accept_front_end(arguments, &error);
     if (!connection) {

@@ -1,5 +1,6 @@
 sources = files(
   'child.c',
+  'crash.c',
   'drafts.c',
   'launchers.c',
   'places.c',
@@ -15,6 +16,7 @@ if os == 'linux'
     'linux/child.c',
     'linux/command.c',
     'linux/connection.c',
+    'linux/crash.c',
     'linux/desktop.c',
     'linux/elevation.c',
     'linux/environment.c',
@@ -63,6 +65,7 @@ else
     'windows/child.c',
     'windows/components.c',
     'windows/connection.c',
+    'windows/crash.c',
     'windows/desktop.c',
     'windows/environment.c',
     'windows/folders.c',

@@ -88,3 +88,9 @@ char *ocs_report_to_markdown(const OcsReport *report)
     append_facts(markdown, facts);
     return g_string_free(markdown, FALSE);
 }
+
+char *ocs_log_to_markdown(const char *log)
+{
+    /* Every line of the log begins with a time or is indented, so none can close the block. */
+    return g_strdup_printf("\n<details><summary>Debug log</summary>\n\n```text\n%s```\n\n</details>\n", log);
+}

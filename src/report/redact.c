@@ -94,12 +94,12 @@ static void redact(json_t *json, const char *key, const Rule *rules)
     }
 }
 
-OcsFacts *ocs_facts_redact(const OcsFacts *facts, const OcsPersonal *personal)
+static void redact_names(json_t *json, const char *key, const char *user, const OcsPersonal *personal)
 {
     g_autoptr(GPtrArray) homes = ocs_strings_new();
     g_autoptr(GPtrArray) names = ocs_strings_new();
     g_autoptr(GPtrArray) hosts = ocs_strings_new();
-    add_account(names, hosts, facts->system->user);
+    add_account(names, hosts, user);
     OCS_EACH (const char, account, personal->names)
         add_account(names, hosts, account);
     OCS_EACH (const char, home, personal->homes) {
@@ -116,8 +116,24 @@ OcsFacts *ocs_facts_redact(const OcsFacts *facts, const OcsPersonal *personal)
     g_autoptr(GRegex) home = any_of(homes);
     g_autoptr(GRegex) host = any_of(hosts);
     g_autoptr(GRegex) name = any_of(names);
-    const Rule rules[] = {{credentials, ""}, {home, "~"}, {any_home, "USER"}, {name, "USER"}, {host, "HOST"}, {0}};
+    /* The middle of a Windows account's id is the same for a whole computer or company. */
+    g_autoptr(GRegex) domain = g_regex_new("(?<=S-1-5-21-|S-1-12-1-)\\d+-\\d+-\\d+", 0, 0, NULL);
+    const Rule rules[] = {{credentials, ""}, {home, "~"}, {any_home, "USER"}, {name, "USER"}, {host, "HOST"},
+                          {domain, "HOST"},  {0}};
+    redact(json, key, rules);
+}
+
+OcsFacts *ocs_facts_redact(const OcsFacts *facts, const OcsPersonal *personal)
+{
     g_autoptr(json_t) json = ocs_record_to_json(facts);
-    redact(json, "", rules);
+    redact_names(json, "", facts->system->user, personal);
     return ocs_record_from_json(&ocs_facts_type, json, NULL);
+}
+
+char *ocs_log_redact(const char *log, const char *user, const OcsPersonal *personal)
+{
+    g_autofree char *valid = g_utf8_make_valid(log, -1);
+    g_autoptr(json_t) json = json_string(valid);
+    redact_names(json, "log", user, personal);
+    return g_strdup(json_string_value(json));
 }

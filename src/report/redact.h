@@ -5,3 +5,5 @@
 
 /* A copy of the facts without those names, any other home folder's name, or a password in a URL. */
 OcsFacts *ocs_facts_redact(const OcsFacts *facts, const OcsPersonal *personal);
+/* The same for the debug log. */
+char *ocs_log_redact(const char *log, const char *user, const OcsPersonal *personal);

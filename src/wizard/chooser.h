@@ -5,3 +5,6 @@
 /* Asks for a file with the system's dialog. `chosen` is called only if one is picked. */
 void wizard_choose_file(GtkWindow *window, const char *title, gboolean folder,
                         void (*chosen)(GtkWindow *window, const char *path));
+/* The same for a file to save, with `name` as the suggestion. */
+void wizard_choose_new_file(GtkWindow *window, const char *title, const char *name,
+                            void (*chosen)(GtkWindow *window, const char *path));

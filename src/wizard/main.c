@@ -1,3 +1,4 @@
+#include "os/crash.h"
 #include "os/paths.h"
 #include "wizard/job.h"
 #include "wizard/sdk-window.h"
@@ -41,6 +42,7 @@ static void on_activate(GtkApplication *application, const Options *options)
 int main(int argc G_GNUC_UNUSED, char **argv)
 {
     g_auto(GStrv) arguments = ocs_os_start_program(argv);
+    ocs_log_until_crash(TRUE);
     /* On these machines the graphics driver is the suspect. */
     wizard_set_own_variable("GSK_RENDERER", "cairo");
     wizard_set_own_variable("GDK_DEBUG", "gl-disable");

@@ -6,6 +6,7 @@
 #include "wizard/window-private.h"
 
 #include "base/text.h"
+#include "report/markdown.h"
 #include "wizard/program-rows.h"
 #include <glib/gi18n.h>
 
@@ -155,6 +156,24 @@ static void copy_report(WizardWindow *self)
     wizard_label_set(self->notice, _("The report was copied, without your user and host names."));
 }
 
+/* Without a report too, since the log matters most where the check could not run. */
+static void write_report(GtkWindow *window, const char *path)
+{
+    const WizardWindow *self = WIZARD_WINDOW(window);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(OcsEngine) engine = ocs_engine_new(NULL, &(const OcsProgress){0}, &error);
+    g_autofree char *log = engine ? ocs_engine_anonymize_log(engine) : g_strdup("");
+    g_autofree char *appendix = ocs_log_to_markdown(log);
+    g_autofree char *text = g_strconcat(self->markdown ? self->markdown : "", appendix, NULL);
+    g_autofree char *done = g_strdup_printf(_("Wrote %s, without your user and host names."), ocs_base_name(path));
+    wizard_label_set(self->notice, engine && g_file_set_contents(path, text, -1, &error) ? done : error->message);
+}
+
+static void save_report(WizardWindow *self)
+{
+    wizard_choose_new_file(GTK_WINDOW(self), _("Save the report and the debug log"), "opencl-report.txt", write_report);
+}
+
 static void show_about(WizardWindow *self)
 {
     gtk_window_present(g_object_new(ADW_TYPE_ABOUT_WINDOW, "transient-for", self, "title", _("About OpenCL Setup"),
@@ -192,6 +211,7 @@ static const struct {
     {"wizard.run", run_picked},
     {"wizard.run-again", run_again},
     {"wizard.run-on-gpu", run_on_gpu},
+    {"wizard.save-report", save_report},
     {"wizard.sdk", open_sdk},
     {"wizard.take-next-step", take_next_step},
     {"wizard.undo", undo_last},
@@ -260,6 +280,7 @@ static void wizard_window_class_init(WizardWindowClass *class)
     gtk_widget_class_add_binding_action(widget, GDK_KEY_g, GDK_CONTROL_MASK, "wizard.pick", NULL);
     gtk_widget_class_add_binding_action(widget, GDK_KEY_h, GDK_CONTROL_MASK, "wizard.history", NULL);
     gtk_widget_class_add_binding_action(widget, GDK_KEY_r, GDK_CONTROL_MASK, "wizard.copy-report", NULL);
+    gtk_widget_class_add_binding_action(widget, GDK_KEY_s, GDK_CONTROL_MASK, "wizard.save-report", NULL);
 
     g_type_ensure(WIZARD_TYPE_CHECK_PAGE);
     gtk_widget_class_set_template_from_resource(widget, WIZARD_RESOURCES "window.ui");

@@ -98,6 +98,7 @@ static OcsChild *start_child(const Start *start, GError **error)
         if (spent[i] >= 0)
             close(spent[i]);
     }
+    g_debug("Start %s%s: process %d", start->program, start->launcher ? " through a launcher" : "", pid);
     if (!started)
         return NULL;
     OcsChild *child = g_new0(OcsChild, 1);
@@ -183,6 +184,7 @@ char *ocs_child_finish(OcsChild *child)
 {
     siginfo_t info;
     char *description = has_ended(child, &info) ? describe_end(&info) : NULL;
+    g_debug("Process %d: %s", child->pid, description ? description : "stopped");
     kill(-child->pid, SIGKILL);
     /* A process stuck in a kernel driver outlives any signal, and must not take us with it. */
     for (int waited = 0; waited < REAP_MS && waitpid(child->pid, NULL, WNOHANG) == 0; waited++)

@@ -121,6 +121,10 @@ int ocs_run_tool_until(const char *words, const GPtrArray *operands, const char 
         status = wait_for_tool(pid, file, text, last_words, progress);
     if (file >= 0)
         close(file);
+    g_autofree char *given = operands ? ocs_strings_join(operands, " ") : g_strdup("");
+    /* systemd's answers hold the variables and commands of services, which can be secret. */
+    const gboolean is_private = status == 0 && g_str_has_suffix(split[0], "ctl");
+    g_debug("Ran %s %s: status %d\n%s", words, given, status, is_private || progress ? "" : text->str);
     *output = g_string_free(text, FALSE);
     return status;
 }
@@ -140,7 +144,10 @@ char *ocs_read_line(const char *folder, const char *name)
 {
     g_autofree char *path = g_build_filename(folder, name, NULL);
     g_autofree char *text = ocs_file_read_text(path, SMALL_FILE_LIMIT, NULL);
-    return text ? g_strstrip(g_strndup(text, strcspn(text, "\n"))) : g_strdup("");
+    char *line = text ? g_strstrip(g_strndup(text, strcspn(text, "\n"))) : g_strdup("");
+    if (*line && (g_str_has_prefix(path, "/sys/") || g_str_has_prefix(path, "/proc/driver/")))
+        g_debug("It says: %s", line);
+    return line;
 }
 
 char *ocs_read_setting(const char *path, const char *name)

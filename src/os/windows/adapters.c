@@ -59,6 +59,7 @@ static char *read_address(HDEVINFO set, SP_DEVINFO_DATA *device, const OcsGpu *g
 HKEY ocs_adapter_open_key(HDEVINFO set, SP_DEVINFO_DATA *device)
 {
     const HKEY key = SetupDiOpenDevRegKey(set, device, DICS_FLAG_GLOBAL, 0, DIREG_DRV, KEY_QUERY_VALUE);
+    ocs_win32_log(key == INVALID_HANDLE_VALUE ? GetLastError() : ERROR_SUCCESS, "Open the adapter's key");
     return key == INVALID_HANDLE_VALUE ? NULL : key;
 }
 
@@ -66,7 +67,9 @@ static void read_driver(OcsGpu *gpu, HDEVINFO set, SP_DEVINFO_DATA *device)
 {
     ULONG status = 0;
     ULONG problem = 0;
-    if (CM_Get_DevNode_Status(&status, &problem, device->DevInst, 0) == CR_SUCCESS) {
+    const CONFIGRET asked = CM_Get_DevNode_Status(&status, &problem, device->DevInst, 0);
+    ocs_win32_log(CM_MapCrToWin32Err(asked, ERROR_GEN_FAILURE), "Device status 0x%lX, problem %lu", status, problem);
+    if (asked == CR_SUCCESS) {
         gpu->problem_code = status & DN_HAS_PROBLEM ? problem : 0;
         gpu->restart_pending = (status & DN_NEED_RESTART) || gpu->problem_code == CM_PROB_NEED_RESTART;
     }
@@ -88,7 +91,8 @@ static void read_driver(OcsGpu *gpu, HDEVINFO set, SP_DEVINFO_DATA *device)
 
 static void visit_set(HDEVINFO set, gboolean is_display_class, OcsAdapterVisitor visit, void *data)
 {
-    if (set == INVALID_HANDLE_VALUE)
+    if (ocs_win32_log(set == INVALID_HANDLE_VALUE ? GetLastError() : ERROR_SUCCESS, "List the %s",
+                      is_display_class ? "display adapters" : "PCI devices") != ERROR_SUCCESS)
         return;
     SP_DEVINFO_DATA device = {.cbSize = sizeof device};
     for (DWORD i = 0; SetupDiEnumDeviceInfo(set, i, &device); i++) {
@@ -97,10 +101,13 @@ static void visit_set(HDEVINFO set, gboolean is_display_class, OcsAdapterVisitor
         g_autofree char *ids = g_strjoin(" ", hardware, compatible, NULL);
         g_autoptr(OcsGpu) gpu = ocs_gpu_new();
         const gboolean is_display = IsEqualGUID(&device.ClassGuid, &GUID_DEVCLASS_DISPLAY);
+        if (is_display == is_display_class)
+            g_debug("Device %s", ids);
         if (is_display != is_display_class || !ocs_read_hardware_ids(gpu, ids, is_display))
             continue;
         ocs_take(&gpu->address, read_address(set, &device, gpu));
         read_driver(gpu, set, &device);
+        g_debug("Adapter “%s” at %s, service “%s”", gpu->name, gpu->address, gpu->driver);
         visit(gpu, set, &device, data);
     }
     SetupDiDestroyDeviceInfoList(set);

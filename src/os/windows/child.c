@@ -100,6 +100,7 @@ static OcsChild *start(const char *program, Role role, const GPtrArray *argument
                            : GetLastError();
     ocs_handle_close(theirs[0]);
     ocs_handle_close(theirs[1]);
+    g_debug("Start %s: process %lu", program, child->process ? GetProcessId(child->process) : 0);
     if (code == ERROR_SUCCESS)
         return child;
     child_free(child);
@@ -168,6 +169,7 @@ char *ocs_child_finish(OcsChild *child)
     if (status >= 0)
         description = g_strdup_printf(
             status >= 0x80000000U ? _("exception 0x%08lX") : _("it ended the program with status %lu"), (DWORD)status);
+    g_debug("Process %lu: %s", GetProcessId(child->process), description ? description : "stopped");
     /* Until it is gone it holds the runtime's files, which an undo may be about to remove. */
     TerminateProcess(child->process, 1);
     WaitForSingleObject(child->process, 2000);

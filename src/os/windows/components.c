@@ -20,17 +20,21 @@ gboolean ocs_device_is_component(DEVINST device)
 {
     wchar_t class[64] = L"";
     ULONG size = sizeof class - sizeof *class;
-    return CM_Get_DevNode_Registry_PropertyW(device, CM_DRP_CLASSGUID, NULL, class, &size, 0) == CR_SUCCESS &&
-           _wcsicmp(class, SOFTWARE_COMPONENT_CLASS) == 0;
+    const CONFIGRET asked = CM_Get_DevNode_Registry_PropertyW(device, CM_DRP_CLASSGUID, NULL, class, &size, 0);
+    g_autofree char *id = ocs_device_id(device);
+    g_autofree char *name = ocs_narrow(class);
+    ocs_win32_log(CM_MapCrToWin32Err(asked, ERROR_GEN_FAILURE), "Child %s, class %s", id, name);
+    return asked == CR_SUCCESS && _wcsicmp(class, SOFTWARE_COMPONENT_CLASS) == 0;
 }
 
 HKEY ocs_device_open_key(DEVINST device)
 {
     HKEY key = NULL;
-    return CM_Open_DevNode_Key(device, KEY_QUERY_VALUE, 0, RegDisposition_OpenExisting, &key, CM_REGISTRY_SOFTWARE) ==
-                   CR_SUCCESS
-               ? key
-               : NULL;
+    g_autofree char *id = ocs_device_id(device);
+    const CONFIGRET opened =
+        CM_Open_DevNode_Key(device, KEY_QUERY_VALUE, 0, RegDisposition_OpenExisting, &key, CM_REGISTRY_SOFTWARE);
+    ocs_win32_log(CM_MapCrToWin32Err(opened, ERROR_GEN_FAILURE), "Open the key of %s", id);
+    return opened == CR_SUCCESS ? key : NULL;
 }
 
 gboolean ocs_device_is_disabled(DEVINST device)
@@ -71,6 +75,7 @@ char *ocs_device_find_package(DEVINST device)
     if (!locate || read_state(device) != OCS_COMPONENT_STARTED || !locate(name, NULL, NULL, stored, MAX_PATH, NULL))
         return NULL;
     g_autofree char *path = ocs_narrow(stored);
+    g_debug("The driver store has %s as %s", inf, path);
     return g_path_get_dirname(path);
 }
 

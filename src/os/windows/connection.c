@@ -62,6 +62,7 @@ static gboolean launch(OcsConnection *connection, const wchar_t *pipe_name, GErr
     if (SUCCEEDED(com))
         CoUninitialize();
     connection->helper = request.hProcess;
+    ocs_win32_log(code, "Start %s%s", program, ocs_is_elevated() ? "" : " through UAC");
     return ocs_check_elevation(code, program, error);
 }
 

@@ -44,9 +44,22 @@ static char *find_app_path(const GPtrArray *names)
     return NULL;
 }
 
+/* Not through our readers, which would put all of someone's installed apps into the debug log. */
+static char *read_title(const char *key, gint64 bits)
+{
+    g_autofree wchar_t *path = ocs_wide(strchr(key, '\\') + 1);
+    const HKEY hive = g_str_has_prefix(key, "HKCU") ? HKEY_CURRENT_USER : HKEY_LOCAL_MACHINE;
+    g_auto(OcsKey) opened = NULL;
+    wchar_t title[MAX_PATH] = L"";
+    DWORD size = sizeof title;
+    RegOpenKeyExW(hive, path, 0, KEY_QUERY_VALUE | (bits == 32 ? KEY_WOW64_32KEY : KEY_WOW64_64KEY), &opened);
+    const LSTATUS status = RegGetValueW(opened, NULL, L"DisplayName", RRF_RT_REG_SZ, NULL, title, &size);
+    return ocs_narrow(status == ERROR_SUCCESS ? title : L"");
+}
+
 static void add_folders(GHashTable *folders, const char *key, gint64 bits)
 {
-    g_autofree char *title = ocs_registry_read_setting(key, "DisplayName", bits);
+    g_autofree char *title = read_title(key, bits);
     OCS_EACH (const OcsKnownProgram, known, ocs_known_programs()) {
         if (g_ascii_strncasecmp(title, known->name, strlen(known->name)) != 0)
             continue;

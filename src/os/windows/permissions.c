@@ -105,11 +105,18 @@ static gboolean is_root(const char *path)
 static gboolean read_rights(const char *path, PSID also_trusted, OcsRights *rights)
 {
     g_auto(OcsHandle) file = open_for_security(path, FILE_FLAG_OPEN_REPARSE_POINT);
-    BY_HANDLE_FILE_INFORMATION information;
+    BY_HANDLE_FILE_INFORMATION information = {0};
     PSECURITY_DESCRIPTOR descriptor = NULL;
-    if (file == INVALID_HANDLE_VALUE || !GetFileInformationByHandle(file, &information) ||
-        GetSecurityInfo(file, SE_FILE_OBJECT, OWNER_SECURITY_INFORMATION | DACL_SECURITY_INFORMATION, NULL, NULL, NULL,
-                        NULL, &descriptor) != ERROR_SUCCESS)
+    const SECURITY_INFORMATION wanted = OWNER_SECURITY_INFORMATION | DACL_SECURITY_INFORMATION;
+    const DWORD code = file == INVALID_HANDLE_VALUE || !GetFileInformationByHandle(file, &information)
+                           ? GetLastError()
+                           : GetSecurityInfo(file, SE_FILE_OBJECT, wanted, NULL, NULL, NULL, NULL, &descriptor);
+    char *listed = NULL;
+    if (descriptor)
+        ConvertSecurityDescriptorToStringSecurityDescriptorA(descriptor, SDDL_REVISION_1, wanted, &listed, NULL);
+    ocs_win32_log(code, "Rights of %s %s", path, listed ? listed : "");
+    LocalFree(listed);
+    if (!descriptor)
         return FALSE;
     const OcsObject object =
         information.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY ? OCS_OBJECT_FOLDER : OCS_OBJECT_FILE;

@@ -111,7 +111,9 @@ char *ocs_os_find_command(const char *name)
     const char *command = found ? ocs_base_name(found) : name;
     if (!ocs_text_matches(command, "^pythonw?(3(\\.\\d+)?)?(\\.exe)?$") || (found && !ocs_same_path(folder, aliases)))
         return g_steal_pointer(&found);
-    return choose_python(command, found != NULL);
+    char *python = choose_python(command, found != NULL);
+    g_debug("%s is %s, so it means %s", command, found ? "an alias" : "not on PATH", python ? python : "nothing");
+    return python;
 }
 
 char *ocs_os_find_python_file(const char *interpreter)

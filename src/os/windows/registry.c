@@ -28,7 +28,8 @@ static REGSAM view_of(gint64 bits)
 LSTATUS ocs_key_open(const char *key, gint64 bits, REGSAM access, HKEY *opened)
 {
     g_autofree wchar_t *path = path_in_hive(key);
-    return RegOpenKeyExW(hive_of(key), path, 0, access | view_of(bits), opened);
+    const LSTATUS status = RegOpenKeyExW(hive_of(key), path, 0, access | view_of(bits), opened);
+    return (LSTATUS)ocs_win32_log((DWORD)status, "Open %s (%d-bit view)", key, bits == 32 ? 32 : 64);
 }
 
 LSTATUS ocs_key_read(HKEY key, const char *name, OcsState *state)
@@ -43,10 +44,15 @@ LSTATUS ocs_key_read(HKEY key, const char *name, OcsState *state)
         data = g_realloc(data, size);
         status = RegQueryValueExW(key, wide, NULL, &type, data, &size);
     }
-    if (status != ERROR_SUCCESS)
+    if (status != ERROR_SUCCESS) {
+        ocs_win32_log((DWORD)status, "Value “%s”", name);
         return status == ERROR_FILE_NOT_FOUND ? ERROR_SUCCESS : status;
+    }
     ocs_state_set_contents(state, data, size);
     state->mode = type;
+    g_autofree char *text =
+        type == REG_DWORD ? g_strdup_printf("%" G_GINT64_FORMAT, ocs_state_to_number(state)) : ocs_state_to_text(state);
+    g_debug("Value “%s”, type %lu, %lu bytes: %s", name, type, size, text);
     return ERROR_SUCCESS;
 }
 
@@ -195,6 +201,7 @@ gboolean ocs_registry_write(const OcsPlace *place, const OcsState *state, GError
         status = write_value(place, state);
     else
         status = state->exists ? create_key(place) : delete_empty_key(place);
+    ocs_win32_log((DWORD)status, "Write %s “%s”", place->key, place->value ? place->value : "");
     if (!ocs_check_written(place->key, (DWORD)status, error))
         return FALSE;
 

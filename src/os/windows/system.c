@@ -36,4 +36,6 @@ void ocs_os_read_system(OcsSystem *system)
     ocs_set(&system->architecture, native_architecture());
     system->laptop = role == PlatformRoleMobile || role == PlatformRoleSlate;
     system->elevated = ocs_is_elevated();
+    g_debug("Architecture %s, power role %d, elevated %d, code page %u", system->architecture, role, system->elevated,
+            GetACP());
 }

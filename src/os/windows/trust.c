@@ -72,6 +72,7 @@ static LONG verify(const wchar_t *path, DWORD revocation, char **signer)
                              .dwProvFlags =
                                  DISABLE_MD2_MD4 | (revocation == WTD_REVOKE_NONE ? WTD_REVOCATION_CHECK_NONE : 0)};
     const LONG verdict = WinVerifyTrust(INVALID_HANDLE_VALUE, &action, &request);
+    ocs_win32_log((DWORD)verdict, "Verify the signature, revocation checks %lu", revocation);
     if (verdict == 0)
         *signer = signer_of(request.hWVTStateData);
     request.dwStateAction = WTD_STATEACTION_CLOSE;

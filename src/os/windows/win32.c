@@ -28,6 +28,17 @@ char *ocs_win32_describe(DWORD code)
     return g_strdup_printf(_("%s (error %lu)"), g_strchomp(message), code);
 }
 
+DWORD ocs_win32_log(DWORD code, const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    g_autofree char *question = g_strdup_vprintf(format, values);
+    va_end(values);
+    g_autofree char *outcome = code == ERROR_SUCCESS ? g_strdup("done") : ocs_win32_describe(code);
+    g_debug("%s: %s", question, outcome);
+    return code;
+}
+
 gboolean ocs_win32_fail(GError **error, const char *what, DWORD code)
 {
     g_autofree char *reason = ocs_win32_describe(code);

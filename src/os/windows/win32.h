@@ -10,6 +10,8 @@ char *ocs_narrow(const wchar_t *text);
 
 /* "Access is denied. (error 5)" */
 char *ocs_win32_describe(DWORD code);
+/* Logs a question with its decoded outcome, and returns that code. */
+DWORD ocs_win32_log(DWORD code, const char *format, ...) G_GNUC_PRINTF(2, 3);
 gboolean ocs_win32_fail(GError **error, const char *what, DWORD code);
 
 /* The value as other programs see it, or NULL. g_getenv() would expand the variables in it. */
