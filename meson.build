@@ -72,6 +72,7 @@ endif
 shared_module(
   'opencl-setup-witness',
   witness_sources,
+  resources.get('witness', []),
   name_prefix: '',
   dependencies: source_root,
   c_args: header_arguments + '-DCL_TARGET_OPENCL_VERSION=300',
@@ -116,6 +117,15 @@ executable(
 executable('opencl-setup', cli_sources, resources.get('cli', []), dependencies: layers['sdk'], install: true)
 
 if os == 'windows'
+  executable(
+    'opencl-setup-watcher',
+    watcher_sources,
+    resources['watcher'],
+    dependencies: source_root,
+    link_args: '-static',
+    install: true,
+    install_dir: get_option('bindir') / 'probe',
+  )
   executable(
     'opencl-setup-installing',
     installer_sources,

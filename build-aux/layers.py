@@ -14,7 +14,12 @@ PURE = {"formats", "model", "report", "diagnose", "explain"}
 MACHINE = re.compile(r"(os|packages|collect|programs|fetch)/|apply/(?!action\.h)")
 FRONT_ENDS = {"helper", "cli", "wizard", "installer"}
 # These share a process with drivers or shells, and nothing with the rest but a protocol.
-APART = {"probe": "formats/probe-protocol.h", "witness": "formats/watch-protocol.h", "login": "formats/login-protocol.h"}
+APART = {
+    "probe": "formats/probe-protocol.h",
+    "witness": "formats/watch-protocol.h",
+    "watcher": "formats/watcher-protocol.h",
+    "login": "formats/login-protocol.h",
+}
 
 
 def may_include(layers: list[str], layer: str, header: str) -> bool:

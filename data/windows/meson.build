@@ -5,12 +5,15 @@ foreach program, description : {
   'helper': 'OpenCL Setup helper',
   'installing': 'OpenCL Setup installation',
   'probe': 'OpenCL Setup probe',
+  'watcher': 'OpenCL Setup watcher, which follows how a program uses OpenCL',
+  'witness': 'OpenCL Setup library that reports the OpenCL calls of a watched program',
 }
   script = configure_file(
     input: 'program.rc.in',
     output: program + '.rc',
     configuration: {
       'DESCRIPTION': description,
+      'IS_PROGRAM': program == 'witness' ? 0 : 1,
       'VERSION': meson.project_version(),
       'NUMBERS': meson.project_version().replace('.', ','),
     },

@@ -90,14 +90,7 @@ static void find_runtime(const OcsFacts *facts, const OcsDevice *device, OcsDevi
 
 char **ocs_choice_add_layer(const OcsDeviceChoice *choice, char **environment)
 {
-    g_autofree char *layer = ocs_os_witness_path();
-    const char *others = g_environ_getenv(environment, "OPENCL_LAYERS");
-    g_autofree char *layers =
-        others && strstr(others, layer)
-            ? g_strdup(others)
-            : g_strconcat(layer, others && *others ? G_SEARCHPATH_SEPARATOR_S : NULL, others, NULL);
-    environment = g_environ_setenv(environment, "OPENCL_LAYERS", layers, TRUE);
-    return g_environ_setenv(environment, OCS_CHOICE_VARIABLE, choice->token, TRUE);
+    return g_environ_setenv(ocs_add_witness_layer(environment), OCS_CHOICE_VARIABLE, choice->token, TRUE);
 }
 
 char **ocs_choice_add_vendors(const char *folder, char **environment)

@@ -22,7 +22,9 @@ typedef struct {
     gboolean uses_opencl;
     gboolean crashed;
     gboolean in_sandbox;
-    OcsWatch *own; /* its calls alone, once it has made one */
+    OcsWatch *own;   /* its calls alone, once it has made one */
+    char *unheard;   /* its program, where only its beginning is known */
+    OcsWatch *fault; /* its last, as the crash that it may turn out to be */
 } Process;
 
 struct OcsWatchLog {
@@ -42,6 +44,8 @@ static void process_free(void *data)
     g_ptr_array_unref(process->loads);
     g_clear_pointer(&process->wanted, ocs_record_unref);
     g_clear_pointer(&process->own, ocs_record_unref);
+    g_clear_pointer(&process->fault, ocs_record_unref);
+    g_free(process->unheard);
     g_free(process);
 }
 
@@ -75,7 +79,7 @@ static Process *find_process(const OcsWatchLog *log, gint64 number, gboolean is_
             g_ptr_array_remove_index(log->processes, i);
     }
     Process *process = g_new0(Process, 1);
-    *process = (Process){number, g_strdup(""), ocs_records_new(), NULL, FALSE, FALSE, FALSE, NULL};
+    *process = (Process){.number = number, .program = g_strdup(""), .loads = ocs_records_new()};
     g_ptr_array_add(log->processes, process);
     return process;
 }
@@ -157,13 +161,16 @@ static void read_runtime(const OcsWatchLog *log, Process *process, char *const *
 static void read_variable(const OcsWatchLog *log, Process *process G_GNUC_UNUSED, char *const *texts)
 {
     GPtrArray *variables = log->watch->variables;
-    if (variables->len >= MAX_ITEMS || ocs_variables_find(variables, texts[0]))
+    /* On Windows every watched command gets our own layer, which is no difference of its making. */
+    g_autofree char *ours = ocs_first_match(texts[1], "^([^;]*opencl-setup-witness\\.dll;?)");
+    if ((*ours && g_str_equal(ours, texts[1])) || variables->len >= MAX_ITEMS ||
+        ocs_variables_find(variables, texts[0]))
         return;
     OcsVariable *variable = ocs_variable_new();
     g_ptr_array_add(variables, variable);
     variable->present = TRUE;
     ocs_set(&variable->name, texts[0]);
-    ocs_set(&variable->value, texts[1]);
+    ocs_set(&variable->value, texts[1] + strlen(ours));
 }
 
 /* Returns the call as the list has it. */
@@ -263,6 +270,11 @@ static void read_start(const OcsWatchLog *log, Process *process, char *const *te
     process->in_sandbox = *texts[1] && !g_str_equal(texts[1], log->namespaces->pdata[0]);
 }
 
+static void read_child(const OcsWatchLog *log G_GNUC_UNUSED, Process *process, char *const *texts)
+{
+    ocs_set(&process->unheard, texts[0]);
+}
+
 static void read_passed(const OcsWatchLog *log, Process *process G_GNUC_UNUSED, char *const *texts)
 {
     /* A compiled kernel that no longer fits is made anew from its source. */
@@ -290,15 +302,27 @@ static void read_crash(const OcsWatchLog *log, Process *process, char *const *te
         return;
     process->crashed = TRUE;
     ocs_set(&log->watch->crash, texts[0]);
-    ocs_set(&log->watch->crash_call, texts[1]);
-    ocs_set(&log->watch->crash_kernel, texts[2]);
+    const OcsWatch *fault = process->fault && g_str_equal(process->fault->crash, texts[0]) ? process->fault : NULL;
+    ocs_set(&log->watch->crash_call, fault ? fault->crash_call : texts[1]);
+    ocs_set(&log->watch->crash_kernel, fault ? fault->crash_kernel : texts[2]);
+    if (fault)
+        ocs_strings_add_all(log->watch->crash_places, fault->crash_places);
+}
+
+static void read_fault(const OcsWatchLog *log G_GNUC_UNUSED, Process *process, char *const *texts)
+{
+    g_clear_pointer(&process->fault, ocs_record_unref);
+    process->fault = ocs_watch_new();
+    ocs_set(&process->fault->crash, texts[0]);
+    ocs_set(&process->fault->crash_call, texts[1]);
+    ocs_set(&process->fault->crash_kernel, texts[2]);
 }
 
 static void read_frame(const OcsWatchLog *log, Process *process, char *const *texts)
 {
-    if (process->crashed &&
-        !ocs_text_matches(ocs_base_name(texts[0]), "^(libc|libgcc_s|libstdc\\+\\+|libpthread|linux-vdso)\\.so|^ld-"))
-        add_text(log->watch->crash_places, texts[0]);
+    const OcsWatch *crash = process->crashed ? log->watch : process->fault;
+    if (crash)
+        add_text(crash->crash_places, texts[0]);
 }
 
 /* g_strcompress() would complain of a last backslash. */
@@ -318,7 +342,8 @@ static void read_line(const OcsWatchLog *log, const char *line)
                    {"request", read_request}, {"failed", read_failed},   {"passed", read_passed},
                    {"kernel", read_kernel},   {"crash", read_crash},     {"frame", read_frame},
                    {"detail", read_detail},   {"asked", read_asked},     {"binary", read_binary},
-                   {"folder", read_folder},   {"start", read_start},     {"platform", read_platform}};
+                   {"folder", read_folder},   {"start", read_start},     {"platform", read_platform},
+                   {"here", read_start},      {"child", read_child},     {"fault", read_fault}};
     g_auto(GStrv) words = g_strsplit(line, "\t", 6);
     if (g_strv_length(words) != 5)
         return;
@@ -445,6 +470,9 @@ void ocs_watch_log_finish(OcsWatchLog *log)
             if (process->uses_opencl || (log->users->len == 0 && !*load->path))
                 add_load(watch->loads, load);
         }
+        if (process->unheard && !*process->program && find_process(log, process->number, FALSE) == process &&
+            !ocs_watch_saw_kernels(watch))
+            add_text(watch->unseen, process->unheard);
         /* env always becomes another program, so that one ran without the witness. */
         if (log->users->len == 0 && g_str_equal(ocs_base_name(process->program), "env") &&
             find_process(log, process->number, FALSE) == process && watch->status != 127)

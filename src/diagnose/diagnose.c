@@ -76,6 +76,7 @@ static int compare_severities(const void *first, const void *second)
 OcsReport *ocs_diagnose(OcsFacts *facts, const OcsCatalog *catalog, const GPtrArray *ignored)
 {
     ocs_facts_link(facts);
+    ocs_watch_settle_crash(facts->watch);
     OcsReport *report = ocs_report_new();
     ocs_record_unref(report->facts);
     report->facts = ocs_record_ref(facts);

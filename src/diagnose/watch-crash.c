@@ -35,7 +35,7 @@ static gboolean report_clash(OcsDiagnosis *diagnosis, const OcsWatch *watch)
 
 gboolean ocs_report_watch_cache(OcsDiagnosis *diagnosis, const OcsWatch *watch, const char *call)
 {
-    /* On Windows, and where the program handles crashes itself, the call is not known. */
+    /* Where the program handles crashes itself, the call is not known. */
     const gboolean is_in_runtime =
         *call ? ocs_text_matches(call, "^cl(CreateProgramWithBinary|BuildProgram|CreateKernel)$")
               : watch->crash_places->len == 0 || ocs_strings_contain(watch->runtimes, watch->crash_places->pdata[0]);
@@ -133,6 +133,8 @@ void ocs_report_watch_crash(OcsDiagnosis *diagnosis, const OcsWatch *watch)
     const OcsRuntime *crashed = find_crashed(facts, watch);
     const OcsDevice *other = crashed ? find_other_gpu(facts, crashed) : NULL;
     const OcsDevice *its = crashed && crashed->probe->devices->len ? crashed->probe->devices->pdata[0] : NULL;
+    if (ocs_watch_crash_is_own_error(watch) && !its)
+        ocs_set(&finding->consequence, _("It stopped at an error that it did not handle."));
     if (its)
         ocs_take(&finding->consequence, g_strdup_printf(_("It crashed inside the runtime of %s."), its->name));
     if (its && *watch->crash_kernel)

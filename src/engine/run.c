@@ -101,7 +101,7 @@ static gboolean keep_to_runtime(const OcsUser *user, const OcsDeviceChoice *choi
     return TRUE;
 }
 
-/* On Linux, any child may bring a loader that knows no layers. On Windows the witness takes a debugger. */
+/* On Linux, any child may bring a loader that knows no layers. On Windows the witness takes the watcher. */
 static gboolean may_have_own_loader(const char *program)
 {
     g_autofree char *folder = g_path_get_dirname(program);

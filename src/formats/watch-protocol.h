@@ -4,6 +4,8 @@
  * are escaped as in C.
  *
  *   start     its program, and on Linux its mount namespace. The process has begun, or has become another program
+ *   here      its program. Windows: the witness is in it
+ *   child     a program. Windows: it has begun, and is seen only if "start" or "here" is said of it too
  *   want      a library's name, and the file that asks for it. It asked in vain where a third text says so, or
  *             where neither "found" nor "load" follows
  *   found
@@ -22,7 +24,8 @@
  *   folder    its working folder, before "binary"
  *   kernel    the device on which one was started, "gpu" if it is one, and the API unless that is OpenCL
  *   crash     the signal or exception, the call that was under way, and the kernel that was started last
- *   frame     a file on the stack of that crash
+ *   fault     the same of an exception that the program may yet handle. It counts if "crash" then names that code
+ *   frame     a file on the stack of that crash or fault
  *   blind     a program that could not be looked into
  */
 #pragma once
@@ -35,6 +38,17 @@
 #define OCS_WATCH_LOG_LIMIT (64 << 20)
 /* Of each end of a compiled program. */
 #define OCS_WATCH_SAMPLE_SIZE 128
+
+/* Windows ends a program with one of these before any of its code has run. */
+#define OCS_STATUS_BAD_IMAGE 0xC000007BU
+#define OCS_STATUS_NO_DLL 0xC0000135U
+#define OCS_STATUS_NO_ORDINAL 0xC0000138U
+#define OCS_STATUS_NO_ENTRY_POINT 0xC0000139U
+#define OCS_STATUS_DLL_FAILED 0xC0000142U
+/* With these, a program gives up by itself. */
+#define OCS_STATUS_CXX_ERROR 0xE06D7363U
+#define OCS_STATUS_DOTNET_ERROR 0xE0434352U
+#define OCS_STATUS_ABORT 0xC0000409U
 
 /* The one device that a program is to see: "PLATFORM/DEVICE/N", where N counts the platform's devices of that name. */
 #define OCS_CHOICE_VARIABLE "OPENCL_SETUP_DEVICE"

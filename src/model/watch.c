@@ -1,6 +1,12 @@
 #include "model/watch.h"
 #include "base/text.h"
+#include "formats/watch-protocol.h"
 #include "model/knowledge.h"
+#include <glib/gi18n.h>
+
+#define SYSTEM_LIBRARIES                                              \
+    "^(libc|libgcc_s|libstdc\\+\\+|libpthread|linux-vdso)\\.so|^ld-|" \
+    "^(ntdll|kernelbase|kernel32|ucrtbased?|msvcrt|(vcruntime|msvcp)\\w+)\\.dll$"
 
 OCS_DEFINE_RECORD(OcsLoad, ocs_load, OCS_STRING(OcsLoad, name), OCS_STRING(OcsLoad, path),
                   OCS_STRING(OcsLoad, wanted_by));
@@ -119,4 +125,45 @@ char *ocs_call_describe(const OcsCall *call)
     const OcsMessage *known = ocs_knowledge_find_error(call->code);
     return g_strdup_printf("%s%s%s: %s (%d)", call->function, *call->platform ? ", " : "", call->platform,
                            known ? (const char *)known->phrases->pdata[0] : "?", (int)call->code);
+}
+
+const char *ocs_explain_start_failure(gint64 status)
+{
+    switch (status) {
+    case OCS_STATUS_NO_DLL:
+        return _("Windows did not start it, because a DLL is missing.");
+    case OCS_STATUS_NO_ENTRY_POINT:
+    case OCS_STATUS_NO_ORDINAL:
+        return _("Windows did not start it, because a DLL lacks a function that it needs. That DLL may be too old.");
+    case OCS_STATUS_BAD_IMAGE:
+        return _("Windows did not start it, because a DLL is damaged, or 32-bit and 64-bit files are mixed.");
+    case OCS_STATUS_DLL_FAILED:
+        return _("Windows did not start it, because a DLL failed while it was loaded.");
+    default:
+        return NULL;
+    }
+}
+
+static gint64 read_exception(const OcsWatch *watch)
+{
+    return g_str_has_prefix(watch->crash, "0x") ? g_ascii_strtoll(watch->crash, NULL, 16) : 0;
+}
+
+void ocs_watch_settle_crash(OcsWatch *watch)
+{
+    const gboolean never_ran = ocs_explain_start_failure(read_exception(watch)) && watch->platforms->len == 0;
+    for (guint i = watch->crash_places->len; i-- > 0;) {
+        if (never_ran || ocs_text_matches(ocs_base_name(watch->crash_places->pdata[i]), SYSTEM_LIBRARIES))
+            g_ptr_array_remove_index(watch->crash_places, i);
+    }
+    if (!never_ran)
+        return;
+    watch->status = read_exception(watch);
+    ocs_set(&watch->crash, "");
+}
+
+gboolean ocs_watch_crash_is_own_error(const OcsWatch *watch)
+{
+    const gint64 code = read_exception(watch);
+    return code == OCS_STATUS_CXX_ERROR || code == OCS_STATUS_DOTNET_ERROR || code == OCS_STATUS_ABORT;
 }

@@ -85,6 +85,13 @@ typedef struct {
 } OcsWatch;
 OCS_DECLARE_RECORD(OcsWatch, ocs_watch)
 
+/* Takes the system's own libraries off the stack of a crash, since they only carry out what others ask. A program that
+ * Windows could not start has not crashed. */
+void ocs_watch_settle_crash(OcsWatch *watch);
+/* Whether the crash is the program's own way of giving up: an uncaught C++ or .NET error, or abort() on Windows. */
+gboolean ocs_watch_crash_is_own_error(const OcsWatch *watch);
+/* Why Windows did not start a program that ended with that status, or NULL. */
+const char *ocs_explain_start_failure(gint64 status);
 /* The failed call that kept OpenCL from serving it, or NULL. */
 const OcsCall *ocs_watch_find_fault(const OcsWatch *watch);
 /* Whether the answer says that the device does not have it. */

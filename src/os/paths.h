@@ -16,6 +16,8 @@ char *ocs_os_helper_path(void);
 char *ocs_os_probe_path(gint64 bits);
 
 char *ocs_os_witness_path(void);
+/* Takes an environment, and returns it with the witness first among the loader's layers. */
+char **ocs_add_witness_layer(char **environment);
 /* Journals and their lock. Only the user scope needs a user. */
 char *ocs_os_state_folder(OcsScope scope, const OcsUser *user);
 char *ocs_os_settings_folder(OcsScope scope, const OcsUser *user);

@@ -47,3 +47,14 @@ gboolean ocs_os_check_space(const char *folder, gint64 needed, GError **error)
     return ocs_fail(error, OCS_ERROR_FAILED, _("The disk is too full: %s needs %s, and has %s free."), folder,
                     needed_text, available_text);
 }
+
+char **ocs_add_witness_layer(char **environment)
+{
+    g_autofree char *layer = ocs_os_witness_path();
+    const char *others = g_environ_getenv(environment, "OPENCL_LAYERS");
+    g_autofree char *layers =
+        others && strstr(others, layer)
+            ? g_strdup(others)
+            : g_strconcat(layer, others && *others ? G_SEARCHPATH_SEPARATOR_S : NULL, others, NULL);
+    return g_environ_setenv(environment, "OPENCL_LAYERS", layers, TRUE);
+}

@@ -18,8 +18,6 @@ char *ocs_os_resolve_for(const char *tool, const char *path);
 const char *ocs_os_empty_input(const char *compiler);
 /* Takes an environment, and returns it fit for that compiler and its programs. */
 char **ocs_os_reach_compiler(char **environment, const char *compiler);
-/* Why a program that ended with that status never started, or NULL. */
-char *ocs_os_explain_status(gint64 status);
 /* As it would be typed in a terminal. */
 char *ocs_os_quote(const char *path);
 /* What comes before a command, in a new terminal, for it to work in that folder. `compiler` may be NULL. */

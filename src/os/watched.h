@@ -31,6 +31,8 @@ typedef enum {
 /* Waits a moment, and appends what has been printed meanwhile, as far as that can be seen. */
 OcsWatchedState ocs_watched_wait(OcsWatched *watched, GString *output);
 gboolean ocs_watched_has_process(const OcsWatched *watched, gint64 process);
+/* Windows keeps such a process for as long as any other thread lives, and a runtime's threads never end. */
+gboolean ocs_watched_lost_main_thread(const OcsWatched *watched);
 /* Whether this process has been told to end since the last call. The command has been told too. */
 gboolean ocs_watched_was_interrupted(const OcsWatched *watched);
 /* Asks the command to end. */

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "collect/watch-log.h"
 #include "os/scratch.h"
+#include <glib/gi18n.h>
 #include <glib/gstdio.h>
 
 /* For what a launcher has left running to reach OpenCL. */
@@ -67,6 +68,21 @@ static void display(Display *shown, const OcsWatch *watch, GString *output, gboo
         g_string_erase(output, 0, (gssize)(output->len - OUTPUT_KEPT));
 }
 
+/* Once, and not of a command that is merely slow to end. */
+static void warn_of_remains(const OcsProgress *progress, const OcsWatch *watch, gint64 *due)
+{
+    const gint64 now = g_get_monotonic_time();
+    if (!*due)
+        *due = now + (gint64)ocs_deadline(GRACE) * G_USEC_PER_SEC;
+    if (now < *due)
+        return;
+    *due = G_MAXINT64;
+    g_autofree char *notice = g_strdup_printf(
+        _("The main thread of %s has ended, but its other threads still run. If it does nothing, stop it"),
+        ocs_base_name(watch->command));
+    ocs_progress_activity(progress, notice);
+}
+
 static void follow(const OcsCollector *collector, OcsWatched *watched, gboolean may_stop, FILE *file, OcsWatch *watch)
 {
     OcsWatchLog *log = ocs_watch_log_new(watch);
@@ -76,6 +92,7 @@ static void follow(const OcsCollector *collector, OcsWatched *watched, gboolean 
     Display shown = {.progress = collector->progress};
     gint64 patience = 0;
     gint64 interrupted_at = 0;
+    gint64 warn_at = 0;
     gboolean is_cancelled = FALSE;
     OcsWatchedState state = OCS_WATCHED_RUNS;
     for (gboolean goes_on = TRUE; goes_on;) {
@@ -85,6 +102,8 @@ static void follow(const OcsCollector *collector, OcsWatched *watched, gboolean 
         shown.has_output |= output->len != printed;
         display(&shown, watch, output, FALSE);
         const gint64 now = g_get_monotonic_time();
+        if (state == OCS_WATCHED_RUNS && ocs_watched_lost_main_thread(watched))
+            warn_of_remains(collector->progress, watch, &warn_at);
         if (ocs_watched_was_interrupted(watched))
             interrupted_at = now;
         if (!patience || (state == OCS_WATCHED_RUNS && !is_cancelled))
@@ -104,6 +123,7 @@ static void follow(const OcsCollector *collector, OcsWatched *watched, gboolean 
         state == OCS_WATCHED_RUNS ||
         (state == OCS_WATCHED_LEFT_CHILDREN && (!ocs_watch_reached_opencl(watch) || has_living_user(watched, users)));
     ocs_watched_finish(watched, watch, output);
+    read_news(log, file, pending);
     shown.has_output = TRUE;
     display(&shown, watch, output, TRUE);
     ocs_take(&watch->output, clean_output(output));

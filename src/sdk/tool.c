@@ -1,3 +1,4 @@
+#include "formats/watch-protocol.h"
 #include "os/child.h"
 #include "os/sdk.h"
 #include "sdk/parts.h"
@@ -26,7 +27,10 @@ gboolean ocs_tool_run(const OcsToolbox *toolbox, const char *program, const GPtr
 
     const gint64 status = ocs_child_status(child);
     g_autofree char *ending = ocs_child_finish(child);
-    g_autofree char *meaning = ocs_os_explain_status(status);
+    const char *meaning =
+        status == OCS_STATUS_NO_DLL
+            ? _("Windows did not start it, because a DLL is missing. For the starter, that is OpenCL.dll.")
+            : ocs_explain_start_failure(status);
     if (!ending)
         g_string_append_printf(printed, _("no answer after %d seconds"), toolbox->seconds);
     else if (status < 0 || (status > 0 && printed->len == 0))

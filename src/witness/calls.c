@@ -95,7 +95,7 @@ static int find_place(const char *path)
     return -1;
 }
 
-void witness_adopt_loader(void *library, const char *path, const WitnessExports *exports)
+bool witness_adopt_functions(void *library, const char *path, const WitnessExports *exports)
 {
     static const char *const names[] = {WITNESS_CALLS(NAME, 0)};
     const int place = sizeof(void *) == 8 ? find_place(path) : -1;
@@ -123,6 +123,11 @@ void witness_adopt_loader(void *library, const char *path, const WitnessExports 
             sees_calls |= loader->real[call] && exports->replace(library, names[call], stand_ins[place][call]);
         }
     }
-    witness_say("loader", path, sees_calls ? "calls" : NULL, NULL);
+    return sees_calls;
+}
+
+void witness_adopt_loader(void *library, const char *path, const WitnessExports *exports)
+{
+    witness_say("loader", path, witness_adopt_functions(library, path, exports) ? "calls" : NULL, NULL);
     say_variables();
 }

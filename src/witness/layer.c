@@ -1,7 +1,6 @@
-/* The same library as a layer, which a loader opens when OPENCL_LAYERS names it. It then only applies the choice of a
- * device. See cl_loader_layers in Khronos's registry. */
-#include "witness/choice.h"
-#include "witness/witness.h"
+/* The same library as a layer, which a loader opens when OPENCL_LAYERS names it. It then applies the choice of a
+ * device, and on Windows watches the calls too. See cl_loader_layers in Khronos's registry. */
+#include "witness/calls.h"
 
 #include <CL/cl_icd.h>
 #include <string.h>
@@ -26,6 +25,57 @@ static cl_context CL_API_CALL open_type(const cl_context_properties *properties,
                                         WitnessNotify notify, void *data, cl_int *code)
 {
     return witness_open_type(&choice, properties, type, notify, data, code);
+}
+
+typedef struct {
+    cl_uint count;
+    const WitnessFunction *next;
+    WitnessFunction *own;
+} Tables;
+
+#define ENTRY(name) {#name, offsetof(cl_icd_dispatch, name) / sizeof(WitnessFunction)},
+#define CALL_ENTRY(loader, name, count, creates) ENTRY(name)
+
+static size_t find_entry(const char *name)
+{
+    static const struct {
+        const char *name;
+        size_t index;
+    } entries[] = {
+        // clang-format off
+        WITNESS_CALLS(CALL_ENTRY, 0)
+        ENTRY(clGetPlatformInfo) ENTRY(clGetContextInfo) ENTRY(clGetCommandQueueInfo) ENTRY(clGetProgramInfo)
+        ENTRY(clGetProgramBuildInfo) ENTRY(clGetMemObjectInfo) ENTRY(clGetKernelInfo) ENTRY(clGetKernelWorkGroupInfo)
+        // clang-format on
+    };
+    for (size_t i = 0; i < sizeof entries / sizeof *entries; i++) {
+        if (strcmp(entries[i].name, name) == 0)
+            return entries[i].index;
+    }
+    return SIZE_MAX;
+}
+
+static WitnessFunction find_next(void *library, const char *name)
+{
+    const Tables *tables = library;
+    return find_entry(name) < tables->count ? tables->next[find_entry(name)] : NULL;
+}
+
+static bool replace_own(void *library, const char *name, WitnessFunction stand_in)
+{
+    ((const Tables *)library)->own[find_entry(name)] = stand_in;
+    return true;
+}
+
+/* The stand-ins apply the choice too. */
+static void watch_calls(cl_uint count, const cl_icd_dispatch *next, cl_uint *own_count, const cl_icd_dispatch **own)
+{
+    static cl_icd_dispatch dispatch;
+    const cl_uint known = sizeof dispatch / sizeof(WitnessFunction);
+    Tables tables = {count, (const WitnessFunction *)next, (WitnessFunction *)&dispatch};
+    witness_adopt_functions(&tables, "layer", &(WitnessExports){find_next, replace_own});
+    *own_count = count < known ? count : known;
+    *own = &dispatch;
 }
 
 WITNESS_EXPORTED cl_int CL_API_CALL clGetLayerInfo(cl_uint name, size_t room, void *value, size_t *size);
@@ -61,5 +111,7 @@ cl_int CL_API_CALL clInitLayer(cl_uint count, const cl_icd_dispatch *next, cl_ui
                              .open_type = next->clCreateContextFromType};
     *own_count = needed;
     *own = &dispatch;
+    if (witness_watches_as_layer())
+        watch_calls(count, next, own_count, own);
     return CL_SUCCESS;
 }

@@ -31,6 +31,11 @@ unsigned long witness_process(void)
     return (unsigned long)getpid();
 }
 
+bool witness_watches_as_layer(void)
+{
+    return false;
+}
+
 void witness_say_folder(void)
 {
     witness_say("folder", getcwd((char[PATH_MAX]){0}, PATH_MAX), NULL, NULL);

@@ -1,14 +1,16 @@
-/* The witness as a DLL that `watch` has each process load before its own code runs. What is loaded, and any crash, is
- * seen from outside, as a debugger sees it. */
+/* The witness as a DLL, which the watcher has each process load before its own code runs, or a loader opens as a layer.
+ */
 #include "witness/witness.h"
 
 #include <windows.h>
 
 #include <psapi.h>
+#include <stdio.h>
 #include <string.h>
 
 #define MAX_MODULES 1024
 #define MAX_SWAPS 160
+#define MAX_FRAMES 48
 #define PATH_SIZE 2048
 #define GRANULE ((size_t)1 << 16)
 
@@ -51,9 +53,9 @@ unsigned long witness_process(void)
     return GetCurrentProcessId();
 }
 
-/* The debugger sees them. */
-void witness_catch_crashes(void)
+bool witness_watches_as_layer(void)
 {
+    return *log_path != L'\0';
 }
 
 static const char *narrow(const wchar_t *text, char *narrowed)
@@ -84,6 +86,48 @@ static const char *file_of(HMODULE module, char *path)
     wchar_t wide[PATH_SIZE] = L"";
     GetModuleFileNameW(module, wide, PATH_SIZE - 1);
     return narrow(wide, path);
+}
+
+static HMODULE module_at(const void *address)
+{
+    MEMORY_BASIC_INFORMATION memory = {0};
+    VirtualQuery(address, &memory, sizeof memory);
+    return memory.Type == MEM_IMAGE ? memory.AllocationBase : NULL;
+}
+
+static void say_frame(HMODULE module)
+{
+    if (module && module != own_module)
+        witness_say("frame", file_of(module, (char[PATH_SIZE]){0}), NULL, NULL);
+}
+
+/* It cannot know whether the program will handle this; the exit status tells. Java raises thousands on purpose, in code
+ * that is in no file, so one that repeats the last is not said. A full stack has no room to say anything. */
+static LONG WINAPI note_fault(EXCEPTION_POINTERS *exception)
+{
+    static const void *volatile last_place = &own_module;
+    const EXCEPTION_RECORD *record = exception->ExceptionRecord;
+    if (HIWORD(record->ExceptionCode) != 0xC000 || record->ExceptionCode == EXCEPTION_STACK_OVERFLOW)
+        return EXCEPTION_CONTINUE_SEARCH;
+    const HMODULE module = module_at(record->ExceptionAddress);
+    const void *place = module ? record->ExceptionAddress : NULL;
+    if (place == last_place)
+        return EXCEPTION_CONTINUE_SEARCH;
+    last_place = place;
+    char code[16];
+    snprintf(code, sizeof code, "0x%08lX", record->ExceptionCode);
+    witness_say("fault", code, witness_current_call(), witness_last_kernel());
+    say_frame(module);
+    void *frames[MAX_FRAMES];
+    const WORD count = module ? RtlCaptureStackBackTrace(0, MAX_FRAMES, frames, NULL) : 0;
+    for (WORD i = 1; i < count; i++)
+        say_frame(module_at(frames[i]) == module_at(frames[i - 1]) ? NULL : module_at(frames[i]));
+    return EXCEPTION_CONTINUE_SEARCH;
+}
+
+void witness_catch_crashes(void)
+{
+    AddVectoredExceptionHandler(0, note_fault);
 }
 
 static void *at(HMODULE module, size_t offset)
@@ -127,9 +171,10 @@ static WitnessFunction find_function(void *module, const char *name)
     return entry ? (WitnessFunction)at(module, *entry) : NULL;
 }
 
-static void add_swap(WitnessFunction real, WitnessFunction stand_in)
+static void add_swap(WitnessFunction real, WitnessFunction stand_in, bool replaces)
 {
-    int place = 0;
+    int place = replaces ? 0 : swap_count;
+    /* A loader that is opened again may lie elsewhere, and its old address is then someone else's. */
     while (place < swap_count && swaps[place].stand_in != stand_in)
         place++;
     if (place < MAX_SWAPS)
@@ -159,7 +204,7 @@ static BYTE *make_jump(HMODULE module, WitnessFunction target)
 static bool replace_function(void *module, const char *name, WitnessFunction stand_in)
 {
     const BYTE *jump = make_jump(module, stand_in);
-    add_swap(find_function(module, name), stand_in);
+    add_swap(find_function(module, name), stand_in, true);
     return jump && overwrite(find_export(module, name), &(DWORD){(DWORD)(jump - (const BYTE *)module)}, sizeof(DWORD));
 }
 
@@ -190,7 +235,8 @@ static bool is_windows_own(const char *path)
 static void adopt_exports(HMODULE module)
 {
     char path[PATH_SIZE];
-    if (witness_is_loader_name(file_of(module, path)))
+    witness_say("load", file_of(module, path), NULL, NULL);
+    if (witness_is_loader_name(path))
         witness_adopt_loader(module, path, &(WitnessExports){find_function, replace_function});
     else if (find_export(module, "clGetExtensionFunctionAddress"))
         witness_say("runtime", path, NULL, NULL);
@@ -238,6 +284,20 @@ static HMODULE WINAPI load_wide_with(const wchar_t *name, HANDLE file, DWORD fla
     return note_attempt(LoadLibraryExW(name, file, flags), narrowed, __builtin_return_address(0));
 }
 
+static void swap_loading_in(const wchar_t *name)
+{
+    static const struct {
+        const char *name;
+        WitnessFunction stand_in;
+    } functions[] = {{"LoadLibraryA", (WitnessFunction)load_narrow},
+                     {"LoadLibraryExA", (WitnessFunction)load_narrow_with},
+                     {"LoadLibraryW", (WitnessFunction)load_wide},
+                     {"LoadLibraryExW", (WitnessFunction)load_wide_with}};
+    for (size_t i = 0; i < sizeof functions / sizeof *functions; i++)
+        add_swap((WitnessFunction)GetProcAddress(GetModuleHandleW(name), functions[i].name), functions[i].stand_in,
+                 false);
+}
+
 static void CALLBACK on_module(ULONG reason, const Notification *notification, void *context)
 {
     (void)context;
@@ -255,10 +315,14 @@ BOOL WINAPI DllMain(HINSTANCE module, DWORD reason, void *reserved)
     if (reason != DLL_PROCESS_ATTACH || !GetEnvironmentVariableW(L"" OCS_WATCH_LOG, log_path, PATH_SIZE))
         return TRUE;
     own_module = module;
-    add_swap((WitnessFunction)LoadLibraryA, (WitnessFunction)load_narrow);
-    add_swap((WitnessFunction)LoadLibraryExA, (WitnessFunction)load_narrow_with);
-    add_swap((WitnessFunction)LoadLibraryW, (WitnessFunction)load_wide);
-    add_swap((WitnessFunction)LoadLibraryExW, (WitnessFunction)load_wide_with);
+    /* Other modules are about to point into this one, and a loader may close its layers. */
+    GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_PIN, (const wchar_t *)module,
+                       &own_module);
+    witness_say("here", file_of(NULL, (char[PATH_SIZE]){0}), NULL, NULL);
+    witness_catch_crashes();
+    swap_loading_in(L"kernel32.dll");
+    /* An import from an API set leads there. */
+    swap_loading_in(L"kernelbase.dll");
     DWORD size = 0;
     K32EnumProcessModules(GetCurrentProcess(), modules, sizeof modules, &size);
     const size_t count = (size < sizeof modules ? size : sizeof modules) / sizeof(HMODULE);

@@ -29,6 +29,8 @@ typedef struct {
 } WitnessExports;
 /* Before any other file has bound to the loader's functions. */
 void witness_adopt_loader(void *library, const char *path, const WitnessExports *exports);
+/* The same without a word in the log. `path` only tells one set of functions from another. */
+bool witness_adopt_functions(void *library, const char *path, const WitnessExports *exports);
 /* The same where that file is the library of CUDA or HIP. */
 void witness_adopt_other_api(void *library, const char *path, const WitnessExports *exports);
 /* The name of the kernel that was started last, or "". Safe in a signal handler. */
@@ -40,6 +42,8 @@ const char *witness_current_call(void);
 void witness_append(const char *line, size_t size);
 unsigned long witness_process(void);
 void witness_say_folder(void);
+/* Whether it must watch the calls when it is opened as a layer, since it may have come into the process only then. */
+bool witness_watches_as_layer(void);
 /* For the signals that the program has left alone. It still dies of them. */
 void witness_catch_crashes(void);
 /* As the program has it now, or NULL. Valid until the next call. */

@@ -108,6 +108,19 @@ static void report_lack(OcsDiagnosis *diagnosis, const OcsWatch *watch, const Oc
             finding, _("See whether the program has a setting to do without that, or use another GPU or runtime."));
 }
 
+static void report_not_started(OcsDiagnosis *diagnosis, const OcsWatch *watch)
+{
+    OcsFinding *finding =
+        ocs_find(diagnosis, OCS_FINDING_WATCH_NOT_REACHED, OCS_PROBLEM, _("%s did not start"), ocs_watch_name(watch));
+    ocs_set(&finding->consequence, ocs_explain_start_failure(watch->status));
+    ocs_strings_add_printf(finding->evidence, _("exception 0x%08lX"), (gulong)watch->status);
+    OCS_EACH (const char, loader, watch->loaders)
+        ocs_strings_add_printf(finding->evidence, _("Its loader is %s"), loader);
+    ocs_finding_remedy(finding,
+                       _("Start the program from Explorer, where Windows usually names the DLL. Then update or "
+                         "reinstall the software that this DLL belongs to."));
+}
+
 static void report_not_reached(OcsDiagnosis *diagnosis, const OcsWatch *watch)
 {
     const gboolean reached = ocs_watch_reached_opencl(watch);
@@ -173,11 +186,13 @@ static void report_unseen(OcsDiagnosis *diagnosis, const OcsWatch *watch)
     OcsFinding *finding =
         ocs_find(diagnosis, OCS_FINDING_WATCH_UNSEEN, OCS_NOTE, _("Some of what it did could not be seen"));
     OCS_EACH (const char, program, watch->unseen)
-        ocs_strings_add_printf(finding->evidence,
-                               g_str_equal(ocs_base_name(program), "env")
-                                   ? _("%s cleared the variables by which it is watched")
-                                   : _("%s is static, privileged, 32-bit or a sandbox"),
-                               program);
+        ocs_strings_add_printf(
+            finding->evidence,
+            g_str_equal(ocs_base_name(program), "env")       ? _("%s cleared the variables by which it is watched")
+            : diagnosis->facts->system->os == OCS_OS_WINDOWS ? _("%s could not be watched. It may be a 32-bit or Arm "
+                                                                 "program, or a virus scanner may have prevented it")
+                                                             : _("%s is static, privileged, 32-bit or a sandbox"),
+            program);
     if (watch->runtimes->len && !watch->sees_calls)
         ocs_strings_add(finding->evidence, _("It loaded a runtime, but its calls were hidden"));
     if (watch->left_running)
@@ -205,8 +220,9 @@ static void check_unserved(OcsDiagnosis *diagnosis, const OcsWatch *watch)
     if (fault && watch->devices->len == 0 && find_device(diagnosis->facts->probe, fault, FALSE))
         drop_rules_of_devices(diagnosis);
     /* An uncaught C++ error, or the use of a handle that it never got, only follows from the failed call. */
-    const gboolean is_symptom =
-        fault && !fault->recovered && (!ocs_call_is_search(fault) || (watch->devices->len == 0 && !*watch->crash_call));
+    const gboolean is_symptom = fault && !fault->recovered &&
+                                (!ocs_call_is_search(fault) || ocs_watch_crash_is_own_error(watch) ||
+                                 (watch->devices->len == 0 && !*watch->crash_call));
     if (*watch->crash && !is_symptom)
         ocs_report_watch_crash(diagnosis, watch);
     else if (fault && !ocs_call_is_search(fault))
@@ -217,6 +233,8 @@ static void check_unserved(OcsDiagnosis *diagnosis, const OcsWatch *watch)
         report_lack(diagnosis, watch, lack);
     else if (fault)
         report_search(diagnosis, watch, fault);
+    else if (ocs_explain_start_failure(watch->status))
+        report_not_started(diagnosis, watch);
     else if (!*watch->signal)
         report_not_reached(diagnosis, watch);
 }

@@ -52,12 +52,6 @@ char **ocs_os_reach_compiler(char **environment, const char *compiler G_GNUC_UNU
     return environment;
 }
 
-/* The dynamic linker prints the reason itself. */
-char *ocs_os_explain_status(gint64 status G_GNUC_UNUSED)
-{
-    return NULL;
-}
-
 char *ocs_os_quote(const char *path)
 {
     return g_regex_match_simple("[^\\w/.+-]", path, G_REGEX_RAW, 0) ? g_shell_quote(path) : g_strdup(path);

@@ -174,6 +174,11 @@ gboolean ocs_watched_has_process(const OcsWatched *watched G_GNUC_UNUSED, gint64
     return process > 0 && process <= G_MAXINT && kill((pid_t)process, 0) == 0;
 }
 
+gboolean ocs_watched_lost_main_thread(const OcsWatched *watched G_GNUC_UNUSED)
+{
+    return FALSE;
+}
+
 gboolean ocs_watched_was_interrupted(const OcsWatched *watched)
 {
     return watched->relays && ocs_relay_take_interruption();

@@ -1,6 +1,7 @@
 #include "os/paths.h"
 #include "os/windows/folders.h"
 
+#include "formats/watcher-protocol.h"
 #include "os/windows/typing.h"
 #include <fcntl.h>
 #include <glib/gi18n.h>
@@ -78,7 +79,7 @@ char *ocs_os_probe_path(gint64 bits)
 char *ocs_os_witness_path(void)
 {
     g_autofree char *folder = ocs_own_folder();
-    return g_build_filename(folder, "probe", "opencl-setup-witness.dll", NULL);
+    return g_build_filename(folder, "probe", OCS_WITNESS_FILE, NULL);
 }
 
 char *ocs_os_state_folder(OcsScope scope, const OcsUser *user G_GNUC_UNUSED)

@@ -6,8 +6,6 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
-#define DLL_NOT_FOUND 0xC0000135
-
 OcsOs ocs_os_kind(void)
 {
     return OCS_OS_WINDOWS;
@@ -108,13 +106,6 @@ char **ocs_os_reach_compiler(char **environment, const char *compiler)
     g_autofree char *folder = g_path_get_dirname(compiler);
     g_autofree char *path = g_strjoin(";", folder, g_environ_getenv(environment, "PATH"), NULL);
     return g_environ_setenv(environment, "PATH", path, TRUE);
-}
-
-char *ocs_os_explain_status(gint64 status)
-{
-    return status == DLL_NOT_FOUND
-               ? g_strdup(_("Windows did not start it, because a DLL is missing. For the starter, that is OpenCL.dll."))
-               : NULL;
 }
 
 char *ocs_os_quote(const char *path)

@@ -1,0 +1,1 @@
+watcher_sources = files('debugger.c', 'log.c', 'main.c')
