@@ -134,8 +134,24 @@ if os == 'windows'
     win_subsystem: 'windows',
     install: true,
   )
-  # The package renames it to opencl-setup.exe.
-  executable('launcher', 'src/installer/launcher.c', resources['cli'], link_args: '-static', install: true, install_dir: 'cmd')
+  # The package gives them their names and places.
+  foreach name, target : {
+    'path': '../bin/opencl-setup.exe',
+    'zip': 'bin/opencl-setup.exe',
+    'zip-wizard': 'bin/opencl-setup-wizard.exe',
+  }
+    has_window = name == 'zip-wizard'
+    executable(
+      'launcher-' + name,
+      'src/installer/launcher.c',
+      resources[has_window ? 'wizard' : 'cli'],
+      c_args: ['-DLAUNCHER_TARGET="@0@"'.format(target), '-DLAUNCHER_HAS_WINDOW=@0@'.format(has_window.to_int())],
+      link_args: '-static',
+      win_subsystem: has_window ? 'windows' : 'console',
+      install: true,
+      install_dir: 'cmd',
+    )
+  endforeach
 endif
 
 if get_option('wizard')

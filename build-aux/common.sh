@@ -43,7 +43,7 @@ install_portable_packages() {
 install_windows_packages() {
   install_packages gcc-mingw-w64-x86-64-posix g++-mingw-w64-x86-64-posix gcc-mingw-w64-i686-posix mingw-w64-tools \
     libz-mingw-w64-dev g++ make cmake autoconf automake libtool libltdl-dev dpkg-dev sassc gperf libglib2.0-dev-bin \
-    python3-venv debian-archive-keyring librsvg2-bin nsis
+    python3-venv debian-archive-keyring librsvg2-bin nsis zip
 }
 
 # build FOLDER [OPTION...]

@@ -80,9 +80,32 @@ Page custom ShowWelcome LeaveWelcome
   ${IfThen} ${Errors} ${|} StrCpy $0 0 ${|}
 !macroend
 
-!macro RemoveFiles
-  RMDir /r "$INSTDIR\cmd"
-  RMDir /r "$INSTDIR\bin"
+; A program that is watched, or kept to one device, holds our DLL. Such a file can be renamed but not deleted. It goes at
+; the next restart, under a name that a new installation will not use.
+!macro DefineQueueing prefix
+  Function ${prefix}QueueForRestart
+    GetTempFileName $R0 "$INSTDIR"
+    Delete $R0
+    Rename $R9 $R0
+    ${IfThen} ${FileExists} $R9 ${|} StrCpy $R0 $R9 ${|}
+    Delete /REBOOTOK $R0
+    Push ""
+  FunctionEnd
+!macroend
+!insertmacro DefineQueueing ""
+!insertmacro DefineQueueing un.
+
+!macro RemoveFolder prefix folder
+  RMDir /r "$INSTDIR\${folder}"
+  ${If} ${FileExists} "$INSTDIR\${folder}\*"
+    ${Locate} "$INSTDIR\${folder}" "/L=F" ${prefix}QueueForRestart
+    RMDir /r "$INSTDIR\${folder}"
+  ${EndIf}
+!macroend
+
+!macro RemoveFiles prefix
+  !insertmacro RemoveFolder "${prefix}" cmd
+  !insertmacro RemoveFolder "${prefix}" bin
   RMDir /r "$INSTDIR\share"
   RMDir /r "$INSTDIR\licenses"
 !macroend
@@ -114,9 +137,12 @@ FunctionEnd
 
 Section
   !insertmacro RequireAllClosed
-  !insertmacro RemoveFiles
+  !insertmacro RemoveFiles ""
   SetOutPath "$INSTDIR"
   File /r "${STAGE}/*"
+  ; These two are for the ZIP.
+  Delete "$INSTDIR\opencl-setup.exe"
+  Delete "$INSTDIR\${PRODUCT}.exe"
   WriteUninstaller "$INSTDIR\uninstall.exe"
 
   ; Any user could create the journal's folder first, and the helper would then refuse to use it.
@@ -174,10 +200,17 @@ Section Uninstall
     Quit
   ${EndIf}
   ExecWait '${ACTIONS} remove-from-path'
-  !insertmacro RemoveFiles
+  !insertmacro RemoveFiles un.
   Delete "$INSTDIR\LICENSE.txt"
   Delete "$INSTDIR\uninstall.exe"
-  RMDir "$INSTDIR"
+  ${If} ${RebootFlag}
+    ; Windows removes a folder only if it is empty by then.
+    RMDir /REBOOTOK "$INSTDIR"
+    MessageBox MB_ICONINFORMATION "A running program still uses a file of ${PRODUCT}. Windows will remove that file at \
+      the next restart." /SD IDOK
+  ${Else}
+    RMDir "$INSTDIR"
+  ${EndIf}
   Delete "$SMPROGRAMS\${PRODUCT}\${PRODUCT}.lnk"
   Delete "$SMPROGRAMS\${PRODUCT}\Verify OpenCL.lnk"
   RMDir "$SMPROGRAMS\${PRODUCT}"

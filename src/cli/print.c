@@ -81,6 +81,9 @@ void cli_print_verdict(const OcsReport *report)
     cli_write(stdout, ocs_report_works(report) && !ocs_report_is_unproved(report) ? CLI_GOOD : unhappy, "\n%s. ",
               ocs_report_headline(report));
     cli_line(stdout, 0, "%s", ocs_report_advice(report));
+    if (ocs_report_needs_installer(report))
+        cli_line(stdout, 0, "%s",
+                 _("To write a report for an administrator, run: opencl-setup report --markdown -o opencl-report.txt"));
 }
 
 char *cli_quote(const OcsFacts *facts, const char *path)

@@ -1,17 +1,31 @@
-/* The one file in the folder that goes on PATH. The real command lies beside GTK's DLLs, which other programs must not
- * find there. */
+/* Starts the program that LAUNCHER_TARGET names, from this file's folder. It stands on PATH, where other programs must
+ * not find the DLLs that lie beside the real command, and at the top of the ZIP, where people look. */
 #include <windows.h>
 
 #include <stdio.h>
 #include <wchar.h>
 
 #define PATH_SIZE 4096
-#define FROM_HERE L"\\..\\bin\\opencl-setup.exe"
+#define FROM_HERE L"/" LAUNCHER_TARGET
 
 /* Ctrl+C reaches the command too, which finishes its step. */
 static BOOL WINAPI outlast(DWORD event)
 {
     return event == CTRL_C_EVENT || event == CTRL_BREAK_EVENT;
+}
+
+/* Opened inside a ZIP, this file is unpacked alone. */
+static void complain(const wchar_t *program, DWORD code)
+{
+    wchar_t text[2 * PATH_SIZE];
+    swprintf(text, sizeof text / sizeof *text,
+             L"Cannot start %ls (error %lu). If you have the ZIP file, extract all of it first. Otherwise, install "
+             L"OpenCL Setup again.",
+             program, code);
+    if (LAUNCHER_HAS_WINDOW)
+        MessageBoxW(NULL, text, L"OpenCL Setup", MB_ICONERROR);
+    else
+        fprintf(stderr, "opencl-setup: %ls\n", text);
 }
 
 int main(void)
@@ -31,12 +45,11 @@ int main(void)
     PROCESS_INFORMATION started;
     SetConsoleCtrlHandler(outlast, TRUE);
     if (!CreateProcessW(program, GetCommandLineW(), NULL, NULL, TRUE, 0, NULL, NULL, &startup, &started)) {
-        fprintf(stderr, "opencl-setup: Cannot start %ls (error %lu). Install OpenCL Setup again.\n", program,
-                GetLastError());
+        complain(program, GetLastError());
         return 1;
     }
-    DWORD status = 1;
-    WaitForSingleObject(started.hProcess, INFINITE);
-    GetExitCodeProcess(started.hProcess, &status);
+    DWORD status = 0;
+    if (!LAUNCHER_HAS_WINDOW && WaitForSingleObject(started.hProcess, INFINITE) == WAIT_OBJECT_0)
+        GetExitCodeProcess(started.hProcess, &status);
     return (int)status;
 }

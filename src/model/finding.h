@@ -56,7 +56,8 @@ typedef struct {
     gboolean stops_program; /* a warning that keeps an installed program off the GPU, so a plain fix takes it */
     gboolean run_helps;     /* the program would get the GPU if it saw no other device */
     OcsWaits waits_for;
-    gboolean only_32_bit; /* 64-bit programs are not affected */
+    gboolean only_32_bit;     /* 64-bit programs are not affected */
+    gboolean needs_installer; /* its repair needs rights that this copy does not ask for */
 } OcsFinding;
 OCS_DECLARE_RECORD(OcsFinding, ocs_finding)
 

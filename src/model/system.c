@@ -16,7 +16,8 @@ OCS_DEFINE_RECORD(OcsSystem, ocs_system, OCS_ENUM(OcsSystem, os, ocs_os_names), 
                   OCS_STRING(OcsSystem, nvidia_module), OCS_BOOLEAN(OcsSystem, nvidia_uvm_loaded),
                   OCS_BOOLEAN(OcsSystem, nvidia_modprobe), OCS_STRING(OcsSystem, codename),
                   OCS_ENUM(OcsSystem, modules, modules_names), OCS_STRINGS(OcsSystem, installed),
-                  OCS_BOOLEAN(OcsSystem, wsl_intel), OCS_ENUM(OcsSystem, nvidia_flavour, flavour_names));
+                  OCS_BOOLEAN(OcsSystem, wsl_intel), OCS_ENUM(OcsSystem, nvidia_flavour, flavour_names),
+                  OCS_BOOLEAN(OcsSystem, cannot_elevate));
 
 gboolean ocs_is_device_group(const char *group)
 {

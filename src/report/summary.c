@@ -223,3 +223,12 @@ char *ocs_facts_summarize(const OcsFacts *facts, OcsSubject subject)
     const char *nothing = listers[subject](facts, items);
     return items->len ? ocs_strings_join(items, "; ") : g_strdup(nothing);
 }
+
+gboolean ocs_report_needs_installer(const OcsReport *report)
+{
+    OCS_EACH (const OcsFinding, finding, report->findings) {
+        if (finding->needs_installer && finding->severity == OCS_PROBLEM)
+            return TRUE;
+    }
+    return FALSE;
+}

@@ -15,3 +15,5 @@ char *ocs_facts_summarize(const OcsFacts *facts, OcsSubject subject);
 const char *ocs_test_describe(OcsTest test);
 /* Its kind, runtime, version and memory. */
 char *ocs_device_describe(const OcsDevice *device);
+/* Whether a problem's repair has to be left to an installed copy. */
+gboolean ocs_report_needs_installer(const OcsReport *report);

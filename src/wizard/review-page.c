@@ -129,7 +129,10 @@ static void show_findings(const WizardReviewPage *self, const OcsReport *report,
     g_autofree char *lead = ocs_strings_join(faults, "\n");
     wizard_label_set(self->lead,
                      steps->len ? lead
-                                : _("OpenCL Setup cannot do this for you. Follow the steps, then press Check Again."));
+                     : ocs_report_needs_installer(report)
+                         ? _("The repair needs administrator rights. For safety, only an installed copy of OpenCL "
+                             "Setup asks for them.")
+                         : _("OpenCL Setup cannot do this for you. Follow the steps, then press Check Again."));
     gtk_widget_set_visible(self->details, steps->len > 0);
     gtk_expander_set_expanded(GTK_EXPANDER(self->details), FALSE);
 }

@@ -4,6 +4,7 @@
 #include "os/windows/registry.h"
 
 #include "os/windows/components.h"
+#include "os/windows/reach.h"
 #include <cfgmgr32.h>
 #include <devguid.h>
 #include <string.h>
@@ -129,6 +130,7 @@ void ocs_os_read_hardware(OcsFacts *facts, const OcsUser *user)
 {
     ocs_os_read_system(facts->system);
     ocs_set(&facts->system->user, user->name);
+    facts->system->cannot_elevate = ocs_helper_is_unsafe_to_elevate();
     ocs_visit_adapters(add_gpu, facts);
 }
 

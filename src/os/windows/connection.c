@@ -3,6 +3,7 @@
 #include "os/child.h"
 #include "os/paths.h"
 #include "os/windows/folders.h"
+#include "os/windows/reach.h"
 
 #include <glib/gi18n.h>
 #include <objbase.h>
@@ -87,6 +88,14 @@ static gboolean await_helper(const OcsConnection *connection)
 
 OcsConnection *ocs_os_start_helper(GError **error)
 {
+    if (ocs_helper_is_unsafe_to_elevate()) {
+        ocs_fail(
+            error, OCS_ERROR_REFUSED,
+            _("This needs administrator rights. This copy of OpenCL Setup does not ask for them, because users other "
+              "than administrators can modify its files. Install OpenCL Setup with its installer, and try again "
+              "there."));
+        return NULL;
+    }
     g_autofree char *unique = g_uuid_string_random();
     g_autofree char *name = g_strconcat(PIPE_PREFIX, unique, NULL);
     g_autofree wchar_t *wide = ocs_wide(name);

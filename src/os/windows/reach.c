@@ -71,3 +71,12 @@ char *ocs_find_replaceable(const char *path)
     }
     return NULL;
 }
+
+/* A process that is elevated already gives the helper nothing that it lacks itself. */
+gboolean ocs_helper_is_unsafe_to_elevate(void)
+{
+    g_autofree char *helper = ocs_os_helper_path();
+    g_autofree char *replaceable = ocs_is_elevated() ? NULL : ocs_find_replaceable(helper);
+    /* A helper that is gone fails in its own way. */
+    return replaceable && g_file_test(helper, G_FILE_TEST_EXISTS);
+}
