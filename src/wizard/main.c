@@ -1,4 +1,5 @@
 #include "os/crash.h"
+#include "os/desktop.h"
 #include "os/paths.h"
 #include "wizard/job.h"
 #include "wizard/sdk-window.h"
@@ -30,7 +31,9 @@ static void ensure_readable_font(void)
 
 static void on_activate(GtkApplication *application, const Options *options)
 {
-
+    const char *command = options->sdk ? "sdk" : options->verify && !options->app ? "verify" : "check";
+    if (ocs_os_offer_text_check(command, options->sdk ? NULL : options->app))
+        return;
     ensure_readable_font();
     gtk_window_set_default_icon_name(APP_ID);
     GtkWindow *window = wizard_window_new(application, options->verify, options->app);

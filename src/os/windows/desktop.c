@@ -4,6 +4,8 @@
 #include "os/windows/win32.h"
 
 #include "base/record.h"
+#include "os/sdk.h"
+#include <glib/gi18n.h>
 #include <shellapi.h>
 #include <tlhelp32.h>
 
@@ -51,4 +53,49 @@ gboolean ocs_os_open_page(const char *address)
         !strpbrk(address, "\" "))
         ShellExecuteW(NULL, L"open", wide, NULL, NULL, SW_SHOWNORMAL);
     return TRUE;
+}
+
+gboolean ocs_os_open_folder(const char *path)
+{
+    g_autofree wchar_t *wide = ocs_wide(path);
+    if (g_file_test(path, G_FILE_TEST_IS_DIR))
+        ShellExecuteW(NULL, L"explore", wide, NULL, NULL, SW_SHOWNORMAL);
+    return TRUE;
+}
+
+/* The window stays open, for the commands that the check suggests. Paths go through variables, so that they stay text.
+ */
+static gboolean check_in_console(const char *command, const char *app)
+{
+    g_autofree char *own = ocs_own_folder();
+    g_autofree char *program = g_build_filename(own, "opencl-setup.exe", NULL);
+    g_autofree char *shell = ocs_os_find_shell();
+    g_autofree char *line = g_strdup_printf("\"%s\" /d /v:off /s /k \"\"%%OPENCL_SETUP_PROGRAM%%\" %s%s\"", shell,
+                                            command, app ? " --app \"%OPENCL_SETUP_APP%\"" : "");
+    g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "OPENCL_SETUP_PROGRAM", program, TRUE);
+    if (app)
+        environment = g_environ_setenv(environment, "OPENCL_SETUP_APP", app, TRUE);
+    g_autoptr(GArray) block = ocs_environment_block(environment);
+    g_autofree wchar_t *wide = ocs_wide(line);
+    STARTUPINFOW startup = {.cb = sizeof startup, .lpTitle = L"OpenCL Setup"};
+    PROCESS_INFORMATION started;
+    if (!CreateProcessW(NULL, wide, NULL, NULL, FALSE, CREATE_NEW_CONSOLE | CREATE_UNICODE_ENVIRONMENT, block->data,
+                        NULL, &startup, &started))
+        return ocs_win32_fail(NULL, shell, GetLastError());
+    CloseHandle(started.hThread);
+    CloseHandle(started.hProcess);
+    return TRUE;
+}
+
+gboolean ocs_os_offer_text_check(const char *command, const char *app)
+{
+    BOOL has_reader = FALSE;
+    SystemParametersInfoW(SPI_GETSCREENREADER, 0, &has_reader, 0);
+    g_debug("Screen reader: %d", has_reader);
+    g_autofree wchar_t *question = ocs_wide(
+        _("Screen readers cannot read the window of OpenCL Setup. Do you want to run the same check as text, in "
+          "Command Prompt? It says what to type to fix a problem.\n\nChoose No to open the window anyway."));
+    return has_reader &&
+           MessageBoxW(NULL, question, L"OpenCL Setup", MB_YESNO | MB_ICONQUESTION | MB_SETFOREGROUND) == IDYES &&
+           check_in_console(command, app);
 }
