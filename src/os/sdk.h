@@ -20,5 +20,3 @@ const char *ocs_os_empty_input(const char *compiler);
 char **ocs_os_reach_compiler(char **environment, const char *compiler);
 /* As it would be typed in a terminal. */
 char *ocs_os_quote(const char *path);
-/* What comes before a command, in a new terminal, for it to work in that folder. `compiler` may be NULL. */
-char *ocs_os_approach(const char *folder, const char *compiler);

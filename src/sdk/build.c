@@ -24,16 +24,42 @@ static GPtrArray *build_arguments(const OcsCompiler *compiler, const char *stem,
     return words;
 }
 
-/* What the user would type. */
-static char *describe_command(const OcsCompiler *compiler, const char *folder, const char *program)
+static char *describe_call(const OcsCompiler *compiler, const char *program)
 {
     g_autoptr(GPtrArray) arguments = build_arguments(compiler, "starter", program);
     g_autofree char *rest = ocs_strings_join(arguments, " ");
     g_autofree char *start = ocs_os_quote(*compiler->prepare ? compiler->prepare : compiler->path);
-    g_autofree char *approach = ocs_os_approach(folder, *compiler->prepare ? NULL : compiler->path);
     if (*compiler->prepare)
-        return g_strdup_printf("%s%s %s && cl %s", approach, start, ocs_visual_studio_target(compiler), rest);
-    return g_strconcat(approach, start, " ", rest, NULL);
+        return g_strdup_printf("call %s %s\r\ncl %s", start, ocs_visual_studio_target(compiler), rest);
+    return g_strconcat(start, " ", rest, NULL);
+}
+
+static char *write_batch_file(const OcsCompiler *compiler, const char *call)
+{
+    g_autofree char *tools = g_path_get_dirname(compiler->path);
+    /* Even where PATH has the folder: another's DLLs may come first, and the compiler then ends without a word. */
+    g_autoptr(GString) lines = g_string_new(NULL);
+    if (!*compiler->prepare)
+        g_string_printf(lines, "set \"PATH=%s;\1\"\r\n", tools);
+    g_string_replace(g_string_append(lines, call), "%", "%%", 0);
+    g_string_replace(lines, "\1", "%PATH%", 1);
+    /* Command Prompt reads the file in the console's code page, which must be left as it was. */
+    const gboolean is_ascii = g_str_is_ascii(lines->str);
+    return g_strconcat(
+        "@echo off\r\nsetlocal\r\npushd \"%~dp0\"\r\n",
+        is_ascii ? "" : "for /f \"tokens=2 delims=:.\" %%p in ('chcp') do set page=%%p\r\nchcp 65001 >nul\r\n",
+        lines->str, "\r\nset status=%errorlevel%\r\n", is_ascii ? "" : "chcp %page% >nul\r\n",
+        "popd\r\nexit /b %status%\r\n", NULL);
+}
+
+/* What the user would type. No line of several commands means the same to Command Prompt and PowerShell, so on Windows
+ * they go into a batch file. */
+static char *describe_command(const OcsProject *project, const OcsCompiler *compiler, const char *program)
+{
+    g_autofree char *call = describe_call(compiler, program);
+    g_autofree char *text = ocs_os_kind() == OCS_OS_WINDOWS ? write_batch_file(compiler, call) : NULL;
+    g_autofree char *path = text ? ocs_project_add_script(project, text) : NULL;
+    return path ? g_strdup_printf("cmd /c call \"%s\"", path) : g_steal_pointer(&call);
 }
 
 void ocs_project_build(const OcsProject *project, OcsCompiler *compiler)
@@ -51,7 +77,7 @@ void ocs_project_build(const OcsProject *project, OcsCompiler *compiler)
     g_auto(GStrv) environment =
         *compiler->prepare ? ocs_visual_studio_environment(engine, compiler) : ocs_tool_environment(compiler->path);
     const OcsToolbox toolbox = {engine, project->sdk->folder, environment, DEADLINE};
-    ocs_take(&compiler->command, describe_command(compiler, project->sdk->folder, file));
+    ocs_take(&compiler->command, describe_command(project, compiler, file));
     compiler->result = OCS_STARTER_BUILD_FAILED;
     if (!ocs_tool_run(&toolbox, compiler->path, arguments, &compiler->output))
         return;
@@ -63,4 +89,5 @@ void ocs_project_build(const OcsProject *project, OcsCompiler *compiler)
     g_autoptr(GPtrArray) nothing = ocs_strings_new();
     const gboolean passed = ocs_tool_run(&toolbox, program, nothing, &compiler->output);
     compiler->result = passed ? OCS_STARTER_PASSED : OCS_STARTER_RUN_FAILED;
+    ocs_project_keep_program(project, program);
 }

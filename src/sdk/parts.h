@@ -70,6 +70,10 @@ gboolean ocs_project_add_copy(const OcsProject *project, const char *source, con
 /* Where the compiler's tools fail, that is its result and no error, so that the other compilers go on. */
 gboolean ocs_project_add_import_library(const OcsProject *project, OcsCompiler *compiler, GError **error);
 gboolean ocs_project_write_starter(const OcsProject *project, GError **error);
+/* Adds a batch file with that text, and returns its path. NULL where it cannot be written. */
+char *ocs_project_add_script(const OcsProject *project, const char *text);
+/* Moves a starter that has been built into the project, unless one is there. */
+void ocs_project_keep_program(const OcsProject *project, const char *program);
 /* Adds the headers and import libraries that the compilers lack. */
 gboolean ocs_project_supply(const OcsProject *project, GError **error);
 void ocs_project_build(const OcsProject *project, OcsCompiler *compiler);

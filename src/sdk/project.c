@@ -92,6 +92,31 @@ gboolean ocs_project_add_copy(const OcsProject *project, const char *source, con
     return contents && add_file(project, name, contents, error);
 }
 
+char *ocs_project_add_script(const OcsProject *project, const char *text)
+{
+    g_autoptr(GBytes) contents = g_bytes_new(text, strlen(text));
+    /* Each compiler has its own, and one that the user has changed stays. */
+    for (guint number = 1;; number++) {
+        g_autofree char *name = number == 1 ? g_strdup("build.cmd") : g_strdup_printf("build-%u.cmd", number);
+        g_autofree char *path = g_build_filename(project->sdk->folder, name, NULL);
+        g_autoptr(GBytes) present = read_file(project, path, NULL);
+        if (!ocs_name_is_taken(path) || (present && g_bytes_equal(present, contents)))
+            return add_file(project, name, contents, NULL) ? g_steal_pointer(&path) : NULL;
+    }
+}
+
+void ocs_project_keep_program(const OcsProject *project, const char *program)
+{
+    const char *name = ocs_base_name(program);
+    g_autofree char *path = g_build_filename(project->sdk->folder, name, NULL);
+    ocs_os_act_as(project->engine->user);
+    /* Beside the user's own starter.c, it would pass for their program. */
+    if (!ocs_strings_contain(project->sdk->kept, "starter.c") && !ocs_name_is_taken(path) &&
+        g_rename(program, path) == 0)
+        ocs_strings_add(project->sdk->written, name);
+    ocs_os_act_as(NULL);
+}
+
 gboolean ocs_project_write_starter(const OcsProject *project, GError **error)
 {
     static const char *const files[][2] = {

@@ -9,9 +9,17 @@ struct _WizardProgramPage {
 
 G_DEFINE_FINAL_TYPE(WizardProgramPage, wizard_program_page, ADW_TYPE_BIN)
 
+static void on_paste(GtkWidget *widget, const char *name G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED)
+{
+    GtkTextView *message = WIZARD_PROGRAM_PAGE(widget)->message;
+    gtk_widget_grab_focus(GTK_WIDGET(message));
+    gtk_text_buffer_paste_clipboard(gtk_text_view_get_buffer(message), gtk_widget_get_clipboard(widget), NULL, TRUE);
+}
+
 static void wizard_program_page_class_init(WizardProgramPageClass *class)
 {
     GtkWidgetClass *widget = GTK_WIDGET_CLASS(class);
+    gtk_widget_class_install_action(widget, "program.paste", NULL, on_paste);
     gtk_widget_class_set_template_from_resource(widget, WIZARD_RESOURCES "program-page.ui");
     gtk_widget_class_bind_template_child(widget, WizardProgramPage, message);
 }

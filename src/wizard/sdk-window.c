@@ -5,6 +5,7 @@
 #include "wizard/rows.h"
 #include "wizard/sdk-job.h"
 
+#include "os/desktop.h"
 #include "wizard/finding-rows.h"
 #include <glib/gi18n.h>
 
@@ -22,9 +23,11 @@ struct _WizardSdkWindow {
     GtkWidget *folder_box;
     GtkWidget *set_up_button;
     GtkWidget *close_button;
+    GtkWidget *open_button;
 
     WizardSdkJob *job;
     GPtrArray *shown; /* the steps that Set Up agrees to */
+    char *project;    /* the folder that has been set up, or NULL */
     gboolean closing;
 };
 
@@ -38,6 +41,7 @@ static void show_page(WizardSdkWindow *self, void *page, const char *heading, gb
     gtk_stack_set_visible_child(self->stack, page);
     gtk_widget_set_visible(self->set_up_button, can_set_up);
     gtk_widget_set_visible(self->folder_box, can_set_up);
+    gtk_widget_set_visible(self->open_button, !can_set_up && !self->job && self->project);
     gtk_button_set_label(GTK_BUTTON(self->close_button), self->job ? _("_Cancel") : _("_Close"));
     gtk_widget_grab_focus(can_set_up ? self->set_up_button : self->close_button);
 }
@@ -101,6 +105,8 @@ static void show_overview(WizardSdkWindow *self, const OcsSdk *sdk, gboolean set
         add_compiler(self, compiler, set_up);
     wizard_list_add_findings(self->findings, &(OcsReport){.findings = sdk->findings}, OCS_NOTE);
     gtk_adjustment_set_value(gtk_scrolled_window_get_vadjustment(self->overview), 0);
+    g_free(self->project);
+    self->project = set_up ? g_strdup(sdk->folder) : NULL;
     show_page(self, self->overview, heading, !set_up || ocs_sdk_has_problem(sdk));
 }
 
@@ -146,6 +152,17 @@ static void on_set_up(GtkWidget *widget, const char *name G_GNUC_UNUSED, GVarian
         start(self, g_ptr_array_ref(self->shown), _("Making the changes"));
 }
 
+static void on_open_folder(GtkWidget *widget, const char *name G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED)
+{
+    const WizardSdkWindow *self = WIZARD_SDK_WINDOW(widget);
+    g_autofree char *address = g_filename_to_uri(self->project, NULL, NULL);
+    /* GtkFileLauncher, which replaces this, needs GTK 4.10. */
+    G_GNUC_BEGIN_IGNORE_DEPRECATIONS
+    if (!ocs_os_open_folder(self->project))
+        gtk_show_uri(GTK_WINDOW(widget), address, GDK_CURRENT_TIME);
+    G_GNUC_END_IGNORE_DEPRECATIONS
+}
+
 /* The window outlives its job, so that no package manager is cut off. */
 static gboolean close_request(GtkWindow *window)
 {
@@ -161,6 +178,7 @@ static gboolean close_request(GtkWindow *window)
 static void finalize(GObject *object)
 {
     g_ptr_array_unref(WIZARD_SDK_WINDOW(object)->shown);
+    g_free(WIZARD_SDK_WINDOW(object)->project);
     G_OBJECT_CLASS(wizard_sdk_window_parent_class)->finalize(object);
 }
 
@@ -170,6 +188,7 @@ static void wizard_sdk_window_class_init(WizardSdkWindowClass *class)
     G_OBJECT_CLASS(class)->finalize = finalize;
     GTK_WINDOW_CLASS(class)->close_request = close_request;
     gtk_widget_class_install_action(widget, "sdk.set-up", NULL, on_set_up);
+    gtk_widget_class_install_action(widget, "sdk.open-folder", NULL, on_open_folder);
     gtk_widget_class_add_binding_action(widget, GDK_KEY_Escape, 0, "window.close", NULL);
     g_type_ensure(WIZARD_TYPE_APPLY_PAGE);
     gtk_widget_class_set_template_from_resource(widget, WIZARD_RESOURCES "sdk-window.ui");
@@ -185,6 +204,7 @@ static void wizard_sdk_window_class_init(WizardSdkWindowClass *class)
     gtk_widget_class_bind_template_child(widget, WizardSdkWindow, folder_box);
     gtk_widget_class_bind_template_child(widget, WizardSdkWindow, set_up_button);
     gtk_widget_class_bind_template_child(widget, WizardSdkWindow, close_button);
+    gtk_widget_class_bind_template_child(widget, WizardSdkWindow, open_button);
 }
 
 static void wizard_sdk_window_init(WizardSdkWindow *self)

@@ -56,8 +56,3 @@ char *ocs_os_quote(const char *path)
 {
     return g_regex_match_simple("[^\\w/.+-]", path, G_REGEX_RAW, 0) ? g_shell_quote(path) : g_strdup(path);
 }
-
-char *ocs_os_approach(const char *folder G_GNUC_UNUSED, const char *compiler G_GNUC_UNUSED)
-{
-    return g_strdup("");
-}

@@ -112,15 +112,3 @@ char *ocs_os_quote(const char *path)
 {
     return strpbrk(path, " &()^") ? g_strdup_printf("\"%s\"", path) : g_strdup(path);
 }
-
-char *ocs_os_approach(const char *folder, const char *compiler)
-{
-    GString *words = g_string_new(NULL);
-    g_autofree char *tools = compiler ? g_path_get_dirname(compiler) : NULL;
-    /* Unlike cd, it changes the drive too, and takes a share. */
-    g_string_printf(words, "pushd \"%s\" && ", folder);
-    /* Even where PATH has the folder: another's DLLs may come first, and the compiler then ends without a word. */
-    if (tools)
-        g_string_append_printf(words, "set \"PATH=%s;%%PATH%%\" && ", tools);
-    return g_string_free(words, FALSE);
-}
