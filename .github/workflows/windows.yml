@@ -1,4 +1,4 @@
-# What Wine cannot show. build-aux/windows/try holds the logic, and the tests run that script under Wine.
+# What Wine cannot show. build-aux/windows/try and try-zip hold the logic, and the tests run both under Wine.
 name: Windows
 on:
   push:
@@ -30,6 +30,9 @@ jobs:
           (cd dist && sha256sum opencl-setup* >SHA256SUMS)
           mkdir unit
           cp build-windows/x86_64/tests/test-*.exe build-windows/stage/bin/*.dll unit
+          x86_64-w64-mingw32-dlltool -d data/starter/OpenCL.def -D OpenCL.dll -l unit/libOpenCL.a
+          x86_64-w64-mingw32-gcc -I build-windows/headers data/starter/starter.c -L unit -l OpenCL -o unit/starter.exe
+          cp -rL build-windows/headers/CL unit
       - uses: actions/upload-artifact@v4
         with: {name: dist, path: dist}
       - uses: actions/upload-artifact@v4
@@ -47,11 +50,29 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - uses: actions/download-artifact@v4
-      - run: UNIT_TESTS=$(cygpath -aw unit) build-aux/windows/try "$(cygpath -aw dist/*.exe)" reports
-      - name: As a standard user, with the Compatibility Pack, and in the wizard
-        if: always()
+      - name: Build a program with Control Flow Guard
+        shell: cmd
+        run: |
+          for /f "delims=" %%s in ('vswhere -latest -property installationPath') do call "%%s\VC\Auxiliary\Build\vcvarsall.bat" x64
+          lib /nologo /def:data\starter\OpenCL.def /name:OpenCL.dll /machine:x64 /out:unit\OpenCL.lib || exit /b 1
+          cl /nologo /guard:cf /Iunit data\starter\starter.c /Feunit\guarded.exe /link /guard:cf unit\OpenCL.lib
+      - name: As an administrator
+        run: |
+          unit=$(cygpath -aw unit)
+          UNIT_TESTS=$unit PROGRAMS="$unit\\starter.exe;$unit\\guarded.exe" build-aux/windows/try "$(cygpath -aw dist/*.exe)" reports
+      - name: From the ZIP, as a standard user with accents in the name
+        if: ${{ !cancelled() }}
         shell: pwsh
-        run: build-aux/windows/look.ps1 -Installer (Get-Item dist/*.exe) -Reports reports
+        run: build-aux/windows/look.ps1 standard-user dist reports
+      - name: In the wizard
+        if: ${{ !cancelled() }}
+        shell: pwsh
+        run: build-aux/windows/look.ps1 wizard dist reports
+      - name: With the Compatibility Pack
+        # Windows Server 2022 has no winget.
+        if: ${{ !cancelled() && matrix.system != 'windows-2022' }}
+        shell: pwsh
+        run: build-aux/windows/look.ps1 pack dist reports
       - uses: actions/upload-artifact@v4
         if: always()
         with: {name: "reports-${{ matrix.system }}", path: reports}
@@ -65,9 +86,10 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/download-artifact@v4
       - run: |
-          docker run --detach --name core --volume "$(cygpath -aw dist):C:/dist" \
+          docker run --detach --name core --volume "$(cygpath -aw .):C:/work" \
             mcr.microsoft.com/windows/servercore:ltsc2022 ping -t localhost
-          SDK_CODES=1 build-aux/windows/try "C:\\dist\\$(basename dist/*.exe)" reports docker exec core
+          WITHOUT_COMPILER=1 PROGRAMS='C:\work\unit\starter.exe' \
+            build-aux/windows/try "C:\\work\\dist\\$(basename dist/*.exe)" reports docker exec core
       - uses: actions/upload-artifact@v4
         if: always()
         with: {name: reports-server-core, path: reports}

@@ -5,8 +5,10 @@ import subprocess
 
 import pytest
 from support import vendors, wine_scenes
+from support.programs import PICKS
 from support.wine import INSTALLED, INTEL, VENDORS, WINE, installer
 from support.wine_scenes import RUNTIMES, SHARED_DLLS
+from windows.test_programs import LOADER, program
 
 SYSTEM32 = r"C:\windows\system32"
 SHARED = r"C:\Program Files (x86)\Common Files\Intel\Shared Libraries"
@@ -72,7 +74,8 @@ def test_script_of_the_workflow(bare, site, tmp_path):
     tbb = {f"redist/intel64/vc14/{name}": mock for name in ("tbb12.dll", "tbbmalloc.dll")}
     cpu = [vendors.pack(tmp_path / "cpu.zip", {"intelocl64.dll": mock}), vendors.pack(tmp_path / "tbb.zip", tbb)]
     serve_all(bare, site, tmp_path, cpu)
-    variables = {"WINEDLLOVERRIDES": bare.overrides, "SDK_CODES": "1", "WINEPATH": rf"{INSTALLED}\bin"}
+    variables = {"WINEDLLOVERRIDES": bare.overrides, "WITHOUT_COMPILER": "1", "WINEPATH": rf"{INSTALLED}\bin"}
+    variables["PROGRAMS"] = program(bare, r"C:\built\picks.exe", PICKS, LOADER)
     variables["UNIT_TESTS"] = f"Z:{vendors.SOURCE}/build-windows/x86_64/tests"
     with (tmp_path / "log").open("w") as log:
         script = [vendors.SOURCE / "build-aux/windows/try", installer(), tmp_path / "reports", WINE]
@@ -106,3 +109,25 @@ def test_tbb_that_lies_elsewhere_and_lacks_visual_c(bare, site, tmp_path):
     line = rb"CL_CONFIG_TBB_DLL_PATH =" + rf"{ONEAPI}\tbb\2022.3\bin".encode()
     assert bare.path(rf"{SHARED}\cl.cfg").read_bytes() == before.replace(b"CL_CONFIG_TBB_DLL_PATH =", line)
     assert bare.setup("undo", "--yes").code == 0 and bare.path(rf"{SHARED}\cl.cfg").read_bytes() == before
+
+
+@pytest.mark.parametrize("copy", [None, r"{profile}\Acme", r"C:\Program Files\Acme"], ids=["nowhere", "users", "shared"])
+def test_intels_runtime_gets_the_tbb_that_it_lacks(wine, site, tmp_path, request, copy):
+    """It does not search PATH, and a copy that a user can replace must not run in everyone's programs."""
+    request.addfinalizer(lambda: shutil.rmtree(wine.path(SHARED)))
+    vendors.mirror(wine, site, {"onetbb": [vendors.onetbb(tmp_path)]})
+    shutil.copytree(INTEL / "bin", wine.path(SHARED), ignore=shutil.ignore_patterns("OpenCL.dll", "ur_*", "tbb*"))
+    wine.set(VENDORS, {rf"{SHARED}\intelocl64.dll": 0})
+    folder = (copy or r"C:\nothing").format(profile=wine.profile)
+    for name in ("tbb12.dll", "tbbmalloc.dll") if copy else ():
+        wine.path(folder).mkdir(exist_ok=True)
+        shutil.copy(INTEL / "bin" / name, wine.path(folder))
+    before = wine.path(rf"{SHARED}\cl.cfg").read_bytes()
+
+    fixed = wine.setup("fix", "--yes", "--json", WINEPATH=folder)
+    is_shared = "Program Files" in folder
+    assert (fixed.code, [step["kind"] for step in fixed.json["steps"]]) == (0, ["install-download"] * (not is_shared) + ["point-runtime"]), fixed.json["findings"]
+    assert fixed.json["steps"][-1]["value"] == (folder if is_shared else rf"{RUNTIMES}\onetbb")
+    assert is_shared or sorted(file.name for file in wine.path(rf"{RUNTIMES}\onetbb").iterdir()) == ["tbb12.dll", "tbbmalloc.dll"]
+    assert wine.setup("undo", "--yes").code == 0
+    assert wine.path(rf"{SHARED}\cl.cfg").read_bytes() == before and not wine.path(RUNTIMES).exists()
