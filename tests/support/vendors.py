@@ -66,12 +66,17 @@ def khronos_sdk(wine, folder):
     return [pack(folder / "sdk.zip", {"OpenCL-SDK-v2026.05.29-Win-x64/bin/OpenCL.dll": khronos_loader(wine, folder)})]
 
 
-def intel_cpu(folder):
-    """Intel's real runtime without TBB, and TBB among builds that will not do."""
-    others = ("tbb", "tcm", "ur_", "xpti", "OpenCL.dll")
-    runtime = {file.name: file for file in (INTEL / "bin").iterdir() if not file.name.startswith(others)}
+def onetbb(folder):
+    """Intel's real TBB, among builds that will not do."""
     tbb = {}
     for name in ("tbb12.dll", "tbbmalloc.dll"):
         tbb |= {f"oneapi-tbb-2022.3.0/redist/{kind}/{name}": SOURCE / "LICENSE" for kind in ("ia32/vc14", "intel64/vc14_uwp")}
         tbb[f"oneapi-tbb-2022.3.0/redist/intel64/vc14/{name}"] = INTEL / "bin" / name
-    return [pack(folder / "cpu.zip", runtime), pack(folder / "tbb.zip", tbb)]
+    return pack(folder / "tbb.zip", tbb)
+
+
+def intel_cpu(folder):
+    """Intel's real runtime without TBB, and TBB."""
+    others = ("tbb", "tcm", "ur_", "xpti", "OpenCL.dll")
+    runtime = {file.name: file for file in (INTEL / "bin").iterdir() if not file.name.startswith(others)}
+    return [pack(folder / "cpu.zip", runtime), onetbb(folder)]

@@ -1,7 +1,9 @@
 """What a new user types and clicks."""
 
 import re
+import shutil
 import subprocess
+from pathlib import Path
 
 from support import SOURCE, vendors, wait_for
 from support.server import issue_certificate
@@ -15,11 +17,11 @@ SETUP = rf'"{INSTALLED}\bin\opencl-setup.exe"'
 
 
 def test_command_goes_on_path_alone_and_comes_off_again(wine):
-    path = DEFAULT_PATH + "".join(rf";%ProgramFiles%\工具 {number}" for number in range(100))
+    path = DEFAULT_PATH + "".join(rf";%ProgramFiles%\工具 {number}" for number in range(100)) + ";"
     wine.set(MACHINE_ENVIRONMENT, {"Path": Expanding(path)})
     for _ in range(2):
         assert wine.run(installer(), "/S", "/PATH").returncode == 0
-        assert_path_is(wine, rf"{path};{INSTALLED}\cmd")
+        assert_path_is(wine, rf"{path}{INSTALLED}\cmd;")
     assert [file.name for file in wine.path(rf"{INSTALLED}\cmd").iterdir()] == ["opencl-setup.exe"]
     # Wine does not hand so long a value to new programs.
     typed = wine.type("opencl-setup check", WINEPATH=rf"{INSTALLED}\cmd")
@@ -89,21 +91,57 @@ def test_link_starts_the_browser(wine, site, screen):
     wait_for(lambda: visited.exists() and vendors.PRODUCTS["compatibility-pack"]["page"] in visited.read_text(), "the page")
 
 
-def test_every_program_and_library_can_be_signed(wine, tmp_path):
+def test_every_program_and_library_can_be_signed(wine, screen, tmp_path):
     authority = issue_certificate(tmp_path, "authority", "Test Authority", "basicConstraints=critical,CA:true")
     signer = issue_certificate(tmp_path, "signer", "Test Signer", "extendedKeyUsage=codeSigning", authority)
     (tmp_path / "password").write_text("secret")
     export = ["openssl", "pkcs12", "-export", "-in", signer, "-inkey", signer.with_suffix(".key")]
     subprocess.run([*export, "-passout", "pass:secret", "-out", tmp_path / "key.p12"], check=True)
-    variables = {"OPENCL_SETUP_SIGN": tmp_path / "key.p12", "OPENCL_SETUP_SIGN_PASSWORD_FILE": tmp_path / "password"}
+    # A signing service's command, which here has the key signed in the other way.
+    key = f"OPENCL_SETUP_SIGN={tmp_path}/key.p12 OPENCL_SETUP_SIGN_PASSWORD_FILE={tmp_path}/password"
+    variables = {"OPENCL_SETUP_SIGN_COMMAND": f"OPENCL_SETUP_SIGN_COMMAND= {key} {SOURCE}/build-aux/windows/sign"}
     subprocess.run(["cp", "-r", SOURCE / "build-windows/stage", tmp_path], check=True)
     script = [SOURCE / "build-aux/windows/make-installer", "0.0.0", tmp_path / "stage", tmp_path / "signed.exe"]
     subprocess.run(script, env=wine.environment | variables, check=True)
 
+    idle = subprocess.run(script, env=wine.environment | {"OPENCL_SETUP_SIGN_COMMAND": "true"}, capture_output=True, text=True)
+    assert idle.returncode and "did not change" in idle.stderr
+
+    asking = wine.start(tmp_path / "signed.exe")
+    screen.wait("Install OpenCL Setup")
+    plug_ins = [shutil.copy(file, tmp_path) for file in wine.path(wine.profile).glob("**/ns*.tmp/*.dll")]
+    assert {Path(file).name for file in plug_ins} == {"nsDialogs.dll", "System.dll"}
+    wine.run("taskkill", "/f", "/im", "signed.exe")
+    asking.wait(600)
     assert wine.run(tmp_path / "signed.exe", "/S").returncode == 0
     files = [file for file in wine.path(INSTALLED).rglob("*") if file.suffix in (".exe", ".dll")]
     assert {"uninstall.exe", "libgtk-4-1.dll"} <= {file.name for file in files}
-    for file in [tmp_path / "signed.exe", *files]:
+    for file in [tmp_path / "signed.exe", *files, *plug_ins]:
         assert subprocess.run(["osslsigncode", "verify", "-CAfile", authority, file], capture_output=True).returncode == 0, file
     assert wine.check().ids() == ["no-runtime"]
     uninstall(wine)
+
+
+def test_marks_differ_in_the_old_console(wine):
+    assert "[ OK ]" in wine.setup("check").out and "[FAIL]" in wine.setup("check").out
+    assert "[✓]" in wine.setup("check", WT_SESSION="1").out
+
+
+def test_screen_reader_is_offered_the_check_as_text(wine, screen, request):
+    key = r"HKEY_CURRENT_USER\Control Panel\Accessibility\Blind Access"
+    request.addfinalizer(lambda: (wine.set(key, {"On": "0"}), wine.restart()))
+    wine.set(key, {"On": "1"})
+    wine.start(WIZARD)
+    screen.photograph("OpenCL Setup", "windows-screen-reader")
+    screen.press("OpenCL Setup", "alt+n")
+    screen.wait("Review: OpenCL does not work")
+    wine.restart()
+
+    wine.set(VENDORS, {wine.library(r"C:\Program Files\Acme\acme.dll", ON_PLATFORMS='fclose(fopen("C:/Program Files/Acme/asked", "w"))'): 0})
+    wizard = wine.start(WIZARD)
+    screen.press("OpenCL Setup", "alt+y")
+    assert wizard.wait(600) == 0
+    wait_for(wine.path(r"C:\Program Files\Acme\asked").exists, "the check")
+    wait_for(lambda: "opencl-setup.exe" not in wine.run("tasklist").stdout, "its end")
+    assert "cmd.exe" in wine.run("tasklist").stdout
+    screen.photograph("", "windows-screen-reader-text")

@@ -5,7 +5,8 @@ import re
 import subprocess
 
 from support import SOURCE, wait_for
-from support.wine import INSTALLED, VENDORS, installer
+from support.programs import compile_program
+from support.wine import COMPILERS, INSTALLED, VENDORS, installer
 
 UNINSTALL_KEY = r"HKEY_LOCAL_MACHINE\Software\Microsoft\Windows\CurrentVersion\Uninstall\OpenCL Setup"
 START_MENU = r"C:\ProgramData\Microsoft\Windows\Start Menu\Programs\OpenCL Setup"
@@ -73,11 +74,15 @@ def test_upgrade_and_uninstall_keep_the_journal(wine):
 
 
 def test_programs_have_resources_and_only_the_command_a_console(wine):
-    programs = sorted(wine.path(INSTALLED).glob("bin/**/*.exe"))
-    assert len(programs) == 6
+    programs = sorted(wine.path(INSTALLED).glob("*/**/*.exe"))
+    assert len(programs) == 8
+    assert "ProductVersion".encode("utf-16-le") in wine.path(rf"{INSTALLED}\bin\probe\opencl-setup-witness.dll").read_bytes()
     for program in programs:
         headers = subprocess.check_output(["x86_64-w64-mingw32-objdump", "-p", program], text=True)
         contents = program.read_bytes()
+        # Not even by name, for looking them up later.
+        injects = re.search(rb"WriteProcessMemory|VirtualAllocEx|QueueUserAPC|CreateRemoteThread|WaitForDebugEvent", contents)
+        assert bool(injects) == ("watcher" in program.name), program
         assert b'level="asInvoker"' in contents and b"<dpiAware" in contents
         assert "ProductVersion".encode("utf-16-le") in contents and "ID: 0x00000e" in headers
         assert ("Windows GUI" in headers) == bool(re.search("wizard|helper|installing", program.name))
@@ -96,3 +101,19 @@ def test_translations_are_installed_and_used(wine, screen):
     wine.restart()
     wine.start(WIZARD, LANGUAGE="de")
     screen.photograph(f"{german('Review')}: {german('OpenCL does not work')}", "windows-german")
+
+
+def test_library_that_is_in_use_goes_at_the_next_restart(wine):
+    witness = rf"{INSTALLED}\bin\probe\opencl-setup-witness.dll"
+    holds = '#include <windows.h>\nint main(int n, char **words) { LoadLibraryA(words[1]); CreateDirectoryA("C:/Program Files/Acme/held", 0); Sleep(-1); }'
+    compile_program(COMPILERS[64], wine.path(r"C:\Program Files\Acme\holder.exe"), holds)
+    wine.start(r"C:\Program Files\Acme\holder.exe", witness)
+    wait_for(wine.path(r"C:\Program Files\Acme\held").exists, "the holder")
+    wine.run(rf"{INSTALLED}\uninstall.exe", "/S")
+    wait_for(lambda: not wine.export(UNINSTALL_KEY), "the uninstaller")
+    (queued,) = wine.path(INSTALLED).iterdir()
+
+    assert wine.run(installer(), "/S").returncode == 0
+    wine.restart()
+    wine.run("wineboot")
+    assert not queued.exists() and wine.path(witness).exists()

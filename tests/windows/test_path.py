@@ -50,7 +50,7 @@ def test_users_own_folder_goes_on_the_users_own_path(wine):
     wine.set(USER_ENVIRONMENT, {"Path": r"C:\tools;"})
     machine_before = wine.export(MACHINE_ENVIRONMENT)
     wine.assert_repairs("runtime-lacks-dependency", "problem", [], ["Acme"], [MACHINE_ENVIRONMENT, USER_ENVIRONMENT])
-    assert '"Path"="C:\\\\tools;' + folder.replace("\\", "\\\\") + '"' in wine.exported[1]
+    assert '"Path"="C:\\\\tools;' + folder.replace("\\", "\\\\") + ';"' in wine.exported[1]
     assert wine.exported[0] == machine_before
     assert not wine.path(r"C:\ProgramData\OpenCL Setup").exists()
 

@@ -71,8 +71,11 @@ def test_from_a_bare_mingw_to_a_kernel(lab, site):
     assert (compiler["kind"], compiler["architecture"], compiler["result"]) == ("mingw", "x86_64", "passed")
     assert lab.registry() == before
 
-    lab.path(rf"{PROJECT}\build.bat").write_text(compiler["command"] + "\r\nstarter.exe\r\n")
-    assert "were squared" in lab.run("cmd", "/c", "build.bat", cwd=lab.path(PROJECT), WINEPATH=rf"{MINGW}\bin").stdout
+    assert "were squared" in lab.run(rf"{PROJECT}\starter.exe").stdout
+    lab.path(rf"{PROJECT}\starter.exe").unlink()
+    assert compiler["command"] == rf'cmd /c call "{PROJECT}\build.cmd"'
+    assert lab.run("cmd", "/c", "call", rf"{PROJECT}\build.cmd").returncode == 0
+    assert "were squared" in lab.run(rf"{PROJECT}\starter.exe").stdout
     again = sdk(lab)
     assert (again.code, again.json["written"], again.json["kept"], len(site.requests)) == (0, [], [], 1), again
 
@@ -127,9 +130,8 @@ def test_visual_studio_is_found_and_called_in_its_own_environment(lab):
     done = sdk(lab, "--yes", WINEPATH="")
     wide, narrow = done.json["compilers"]
     assert wide["output"].endswith("/link /LIBPATH:opencl/lib64 OpenCL.lib in kit-for-x64"), done
-    assert wide["command"].removeprefix(f'pushd "{PROJECT}" && ').startswith(
-        rf'"{root}\VC\Auxiliary\Build\vcvarsall.bat" x64 && cl /Iopencl/include starter.c'
-    )
+    call = f'call "{root}\\VC\\Auxiliary\\Build\\vcvarsall.bat" x64\ncl /Iopencl/include starter.c'
+    assert call in lab.path(rf"{PROJECT}\build.cmd").read_text() and "build-2.cmd" in narrow["command"]
     assert narrow["bits"] == 32 and narrow["output"].endswith("/LD OpenCL.c /link /DEF:OpenCL.def in kit-for-x64_x86")
 
 
@@ -162,11 +164,15 @@ def test_wizard_downloads_and_builds(lab, screen):
     screen.press("Set Up for Development: Build your own", "Return")
     screen.photograph("Set Up for Development: OpenCL programs build and run", "windows-sdk-done")
     assert lab.path(rf"{lab.profile}\opencl-starter\opencl\lib64\OpenCL.lib").exists()
+    screen.press("Set Up for Development: OpenCL programs build and run", "shift+Tab", "Return")
+    screen.wait("opencl-starter")
+    lab.restart()
 
 
 def test_printed_command_works_in_a_new_window_without_the_compiler_on_path(lab):
     # Wine's cmd reads a batch file in its own code page, so this folder has no accent.
     (compiler,) = sdk(lab, "--yes", "--dir", r"C:\sdk\my lab", WINEPATH="", CC=rf"{MINGW}\bin\gcc.exe").json["compilers"]
+    lab.path(r"C:\sdk\my lab\starter.exe").unlink()
     assert lab.type(compiler["command"]).returncode == 0 and lab.path(r"C:\sdk\my lab\starter.exe").exists()
 
 
