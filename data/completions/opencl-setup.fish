@@ -20,7 +20,7 @@ complete -c opencl-setup -n $none -a report -d 'Write the facts and findings'
 complete -c opencl-setup -l json -d 'Print one JSON document'
 complete -c opencl-setup -l ignore -x -d 'Make this finding, or those of this GPU, a note'
 complete -c opencl-setup -l user -xa '(__fish_complete_users)' -d 'As root, act for this user'
-complete -c opencl-setup -l verbose -s v -d 'Show what package managers print'
+complete -c opencl-setup -l verbose -s v -d 'Print the debug log'
 complete -c opencl-setup -l version -d 'Print the version'
 complete -c opencl-setup -l help -s h -d 'List the options'
 
