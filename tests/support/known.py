@@ -20,7 +20,8 @@ QUERIES = {
     "platform": "0902 text",
     "platform_vendor": "0903 text",
 }
-GPU = {"type": 4, "name": "Zephyr 9", "version": "OpenCL 3.0 Zephyr", "platform": "Zephyr Graphics"}
+# Its vendor would otherwise be that of the processor which runs the tests.
+GPU = {"type": 4, "name": "Zephyr 9", "vendor": "Zephyr", "version": "OpenCL 3.0 Zephyr", "platform": "Zephyr Graphics"}
 
 
 def dress(machine, **answers):
