@@ -7,6 +7,9 @@
 
 #include <cfgmgr32.h>
 
+/* MinGW's headers lack it. */
+DWORD WINAPI CM_MapCrToWin32Err(CONFIGRET code, DWORD otherwise);
+
 /* Their DEVINSTs, in Windows' order. */
 GArray *ocs_device_list_children(DEVINST device);
 gboolean ocs_device_is_component(DEVINST device);
