@@ -52,14 +52,21 @@ static gboolean matters(const OcsWatch *watch, const OcsCall *call)
 
 const OcsCall *ocs_watch_find_fault(const OcsWatch *watch)
 {
+    const OcsCall *overcome = NULL;
     const OcsCall *search = NULL;
-    /* The first failure causes the later ones, but the last search is the one after which it gave up. */
+    /* The first failure that it did not get past causes the later ones, but the last search is the one after which it
+     * gave up. */
     OCS_EACH (const OcsCall, call, watch->failures) {
-        if (matters(watch, call) && !ocs_call_is_search(call))
+        if (!matters(watch, call))
+            continue;
+        if (ocs_call_is_search(call))
+            search = call;
+        else if (!call->recovered)
             return call;
-        search = matters(watch, call) ? call : search;
+        else if (!overcome)
+            overcome = call;
     }
-    return search;
+    return overcome ? overcome : search;
 }
 
 gboolean ocs_property_is_lacking(const OcsProperty *property)

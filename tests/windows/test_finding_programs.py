@@ -101,15 +101,15 @@ def test_desktop_inside_onedrive_is_no_programs_folder(pc):
     tool = program(pc, rf"{desktop}\tool.exe", "int main(void) { return 0; }")
     program(pc, rf"{desktop}\videos\other.exe", USES)
 
-    def files_read(**options):
-        return pc.setup("check", "--json", "--app", tool, **options).json["facts"]["app"]["file_count"]
+    def reads_folder(**options):
+        return desktop in pc.setup("check", "--json", "--app", tool, **options).json["facts"]["app"]["trail"]
 
-    assert files_read() > 1 and files_read(OneDrive=desktop) == 1
+    assert reads_folder() and not reads_folder(OneDrive=desktop)
     key = rf"{USER}\{CURRENT}\Explorer\User Shell Folders"
     pc.set(key, {"Desktop": desktop})
-    count = files_read()
+    was_read = reads_folder()
     pc.set(key, {"Desktop": None})
-    assert count == 1
+    assert not was_read
 
 
 def test_junction_is_neither_scanned_nor_emptied(pc):
@@ -132,7 +132,7 @@ def test_junction_is_neither_scanned_nor_emptied(pc):
 def test_hashcat_is_tested_in_its_own_folder(pc):
     source = OPENS.replace("NAME", '"OpenCL.dll"') + """int main(void) {
         if (GetFileAttributesA("OpenCL") == -1) return puts("./OpenCL/: No such file or directory"), 1;
-        return !puts("Speed.#1.........: 1 H/s"); }"""
+        puts("Speed.#1.........: 1 H/s"); return 0; }"""
     hashcat = program(pc, rf"{HOME}\hashcat.exe", source)
     pc.path(rf"{HOME}\OpenCL").mkdir()
     tested = pc.setup("check", "--json", "--app", hashcat, "--self-test").json["facts"]["programs"][0]["self_test"]

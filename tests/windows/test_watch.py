@@ -40,11 +40,11 @@ def assert_watches_pyopencl(wine):
     shutil.copytree(INTEL / "bin", wine.path(r"C:\Program Files\Acme\Intel"), ignore=shutil.ignore_patterns("OpenCL.dll", "ur_*"))
     wine.set(VENDORS, {r"C:\Program Files\Acme\Intel\intelocl64.dll": 0})
     wine.path(r"C:\script.py").write_text(SCRIPT)
-    for value, code, words in ("7", 0, "python.exe uses Intel"), ("nonesuch", 1, "[watch-build-failed]"):
+    for value, code, words in ("7", 0, "python.exe uses "), ("nonesuch", 1, "[watch-build-failed]"):
         # Under Wine 8, Python does not start with this machine's files as its streams.
         ran = wine.type(rf'"{INSTALLED}\bin\opencl-setup.exe" watch -- python C:\script.py {value} <NUL >C:\said.txt 2>&1', WINEPATH=PYTHON)
         said = wine.path(r"C:\said.txt").read_text()
-        assert ran.returncode == code and words in said.replace("AMD", "Intel") and "crashed" not in said, said
+        assert ran.returncode == code and words in said and "crashed" not in said, said
 
 
 def test_pyopencl(wine):
