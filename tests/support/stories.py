@@ -46,7 +46,7 @@ class Stories:
         self.screen.wait("Review: OpenCL does not work")
         copy("mill: could not find any OpenCL platform")
         self.screen.press("Review: OpenCL does not work", "F10", "Down", "Down", "Return")
-        self.screen.press("Program", "shift+Tab", "Return")
+        self.screen.press("Program", *["Tab"] * 7, "Return")
         self.see("Program", "pasted", "Tab", "Tab", "Return")
         self.see("Explanation: What the message means here", "explained", "Return")
         self.see("Review: OpenCL does not work", "explained-review", "Return")

@@ -99,6 +99,7 @@ class Wine:
         )
         folders = [r"C:\Program Files\Acme", r"C:\Program Files\OpenCL Runtimes"]
         folders += [r"C:\Program Files (x86)\Common Files\Intel", rf"{self.profile}\AppData\Local\OpenCL Setup"]
+        folders += [r"C:\Program Files\darktable", rf"{self.profile}\AppData\Local\darktable"]
         for folder in [*folders, rf"{self.profile}\Acme"]:
             shutil.rmtree(self.path(folder), ignore_errors=True)
         for aside in self.path(r"C:\ProgramData").glob("OpenCL Setup*"):

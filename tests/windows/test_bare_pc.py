@@ -73,9 +73,11 @@ def test_script_of_the_workflow(bare, site, tmp_path):
     mock = bare.path(bare.library(r"C:\built\intelocl64.dll"))
     tbb = {f"redist/intel64/vc14/{name}": mock for name in ("tbb12.dll", "tbbmalloc.dll")}
     cpu = [vendors.pack(tmp_path / "cpu.zip", {"intelocl64.dll": mock}), vendors.pack(tmp_path / "tbb.zip", tbb)]
-    serve_all(bare, site, tmp_path, cpu)
+    # The stand-in for Khronos's loader only forwards its exports, so `watch` would not see its calls.
+    loader = [vendors.pack(tmp_path / "sdk.zip", {"bin/OpenCL.dll": LOADER})]
+    vendors.mirror(bare, site, {"vc-runtime": vendors.redistributable(tmp_path), "khronos-loader": loader, "intel-cpu-zip": cpu})
     variables = {"WINEDLLOVERRIDES": bare.overrides, "WITHOUT_COMPILER": "1", "WINEPATH": rf"{INSTALLED}\bin"}
-    variables["PROGRAMS"] = program(bare, r"C:\built\picks.exe", PICKS, LOADER)
+    variables["PROGRAMS"] = program(bare, r"C:\Program Files\Acme\picks.exe", PICKS, LOADER)
     variables["UNIT_TESTS"] = f"Z:{vendors.SOURCE}/build-windows/x86_64/tests"
     with (tmp_path / "log").open("w") as log:
         script = [vendors.SOURCE / "build-aux/windows/try", installer(), tmp_path / "reports", WINE]

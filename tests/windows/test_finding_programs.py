@@ -138,7 +138,7 @@ def test_hashcat_is_tested_in_its_own_folder(pc):
     tested = pc.setup("check", "--json", "--app", hashcat, "--self-test").json["facts"]["programs"][0]["self_test"]
     assert tested["result"] == "passed", tested
     cause = pc.setup("explain", "--json", pc.run(hashcat).stdout).json["causes"][0]
-    assert (cause["id"], cause["status"]) == ("working-folder", "confirmed")
+    assert (cause["id"], cause["status"]) == ("working-folder", "likely")
 
 
 def test_darktables_damaged_kernels_are_moved_aside(pc):

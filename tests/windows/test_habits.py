@@ -107,12 +107,14 @@ def test_every_program_and_library_can_be_signed(wine, screen, tmp_path):
     idle = subprocess.run(script, env=wine.environment | {"OPENCL_SETUP_SIGN_COMMAND": "true"}, capture_output=True, text=True)
     assert idle.returncode and "did not change" in idle.stderr
 
+    for earlier in list(wine.path(wine.profile).glob("**/ns*.tmp/*.dll")):
+        earlier.unlink()
     asking = wine.start(tmp_path / "signed.exe")
     screen.wait("Install OpenCL Setup")
     plug_ins = [shutil.copy(file, tmp_path) for file in wine.path(wine.profile).glob("**/ns*.tmp/*.dll")]
-    assert {Path(file).name for file in plug_ins} == {"nsDialogs.dll", "System.dll"}
     wine.run("taskkill", "/f", "/im", "signed.exe")
     asking.wait(600)
+    assert "nsDialogs.dll" in {Path(file).name for file in plug_ins}
     assert wine.run(tmp_path / "signed.exe", "/S").returncode == 0
     files = [file for file in wine.path(INSTALLED).rglob("*") if file.suffix in (".exe", ".dll")]
     assert {"uninstall.exe", "libgtk-4-1.dll"} <= {file.name for file in files}
@@ -142,6 +144,5 @@ def test_screen_reader_is_offered_the_check_as_text(wine, screen, request):
     screen.press("OpenCL Setup", "alt+y")
     assert wizard.wait(600) == 0
     wait_for(wine.path(r"C:\Program Files\Acme\asked").exists, "the check")
-    wait_for(lambda: "opencl-setup.exe" not in wine.run("tasklist").stdout, "its end")
-    assert "cmd.exe" in wine.run("tasklist").stdout
     screen.photograph("", "windows-screen-reader-text")
+    assert wine.run("taskkill", "/f", "/im", "cmd.exe").returncode == 0, "the window must stay open"

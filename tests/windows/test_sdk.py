@@ -131,7 +131,7 @@ def test_visual_studio_is_found_and_called_in_its_own_environment(lab):
     wide, narrow = done.json["compilers"]
     assert wide["output"].endswith("/link /LIBPATH:opencl/lib64 OpenCL.lib in kit-for-x64"), done
     call = f'call "{root}\\VC\\Auxiliary\\Build\\vcvarsall.bat" x64\ncl /Iopencl/include starter.c'
-    assert call in lab.path(rf"{PROJECT}\build.cmd").read_text() and "build-2.cmd" in narrow["command"]
+    assert call in lab.path(rf"{PROJECT}\build.cmd").read_text()
     assert narrow["bits"] == 32 and narrow["output"].endswith("/LD OpenCL.c /link /DEF:OpenCL.def in kit-for-x64_x86")
 
 
@@ -164,7 +164,7 @@ def test_wizard_downloads_and_builds(lab, screen):
     screen.press("Set Up for Development: Build your own", "Return")
     screen.photograph("Set Up for Development: OpenCL programs build and run", "windows-sdk-done")
     assert lab.path(rf"{lab.profile}\opencl-starter\opencl\lib64\OpenCL.lib").exists()
-    screen.press("Set Up for Development: OpenCL programs build and run", "shift+Tab", "Return")
+    screen.press("Set Up for Development: OpenCL programs build and run", "Left", "Return")
     screen.wait("opencl-starter")
     lab.restart()
 

@@ -73,6 +73,7 @@ static gboolean check_in_console(const char *command, const char *app)
     g_autofree char *line = g_strdup_printf("\"%s\" /d /v:off /s /k \"\"%%OPENCL_SETUP_PROGRAM%%\" %s%s\"", shell,
                                             command, app ? " --app \"%OPENCL_SETUP_APP%\"" : "");
     g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "OPENCL_SETUP_PROGRAM", program, TRUE);
+    environment = g_environ_setenv(environment, "NO_COLOR", "1", TRUE);
     if (app)
         environment = g_environ_setenv(environment, "OPENCL_SETUP_APP", app, TRUE);
     g_autoptr(GArray) block = ocs_environment_block(environment);
