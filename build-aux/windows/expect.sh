@@ -30,8 +30,8 @@ try_program() {
   local name=${1##*\\}
   expect 0 "app-$name" '.facts.app.user_count > 0' check --app "$1"
   windows "$setup" run --device cpu -- "$1"
-  windows "$setup" watch --verbose -o "$2\\watch.json" -- "$1" 2>"$reports/watch-$name.log" || true
-  windows cmd /c type "$2\\watch.json" >"$reports/watch-$name.json"
+  windows "$setup" watch --verbose -o "$2\\watch-$name.json" -- "$1" 2>"$reports/watch-$name.log" || true
+  windows cmd /c type "$2\\watch-$name.json" >"$reports/watch-$name.json"
   holds "watch-$name" '.facts.watch | .status == 0 and .kernel_devices != [] and .unseen == []'
 }
 

@@ -194,8 +194,8 @@ Section Uninstall
   ${ElseIfNot} ${Silent}
     ExecWait '${ACTIONS} undo --ask' $0
   ${EndIf}
-  ; Cancelled, or blocked. The program stays, so that the rest can still be undone.
-  ${If} $0 = 1
+  ; Cancelled, blocked or crashed. The program stays, so that the rest can still be undone.
+  ${If} $0 <> 0
     SetErrorLevel 1
     Quit
   ${EndIf}

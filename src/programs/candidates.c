@@ -50,7 +50,7 @@ static gboolean is_part_of_opencl(const OcsImage *image)
     return !image->executable &&
            (ocs_is_loader_name(ocs_base_name(image->path)) ||
             ocs_image_exports(image, "clGetExtensionFunctionAddress") ||
-            ocs_image_exports(image, "clIcdGetPlatformIDsKHR") || ocs_image_exports(image, "clInitLayer")) &&
+            ocs_image_exports(image, "clIcdGetPlatformIDsKHR") || ocs_image_exports_prefix(image, "clInitLayer")) &&
            !ocs_image_exports_prefix(image, "PyInit_") && !ocs_image_exports_prefix(image, "Java_");
 }
 

@@ -12,6 +12,8 @@
 #include <wchar.h>
 
 #define BREAKPOINT_OF_32_BITS 0x4000001FU
+#define THREAD_NAME 0x406D1388U
+#define HANDLE_NOT_CLOSABLE 0xC0000235U
 
 typedef struct Process Process;
 struct Process {
@@ -48,18 +50,22 @@ static const wchar_t *base_name(const wchar_t *path)
     return slash ? slash + 1 : path;
 }
 
-/* By the image's header. IsWow64Process() is false for Arm programs too, which would get an x86-64 address. */
+/* IsWow64Process() is false for Arm programs too, which would get an x86-64 address. */
 static bool is_x86_64(const CREATE_PROCESS_DEBUG_INFO *created)
 {
+    typedef BOOL(WINAPI * AskMachine)(HANDLE, USHORT *, USHORT *);
+    const AskMachine ask = (AskMachine)(void *)GetProcAddress(GetModuleHandleW(L"kernel32.dll"), "IsWow64Process2");
+    USHORT emulated = 0;
+    USHORT native = 0;
+    /* A .NET program for any processor runs as x86-64 there, although its header says x86. */
+    if (ask && ask(created->hProcess, &emulated, &native) && native == IMAGE_FILE_MACHINE_AMD64)
+        return emulated == IMAGE_FILE_MACHINE_UNKNOWN;
     IMAGE_DOS_HEADER start;
     IMAGE_NT_HEADERS64 headers;
     const char *image = created->lpBaseOfImage;
     return ReadProcessMemory(created->hProcess, image, &start, sizeof start, NULL) &&
            ReadProcessMemory(created->hProcess, image + start.e_lfanew, &headers, sizeof headers, NULL) &&
-           (headers.FileHeader.Machine == IMAGE_FILE_MACHINE_AMD64 ||
-            /* Windows widens the header of a .NET program for any processor, and leaves its machine. */
-            (headers.FileHeader.Machine == IMAGE_FILE_MACHINE_I386 &&
-             headers.OptionalHeader.Magic == IMAGE_NT_OPTIONAL_HDR64_MAGIC));
+           headers.FileHeader.Machine == IMAGE_FILE_MACHINE_AMD64;
 }
 
 /* The call is made once the program's imports are loaded, and before its own code runs. */
@@ -85,7 +91,7 @@ static void on_process(DWORD number, const CREATE_PROCESS_DEBUG_INFO *created)
         return;
     process->next = processes;
     process->number = number;
-    wmemcpy(process->program, program, wcslen(program));
+    wmemcpy(process->program, program, wcslen(program) + 1);
     processes = process;
     /* The system closes its own handle when the process is released. */
     DuplicateHandle(GetCurrentProcess(), created->hProcess, GetCurrentProcess(), &process->handle, 0, FALSE,
@@ -136,8 +142,9 @@ static DWORD on_exception(Process *process, const EXCEPTION_DEBUG_INFO *exceptio
     const DWORD greeting = record->ExceptionCode == EXCEPTION_BREAKPOINT    ? 1
                            : record->ExceptionCode == BREAKPOINT_OF_32_BITS ? 2
                                                                             : 0;
-    /* Closing a bad handle is an exception only under a debugger. */
-    const bool is_ours = (greeting & ~process->greeted) || record->ExceptionCode == STATUS_INVALID_HANDLE;
+    /* These are raised only under a debugger, so the program need not have a handler. */
+    const bool is_ours = (greeting & ~process->greeted) || record->ExceptionCode == STATUS_INVALID_HANDLE ||
+                         record->ExceptionCode == HANDLE_NOT_CLOSABLE || record->ExceptionCode == THREAD_NAME;
     process->greeted |= greeting;
     if (exception->dwFirstChance)
         return is_ours ? DBG_CONTINUE : DBG_EXCEPTION_NOT_HANDLED;
@@ -202,6 +209,18 @@ void watcher_follow(DWORD milliseconds)
                  GetExitCodeProcess(process->handle, &status))
             forget(process, status);
     }
+}
+
+void watcher_await_end(DWORD number, HANDLE handle)
+{
+    Process *process = find_process(number) ? NULL : calloc(1, sizeof *process);
+    if (!process) {
+        CloseHandle(handle);
+        return;
+    }
+    *process =
+        (Process){.next = processes, .number = number, .handle = handle, .has_witness = true, .is_released = true};
+    processes = process;
 }
 
 bool watcher_has_processes(void)

@@ -28,13 +28,13 @@ static void say_child(DWORD number)
     wchar_t windows[MAX_PATH] = L"";
     DWORD length = PATH_SIZE;
     const UINT prefix = GetSystemWindowsDirectoryW(windows, MAX_PATH);
-    const HANDLE process = OpenProcess(PROCESS_QUERY_LIMITED_INFORMATION, FALSE, number);
+    const HANDLE process = OpenProcess(SYNCHRONIZE | PROCESS_QUERY_LIMITED_INFORMATION, FALSE, number);
     if (!process)
         return;
     if (QueryFullProcessImageNameW(process, 0, path, &length) &&
         (_wcsnicmp(path, windows, prefix) != 0 || path[prefix] != L'\\'))
         watcher_say(number, "child", path);
-    CloseHandle(process);
+    watcher_await_end(number, process);
 }
 
 static void read_news(HANDLE news)

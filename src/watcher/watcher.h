@@ -15,6 +15,8 @@ void watcher_say(DWORD process, const char *kind, const wchar_t *text);
 
 /* Waits that long for a debug event, and answers it. */
 void watcher_follow(DWORD milliseconds);
+/* Takes the handle of a process that is not debugged, to tell of its crash. */
+void watcher_await_end(DWORD number, HANDLE handle);
 /* Whether any process is left that it follows. */
 bool watcher_has_processes(void);
 /* Leaves them running. */

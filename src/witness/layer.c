@@ -115,3 +115,21 @@ cl_int CL_API_CALL clInitLayer(cl_uint count, const cl_icd_dispatch *next, cl_ui
         watch_calls(count, next, own_count, own);
     return CL_SUCCESS;
 }
+
+/* Khronos's loaders of 2026 want these two in its place. */
+WITNESS_EXPORTED cl_int CL_API_CALL clInitLayerWithProperties(cl_uint count, const cl_icd_dispatch *next,
+                                                              cl_uint *own_count, const cl_icd_dispatch **own,
+                                                              const void *properties);
+cl_int CL_API_CALL clInitLayerWithProperties(cl_uint count, const cl_icd_dispatch *next, cl_uint *own_count,
+                                             const cl_icd_dispatch **own, const void *properties)
+{
+    (void)properties;
+    return clInitLayer(count, next, own_count, own);
+}
+
+WITNESS_EXPORTED cl_int CL_API_CALL clDeinitLayer(void);
+cl_int CL_API_CALL clDeinitLayer(void)
+{
+    choice.list_platforms = NULL;
+    return CL_SUCCESS;
+}

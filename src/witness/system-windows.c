@@ -127,7 +127,9 @@ static LONG WINAPI note_fault(EXCEPTION_POINTERS *exception)
 
 void witness_catch_crashes(void)
 {
-    AddVectoredExceptionHandler(0, note_fault);
+    static LONG is_catching;
+    if (!InterlockedExchange(&is_catching, TRUE))
+        AddVectoredExceptionHandler(0, note_fault);
 }
 
 static void *at(HMODULE module, size_t offset)
@@ -135,10 +137,13 @@ static void *at(HMODULE module, size_t offset)
     return (char *)module + offset;
 }
 
+/* A .NET assembly for any processor has an x86 header, and neither exports nor imports that are used. */
 static const IMAGE_DATA_DIRECTORY *find_directory(HMODULE module, int number)
 {
+    static const IMAGE_DATA_DIRECTORY none;
     const IMAGE_NT_HEADERS *headers = at(module, (size_t)((const IMAGE_DOS_HEADER *)module)->e_lfanew);
-    return &headers->OptionalHeader.DataDirectory[number];
+    return headers->FileHeader.Machine == IMAGE_FILE_MACHINE_I386 ? &none
+                                                                  : &headers->OptionalHeader.DataDirectory[number];
 }
 
 static bool overwrite(void *place, const void *value, size_t size)

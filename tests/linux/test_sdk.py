@@ -68,7 +68,7 @@ def test_starter_builds_by_the_printed_command_and_with_cmake_and_meson(machine)
     def in_project(script):
         return machine.sh(f"cd /tmp/project; {script}", user=user)
 
-    assert in_project("ls").split() == ["CMakeLists.txt", "meson.build", "opencl", "starter.c"]
+    assert in_project("ls").split() == ["CMakeLists.txt", "meson.build", "opencl", "starter", "starter.c"]
     assert "were squared" in in_project(found["gcc", 64]["command"] + " -Wall -Wextra -Werror; ./starter")
     assert "were squared" in in_project("cmake -B by-cmake; cmake --build by-cmake; by-cmake/starter")
     assert "were squared" in in_project("meson setup by-meson; meson compile -C by-meson; by-meson/starter")

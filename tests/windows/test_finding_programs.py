@@ -90,7 +90,7 @@ def test_alias_is_never_started_and_the_registry_names_the_python(pc):
     pc.path(rf"{aliases}\{STORE}\python.exe").touch()
     real = rf"{HOME}\WindowsApps\PythonSoftwareFoundation.Python.3.12_3.12.1.0_x64__qbz5n2kfra8p0"
     program(pc, rf"{real}\python.exe", "int main(void) { return 0; }")
-    pc.set(rf"{USER}\Software\Python\PythonCore\3.12\InstallPath", {"": real, "ExecutablePath": rf"{aliases}\{STORE}\python.exe"})
+    pc.set(rf"{USER}\Software\Python\PythonCore\3.12\InstallPath", {"": real, "ExecutablePath": rf"{real}\python3.12.exe"})
     package = add_pyopencl(pc, rf"{pc.local}\Packages\{STORE}\LocalCache\local-packages\Python312\site-packages")
     assert found(pc, "pyopencl", WINEPATH=aliases) == [package]
     assert [each["path"] for each in pc.setup("check", "--json", "--app", "python", WINEPATH=aliases).json["programs"]] == [package]

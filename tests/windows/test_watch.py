@@ -101,6 +101,16 @@ def test_child_of_a_released_process_is_seen_through_the_layer(wine):
     wine.set(VENDORS.replace("Vendors", "Layers"), {rf"{PROBES}\opencl-setup-witness.dll": 0})
     result, seen = watch(wine, APP, cwd=wine.path(HOME))
     assert (result.code, seen["kernel_devices"], seen["unseen"], seen["variables"]) == (0, ["Zephyr 9"], [], []) and worker in seen["programs"]
+    program(wine, worker, PICKS, LOADER, "-DAFTER=_sleep(1000); *(volatile int *)0 = 1")
+    _, seen = watch(wine, APP, cwd=wine.path(HOME))
+    assert (seen["crash"], seen["programs"], seen["crash_places"][0]) == ("0xC0000005", [worker], worker)
+
+
+def test_exception_that_only_names_a_thread_does_no_harm(wine):
+    add_gpu(wine)
+    source = "#include <windows.h>\nint main(void) { if (IsDebuggerPresent()) RaiseException(0x406D1388, 0, 0, 0); return 5; }"
+    _, seen = watch(wine, program(wine, APP, source))
+    assert (seen["status"], seen["crash"]) == (5, "")
 
 
 def test_uncaught_error_does_not_hide_the_failed_call(wine):

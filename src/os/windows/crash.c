@@ -10,6 +10,7 @@ static wchar_t *log_path;
 static const char *notice;
 static wchar_t *notice_for_window;
 
+// NOLINTBEGIN(bugprone-signal-handler): abort() calls its handler directly, and interrupts nothing
 static void leave_log(const char *last_line)
 {
     gsize size = 0;
@@ -56,11 +57,11 @@ static LONG WINAPI on_exception(EXCEPTION_POINTERS *exception)
 
 static void on_abort(int number G_GNUC_UNUSED)
 {
-    /* NOLINTBEGIN(bugprone-signal-handler): abort() calls this directly, and interrupts nothing */
     leave_log("Crashed: abort\n");
     tell_in_window();
-    /* NOLINTEND(bugprone-signal-handler) */
 }
+
+// NOLINTEND(bugprone-signal-handler)
 
 void ocs_os_catch_crashes(const char *path, const char *message, gboolean has_window)
 {

@@ -29,12 +29,14 @@ static void python_free(void *data)
     g_free(python);
 }
 
-static void add_python(GPtrArray *pythons, const char *tag, gint64 bits)
+/* `alias` may be NULL. */
+static void add_python(GPtrArray *pythons, const char *tag, gint64 bits, const char *alias)
 {
     g_autofree char *key = g_strconcat(tag, "\\InstallPath", NULL);
     Python *python = g_new0(Python, 1);
-    *python = (Python){ocs_registry_read_setting(key, "ExecutablePath", bits), ocs_registry_read_setting(key, "", bits),
-                       ocs_registry_read_setting(tag, "SysVersion", bits), strstr(tag, "\\PythonCore\\") != NULL};
+    *python = (Python){alias ? g_strdup(alias) : ocs_registry_read_setting(key, "ExecutablePath", bits),
+                       ocs_registry_read_setting(key, "", bits), ocs_registry_read_setting(tag, "SysVersion", bits),
+                       strstr(tag, "\\PythonCore\\") != NULL};
     if (!*python->interpreter)
         ocs_take(&python->interpreter, g_build_filename(python->folder, "python.exe", NULL));
     if (!*python->version)
@@ -52,11 +54,12 @@ static void add_from_hive(GPtrArray *pythons, const char *root, gint64 bits)
     OCS_EACH (const char, company, companies) {
         g_autoptr(GPtrArray) tags = ocs_registry_list_keys(company, bits);
         OCS_EACH (const char, tag, tags)
-            add_python(pythons, tag, bits);
+            add_python(pythons, tag, bits, NULL);
     }
 }
 
-/* The Store's keys can be opened, but may not show in a listing. */
+/* The Store's keys can be opened, but may not show in a listing. Windows may refuse to start the file that they name.
+ */
 static void add_from_store(GPtrArray *pythons)
 {
     g_autofree char *pattern = ocs_expand(ALIASES "\\" STORE_PACKAGE "3.*");
@@ -64,7 +67,8 @@ static void add_from_store(GPtrArray *pythons)
     OCS_EACH (const char, folder, folders) {
         g_autofree char *version = ocs_first_match(folder, STORE_VERSION);
         g_autofree char *tag = g_strconcat("HKCU\\Software\\Python\\PythonCore\\", version, NULL);
-        add_python(pythons, tag, 64);
+        g_autofree char *alias = g_build_filename(folder, "python.exe", NULL);
+        add_python(pythons, tag, 64, alias);
     }
 }
 
