@@ -30,7 +30,8 @@ jobs:
           (cd dist && sha256sum opencl-setup* >SHA256SUMS)
           mkdir unit
           cp build-windows/x86_64/tests/test-*.exe build-windows/stage/bin/*.dll unit
-          x86_64-w64-mingw32-dlltool -d data/starter/OpenCL.def -D OpenCL.dll -l unit/libOpenCL.a
+          sed 's/@[0-9]*$//' data/starter/OpenCL.def >unit/OpenCL.def
+          x86_64-w64-mingw32-dlltool -d unit/OpenCL.def -l unit/libOpenCL.a
           x86_64-w64-mingw32-gcc -I build-windows/headers data/starter/starter.c -L unit -l OpenCL -o unit/starter.exe
           cp -rL build-windows/headers/CL unit
       - uses: actions/upload-artifact@v4
@@ -54,7 +55,7 @@ jobs:
         shell: cmd
         run: |
           for /f "delims=" %%s in ('vswhere -latest -property installationPath') do call "%%s\VC\Auxiliary\Build\vcvarsall.bat" x64
-          lib /nologo /def:data\starter\OpenCL.def /name:OpenCL.dll /machine:x64 /out:unit\OpenCL.lib || exit /b 1
+          lib /nologo /def:unit\OpenCL.def /machine:x64 /out:unit\OpenCL.lib || exit /b 1
           cl /nologo /guard:cf /Iunit data\starter\starter.c /Feunit\guarded.exe /link /guard:cf unit\OpenCL.lib
       - name: As an administrator
         run: |

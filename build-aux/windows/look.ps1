@@ -9,7 +9,8 @@ $Reports = New-Item -ItemType Directory -Force $Reports
 $bin = "$env:ProgramFiles\OpenCL Setup\bin"
 
 function Invoke-Checked {
-    $program, $arguments = $args
+    $program = $args[0]
+    $arguments = @($args | Select-Object -Skip 1)
     & $program @arguments
     if ($LASTEXITCODE) { throw "$program ended with $LASTEXITCODE" }
 }
