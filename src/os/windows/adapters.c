@@ -69,7 +69,8 @@ static void read_driver(OcsGpu *gpu, HDEVINFO set, SP_DEVINFO_DATA *device)
     ULONG status = 0;
     ULONG problem = 0;
     const CONFIGRET asked = CM_Get_DevNode_Status(&status, &problem, device->DevInst, 0);
-    ocs_win32_log(CM_MapCrToWin32Err(asked, ERROR_GEN_FAILURE), "Device status 0x%lX, problem %lu", status, problem);
+    g_autofree char *outcome = ocs_describe_device_code(asked);
+    g_debug("Device status 0x%lX, problem %lu: %s", status, problem, outcome);
     if (asked == CR_SUCCESS) {
         gpu->problem_code = status & DN_HAS_PROBLEM ? problem : 0;
         gpu->restart_pending = (status & DN_NEED_RESTART) || gpu->problem_code == CM_PROB_NEED_RESTART;

@@ -6,6 +6,17 @@
 
 #define SOFTWARE_COMPONENT_CLASS L"{5c4c3332-344d-483c-8739-259e934c9cc8}"
 
+char *ocs_describe_device_code(CONFIGRET code)
+{
+    static const char *const meanings[] = {[CR_SUCCESS] = "done",
+                                           [CR_NO_SUCH_DEVNODE] = "no such device",
+                                           [CR_NO_SUCH_VALUE] = "no such value",
+                                           [CR_NO_SUCH_REGISTRY_KEY] = "no such key",
+                                           [CR_ACCESS_DENIED] = "access denied"};
+    return g_strdup_printf("%s (CONFIGRET 0x%lX)",
+                           code < G_N_ELEMENTS(meanings) && meanings[code] ? meanings[code] : "failed", code);
+}
+
 GArray *ocs_device_list_children(DEVINST device)
 {
     GArray *children = g_array_new(FALSE, FALSE, sizeof(DEVINST));
@@ -23,7 +34,8 @@ gboolean ocs_device_is_component(DEVINST device)
     const CONFIGRET asked = CM_Get_DevNode_Registry_PropertyW(device, CM_DRP_CLASSGUID, NULL, class, &size, 0);
     g_autofree char *id = ocs_device_id(device);
     g_autofree char *name = ocs_narrow(class);
-    ocs_win32_log(CM_MapCrToWin32Err(asked, ERROR_GEN_FAILURE), "Child %s, class %s", id, name);
+    g_autofree char *outcome = ocs_describe_device_code(asked);
+    g_debug("Child %s, class %s: %s", id, name, outcome);
     return asked == CR_SUCCESS && _wcsicmp(class, SOFTWARE_COMPONENT_CLASS) == 0;
 }
 
@@ -33,7 +45,8 @@ HKEY ocs_device_open_key(DEVINST device)
     g_autofree char *id = ocs_device_id(device);
     const CONFIGRET opened =
         CM_Open_DevNode_Key(device, KEY_QUERY_VALUE, 0, RegDisposition_OpenExisting, &key, CM_REGISTRY_SOFTWARE);
-    ocs_win32_log(CM_MapCrToWin32Err(opened, ERROR_GEN_FAILURE), "Open the key of %s", id);
+    g_autofree char *outcome = ocs_describe_device_code(opened);
+    g_debug("Open the key of %s: %s", id, outcome);
     return opened == CR_SUCCESS ? key : NULL;
 }
 

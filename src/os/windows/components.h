@@ -7,8 +7,8 @@
 
 #include <cfgmgr32.h>
 
-/* MinGW's headers lack it. */
-DWORD WINAPI CM_MapCrToWin32Err(CONFIGRET code, DWORD otherwise);
+/* For the debug log, with the usual ones in words. */
+char *ocs_describe_device_code(CONFIGRET code);
 
 /* Their DEVINSTs, in Windows' order. */
 GArray *ocs_device_list_children(DEVINST device);
