@@ -150,8 +150,10 @@ gboolean ocs_child_read(OcsChild *child, GString *channel, GString *output)
     DWORD waiting = 0;
     PeekNamedPipe(child->pipes[0], NULL, 0, NULL, &waiting, NULL);
     const gboolean ended = WaitForSingleObject(child->process, waiting ? 0 : POLL_MS) != WAIT_TIMEOUT;
+    /* In this order, so that whoever sees the last answer also has all that was printed before it. */
+    const gboolean has_news = read_waiting(child->pipes[0], channel);
     read_waiting(child->pipes[1], output);
-    return read_waiting(child->pipes[0], channel) || !ended;
+    return has_news || !ended;
 }
 
 gint64 ocs_child_status(const OcsChild *child)
