@@ -99,6 +99,7 @@ def test_translations_are_installed_and_used(wine, screen):
     assert japanese("OpenCL does not work") in wine.setup("check", LANGUAGE="ja").out
     # So that no earlier test's killed wizard can still hold a window.
     wine.restart()
+    wait_for(lambda: not screen.titles(), "the earlier windows to close")
     wine.start(WIZARD, LANGUAGE="de")
     screen.photograph(f"{german('Review')}: {german('OpenCL does not work')}", "windows-german")
 
