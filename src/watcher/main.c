@@ -3,6 +3,7 @@
 #include <wchar.h>
 
 #define POLL_MS 25
+#define NAMING_MS 2000
 
 /* Ctrl+C reaches the command too, and is for it to answer. Unlike ignoring it, a handler is not inherited. */
 static BOOL WINAPI outlast(DWORD event)
@@ -21,18 +22,29 @@ static HANDLE new_job(HANDLE news)
     return job;
 }
 
+/* Wine tells of a process before it has mapped the file that gives it its name. */
+static bool await_name(HANDLE process, wchar_t path[PATH_SIZE])
+{
+    for (DWORD waited = 0; waited < NAMING_MS; waited += POLL_MS) {
+        DWORD length = PATH_SIZE;
+        if (QueryFullProcessImageNameW(process, 0, path, &length))
+            return true;
+        if (WaitForSingleObject(process, POLL_MS) != WAIT_TIMEOUT)
+            break;
+    }
+    return false;
+}
+
 /* Windows' own programs use no OpenCL, and their children are told of in turn. */
 static void say_child(DWORD number)
 {
     wchar_t path[PATH_SIZE] = L"";
     wchar_t windows[MAX_PATH] = L"";
-    DWORD length = PATH_SIZE;
     const UINT prefix = GetSystemWindowsDirectoryW(windows, MAX_PATH);
     const HANDLE process = OpenProcess(SYNCHRONIZE | PROCESS_QUERY_LIMITED_INFORMATION, FALSE, number);
     if (!process)
         return;
-    if (QueryFullProcessImageNameW(process, 0, path, &length) &&
-        (_wcsnicmp(path, windows, prefix) != 0 || path[prefix] != L'\\'))
+    if (await_name(process, path) && (_wcsnicmp(path, windows, prefix) != 0 || path[prefix] != L'\\'))
         watcher_say(number, "child", path);
     watcher_await_end(number, process);
 }

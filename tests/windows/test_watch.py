@@ -106,6 +106,19 @@ def test_child_of_a_released_process_is_seen_through_the_layer(wine):
     assert (seen["crash"], seen["programs"], seen["crash_places"][0]) == ("0xC0000005", [worker], worker)
 
 
+def test_every_child_of_a_released_process_is_named(wine):
+    """Wine tells of a child before it knows the child's file, and only some starts fall into that gap."""
+    add_gpu(wine)
+    first = program(wine, rf"{HOME}\worker.exe", PICKS, LOADER, "-DAFTER=_sleep(1000)")
+    workers = [rf"{HOME}\worker{number}.exe" for number in range(8)]
+    for worker in workers:
+        shutil.copy(wine.path(first), wine.path(worker))
+    starts = "".join(f'_spawnlp(0, "worker{number}.exe", "worker", NULL);' for number in range(8))
+    source = "#include <windows.h>\n" + LINKS_OPENCL + "int main(void) { start(); while (IsDebuggerPresent()) Sleep(10); " + starts + " }"
+    _, seen = watch(wine, program(wine, APP, source, LOADER), cwd=wine.path(HOME))
+    assert sorted(seen["unseen"]) == workers
+
+
 def test_exception_that_only_names_a_thread_does_no_harm(wine):
     add_gpu(wine)
     source = "#include <windows.h>\nint main(void) { if (IsDebuggerPresent()) RaiseException(0x406D1388, 0, 0, 0); return 5; }"
