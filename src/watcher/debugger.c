@@ -205,7 +205,7 @@ void watcher_follow(DWORD milliseconds)
         next = process->next;
         if (!process->is_released && process->has_witness && process->has_layers)
             process->is_released = DebugActiveProcessStop(process->number);
-        else if (WaitForSingleObject(process->handle, 0) == WAIT_OBJECT_0 && process->is_released &&
+        else if (process->is_released && WaitForSingleObject(process->handle, 0) == WAIT_OBJECT_0 &&
                  GetExitCodeProcess(process->handle, &status))
             forget(process, status);
     }

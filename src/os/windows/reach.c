@@ -18,8 +18,7 @@ static GPtrArray *search_order(const OcsImage *library)
     g_ptr_array_add(folders, g_path_get_dirname(library->path));
     g_ptr_array_add(folders, ocs_system_folder(library->bits));
     g_ptr_array_add(folders, ocs_windows_folder());
-    g_autoptr(OcsState) stored = ocs_registry_read_variable(OCS_MACHINE_ENVIRONMENT, "Path");
-    g_autofree char *path = ocs_state_to_setting(stored);
+    g_autofree char *path = ocs_registry_read_setting(OCS_MACHINE_ENVIRONMENT, "Path", 64);
     g_ptr_array_extend_and_steal(folders, ocs_split_path(path));
     return folders;
 }

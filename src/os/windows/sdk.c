@@ -3,7 +3,6 @@
 #include "os/windows/folders.h"
 #include "os/windows/registry.h"
 
-#include <glib/gi18n.h>
 #include <string.h>
 
 OcsOs ocs_os_kind(void)
